@@ -1,0 +1,43 @@
+import type { Duplex } from 'node:stream';
+
+export interface SshTarget {
+  /** A host name, an address without brackets, or an ssh_config alias. */
+  host: string;
+  user?: string;
+  port?: number;
+}
+
+export interface ConnectOptions {
+  /** Read instead of the user's and the system's ssh_config, as `ssh -F` does. */
+  sshConfig?: string | undefined;
+  /** Lifeboat's own known_hosts: read after the user's, and the only one that it writes. */
+  acceptedHostKeys: string;
+  /** An unknown host key is accepted, and remembered, only if this is its fingerprint (`SHA256:...`). */
+  hostKey?: string | undefined;
+  /** Absent when nobody is there to ask. Resolves undefined if the person declines. */
+  askSecret?: ((question: string) => Promise<string | undefined>) | undefined;
+  /** Aborting ends the connection with the code `cancelled`. */
+  signal?: AbortSignal | undefined;
+}
+
+export interface Channel {
+  /** The program's standard input and output. It ends or closes when the program or the link does; it never errors. */
+  stream: Duplex;
+  /** Never rejects. `code` is null if the server gave none; `stderr` is its last few kilobytes. */
+  finished: Promise<{ code: number | null; stderr: string }>;
+  close(): void;
+}
+
+/** A signed-in SSH connection. Its calls reject with a `LifeboatError`. */
+export interface Connection {
+  /** Resolves undefined if the server refuses to run commands. */
+  exec(command: string): Promise<Channel | undefined>;
+  /** Resolves undefined if the server has no SFTP subsystem. */
+  sftp(): Promise<Channel | undefined>;
+  /** Both directions so far, SSH included. */
+  wireBytes(): number;
+  /** Why the link is down (`connection-lost` or `cancelled`), or undefined while it is up. */
+  failure(): Error | undefined;
+  /** Never keeps the process waiting for the server's goodbye. */
+  close(): void;
+}

@@ -1,0 +1,65 @@
+import type { Failure } from './errors.ts';
+import type { Hold } from './guard.ts';
+import type { Problem, Unread } from './reports.ts';
+
+/** Worst first: a mirror gets the first that fits. */
+export const VERDICTS = [
+  'unavailable',
+  'held',
+  'damaged',
+  'incomplete',
+  'never-synced',
+  'stale',
+  'fresh',
+] as const;
+
+export type Verdict = (typeof VERDICTS)[number];
+
+export interface LastVerify {
+  at: string;
+  files: number;
+  bytes: number;
+  problemCount: number;
+  /** The first of the problems; `verify` itself names them all. */
+  problems: Problem[];
+}
+
+export interface LastSync {
+  at: string;
+  outcome: 'synced' | 'incomplete' | 'held' | 'failed';
+  transport?: 'helper' | 'sftp';
+  wireBytes: number;
+  error?: Failure;
+}
+
+/** Something that the owner should know, though the copy is sound. */
+export interface Notice {
+  kind: 'lost-folder' | 'silent-change' | 'quiet-source' | 'local-edit' | 'version-lost' | 'rebuilt';
+  at: string;
+  message: string;
+}
+
+/** Times are ISO 8601. */
+export interface MirrorStatus {
+  name: string;
+  source: string;
+  folder: string;
+  verdict: Verdict;
+  /** Why it has that verdict, as a sentence. */
+  reason: string;
+  /** The start of the last scan whose result was wholly mirrored. */
+  mirroredAt: string | null;
+  ageSeconds: number | null;
+  staleAfterSeconds: number;
+  /** Regular files in the copy, and their size. */
+  files: number;
+  bytes: number;
+  paused: boolean;
+  lastSync: LastSync | null;
+  lastVerify: LastVerify | null;
+  hold: Hold | null;
+  unreadCount: number;
+  /** The first of the paths that the last sync could not copy. */
+  unread: Unread[];
+  notices: Notice[];
+}
