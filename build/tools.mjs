@@ -1,0 +1,72 @@
+// The programs that the tests need from the operating system.
+import fs from 'node:fs';
+import path from 'node:path';
+import { fail, IS_ROOT_USER, must, run } from './steps.mjs';
+
+/** @typedef {{ names: string[], debianPackage: string }} Tool */
+
+/** @type {Tool} */
+export const SSHD = { names: ['sshd'], debianPackage: 'openssh-server' };
+
+/** @type {Tool} */
+export const CHROMIUM = {
+  names: [
+    ...(process.env.LIFEBOAT_CHROMIUM ? [process.env.LIFEBOAT_CHROMIUM] : []),
+    'chromium',
+    'chromium-browser',
+    'google-chrome',
+    '/Applications/Chromium.app/Contents/MacOS/Chromium',
+    '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome',
+  ],
+  debianPackage: 'chromium',
+};
+
+/** @type {Tool[]} */
+const LINUX_TOOLS = [
+  { names: ['setpriv'], debianPackage: 'util-linux' },
+  { names: ['mkfs.exfat'], debianPackage: 'exfatprogs' },
+  { names: ['mount.exfat-fuse'], debianPackage: 'exfat-fuse' },
+];
+
+/** @type {Tool[]} */
+const TOOLS = [
+  SSHD,
+  CHROMIUM,
+  { names: ['ssh-keygen'], debianPackage: 'openssh-client' },
+  { names: ['dropbear'], debianPackage: 'dropbear-bin' },
+  { names: ['python3'], debianPackage: 'python3' },
+  { names: ['git'], debianPackage: 'git' },
+  ...(process.platform === 'linux' ? LINUX_TOOLS : []),
+];
+
+/** Servers and disk tools live in folders that only root's PATH names. */
+export const SEARCH_PATH = [process.env.PATH, '/usr/local/sbin', '/usr/sbin', '/sbin'].join(path.delimiter);
+
+/**
+ * @param {Tool} tool
+ * @returns {string | undefined} Its full path.
+ */
+export function locate({ names }) {
+  const folders = SEARCH_PATH.split(path.delimiter);
+  return names.flatMap((name) => folders.map((folder) => path.resolve(folder, name))).find(fs.existsSync);
+}
+
+/** Installs what is missing where it may (Debian, as root), and otherwise fails naming the command. */
+export async function installTools() {
+  const packages = TOOLS.filter((tool) => !locate(tool)).map((tool) => tool.debianPackage);
+  if (packages.length === 0) return;
+
+  const install = ['install', '--yes', '--no-install-recommends', ...packages];
+  const command = `sudo apt-get ${install.join(' ')}`;
+  const needs = `The tests need ${packages.join(', ')}`;
+  if (!fs.existsSync('/etc/debian_version')) {
+    fail(`${needs}: install them with this system's package manager (on Debian: ${command}).`);
+  }
+  if (!IS_ROOT_USER) fail(`${needs}. Run: ${command}`);
+
+  console.error(`Installing ${packages.join(', ')}...`);
+  const options = { env: { ...process.env, PATH: SEARCH_PATH, DEBIAN_FRONTEND: 'noninteractive' } };
+  // One unreachable source fails the update, though the others may hold all that is needed.
+  await run('apt-get', ['-qq', 'update'], options);
+  await must('apt-get', ['-qq', ...install], options);
+}
