@@ -21,6 +21,7 @@ export const PACKET = {
   data: 103,
   name: 104,
   attributes: 105,
+  extended: 200,
 } as const;
 
 /** In the order of their codes. */
