@@ -1,0 +1,29 @@
+import type { ErrorCode, Failure } from '#shared/errors.ts';
+
+export type FieldName = 'name' | 'source' | 'folder' | 'sshConfig';
+
+/** Where each failure is shown. Any other goes at the foot of the form. */
+const FIELDS: Partial<Record<ErrorCode, FieldName>> = {
+  'bad-name': 'name',
+  'name-taken': 'name',
+  'bad-source': 'source',
+  unreachable: 'source',
+  'source-missing': 'source',
+  'source-unreadable': 'source',
+  'bad-ssh-config': 'sshConfig',
+  'folder-not-empty': 'folder',
+  'folder-nested': 'folder',
+  'folder-unusable': 'folder',
+  'not-a-mirror': 'folder',
+  'newer-format': 'folder',
+};
+
+export function errorsByField(failure: Failure | null): Partial<Record<FieldName, string>> {
+  const field = failure && FIELDS[failure.code];
+  return field ? { [field]: failure.message } : {};
+}
+
+/** A key that has changed is never offered for trust: only one that has not been seen before. */
+export function unknownFingerprint(failure: Failure | null): string | undefined {
+  return failure?.code === 'host-key-unknown' ? failure.details?.fingerprint : undefined;
+}

@@ -1,0 +1,51 @@
+import { formatCount } from '#shared/format.ts';
+import type { ChangeCounts, Note, ProblemKind, Unread } from '#shared/reports.ts';
+import type { LastSync, Notice } from '#shared/status.ts';
+
+export const PROBLEMS: Record<ProblemKind, string> = {
+  missing: 'Missing',
+  extra: 'Extra',
+  damaged: 'Damaged',
+  'history-missing': 'Earlier version missing',
+  'history-damaged': 'Earlier version damaged',
+  catalog: 'Catalog',
+  'source-rotted': 'Rotted on the server',
+  'source-unreadable': 'Unreadable on the server',
+};
+
+export const UNREAD_CAUSES: Record<Unread['cause'], string> = {
+  unreadable: 'The server would not let it be read',
+  changing: 'It kept changing while it was read',
+  'too-deep': 'It lies too deep',
+  rotted: 'Its content changed under the same size and date',
+};
+
+export const NOTES: Record<Note['kind'], string> = {
+  'special-file': 'A socket, pipe or device',
+  'outward-link': 'The link is copied, but not what it points to outside the tree',
+};
+
+export const NOTICES: Record<Notice['kind'], string> = {
+  'lost-folder': 'A folder left the server',
+  'silent-change': 'Files changed without a new date',
+  'quiet-source': 'The server has gone quiet',
+  'local-edit': 'The copy was edited by hand',
+  'version-lost': 'An earlier version was lost',
+  rebuilt: 'The catalog was rebuilt',
+};
+
+export const SYNC_OUTCOMES: Record<LastSync['outcome'], string> = {
+  synced: 'Finished',
+  incomplete: 'Incomplete',
+  held: 'Held',
+  failed: 'Failed',
+};
+
+export const SFTP_COST =
+  'Changed files cross whole and are confirmed only by size and date. Dates are kept to the second, and hard ' +
+  'links and edits that keep their date go unseen. A shell with Python 3 on the server lifts these limits.';
+
+export function describeChanges(changes: ChangeCounts): string {
+  const kinds = (['added', 'changed', 'moved', 'removed'] as const).filter((kind) => changes[kind] > 0);
+  return kinds.map((kind) => `${formatCount(changes[kind])} ${kind}`).join(', ') || 'Nothing had changed';
+}

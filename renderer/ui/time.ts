@@ -1,0 +1,26 @@
+import { formatDuration } from '#shared/format.ts';
+
+const UNITS = [
+  ['d', 86_400],
+  ['h', 3600],
+  ['min', 60],
+  ['s', 1],
+] as const;
+
+/** The largest unit and the one after it: "3 h 12 min". */
+export function ageParts(seconds: number): { count: number; unit: string }[] {
+  let rest = Math.max(0, Math.floor(seconds));
+  const parts = UNITS.map(([unit, length]) => {
+    const count = Math.floor(rest / length);
+    rest %= length;
+    return { count, unit };
+  });
+  const first = parts.findIndex(({ count }) => count > 0);
+  return first === -1 ? parts.slice(-1) : parts.slice(first, first + 2);
+}
+
+export function ago(time: string, now: number): string {
+  const seconds = (now - Date.parse(time)) / 1000;
+  if (seconds <= -60) return `dated ${formatDuration(-seconds)} ahead`;
+  return seconds < 60 ? 'just now' : `${formatDuration(seconds)} ago`;
+}

@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import type { Failure } from './errors.ts';
+import type { Job } from './jobs.ts';
+import type { Progress } from './progress.ts';
+import type { MirrorStatus } from './status.ts';
+
+// The schemas check shapes alone. What a name or a source may be is the engine's to say, in its own words.
+const text = z
+  .string()
+  .max(4096)
+  .refine((value) => !value.includes('\0'), 'it holds a NUL character');
+const nothing = z.strictObject({});
+
+/** Every call that the window can make, by its input. */
+export const CALL_INPUTS = {
+  overview: nothing,
+  listHosts: z.strictObject({ sshConfig: text.optional() }),
+  addMirror: z.strictObject({
+    /** Chosen by the caller, who can then cancel while it waits for the answer. */
+    jobId: z.uuid(),
+    name: text,
+    source: text,
+    folder: text,
+    sshConfig: text.optional(),
+    excludes: z.array(text).max(1000).optional(),
+    transport: z.enum(['auto', 'helper', 'sftp']).optional(),
+    hostKey: text.optional(),
+  }),
+  openMirror: z.strictObject({ folder: text, sshConfig: text.optional() }),
+  startSync: z.strictObject({ name: text, hostKey: text.optional() }),
+  startVerify: z.strictObject({ name: text }),
+  cancelJob: z.strictObject({ jobId: z.uuid() }),
+  startPractice: nothing,
+  workADay: nothing,
+};
+
+interface CallOutputs {
+  overview: Overview;
+  listHosts: string[];
+  addMirror: MirrorStatus;
+  openMirror: MirrorStatus;
+  startSync: Job;
+  startVerify: Job;
+  cancelJob: null;
+  startPractice: Job;
+  workADay: null;
+}
+
+/** Every event that the service sends. Events only make the window quick: the overview holds the whole truth. */
+export type ServiceEvent = { name: 'changed' } | { name: 'progress'; jobId: string; progress: Progress };
+
+export interface Overview {
+  mirrors: MirrorStatus[];
+  /** The latest job of each kind on each mirror, oldest first. */
+  jobs: Job[];
+  practice: Practice | null;
+}
+
+export interface Practice {
+  /** The name of the practice studio's mirror. */
+  mirror: string;
+  /** The last day's work, if there has been one since the service started. */
+  workday: { at: string; edited: number; added: number; removed: number } | null;
+}
+
+export type CallName = keyof typeof CALL_INPUTS;
+export type CallInput<Name extends CallName> = z.infer<(typeof CALL_INPUTS)[Name]>;
+export type CallOutput<Name extends CallName> = CallOutputs[Name];
+
+/** Failures travel as values, since an error thrown across processes keeps only its message. */
+export type Result<Value> = { ok: true; value: Value } | { ok: false; failure: Failure };
