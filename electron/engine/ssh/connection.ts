@@ -18,6 +18,8 @@ export interface ConnectOptions {
   askSecret?: ((question: string) => Promise<string | undefined>) | undefined;
   /** Aborting ends the connection with the code `cancelled`. */
   signal?: AbortSignal | undefined;
+  /** How long a server may send nothing, though pinged, before the link counts as lost. Under a minute if unset. */
+  silenceMs?: number | undefined;
 }
 
 export interface Channel {
@@ -36,7 +38,7 @@ export interface Connection {
   sftp(): Promise<Channel | undefined>;
   /** Both directions so far, SSH included. */
   wireBytes(): number;
-  /** Why the link is down (`connection-lost` or `cancelled`), or undefined while it is up. */
+  /** Why the link is down (`connection-lost` or `cancelled`), or undefined while it is up or once `close` ended it. */
   failure(): Error | undefined;
   /** Never keeps the process waiting for the server's goodbye. */
   close(): void;

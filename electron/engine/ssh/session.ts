@@ -1,0 +1,107 @@
+import ssh2, { type AuthenticationType, type Client, type ClientCallback, type NextAuthHandler } from 'ssh2';
+import { offerAlgorithms } from './algorithms.ts';
+import { adoptChannel } from './channel.ts';
+import type { HostSettings } from './config.ts';
+import type { Channel, Connection, ConnectOptions } from './connection.ts';
+import { cancelled, cannotAgree, wentSilent } from './failures.ts';
+import { HostKeyCheck } from './host-key.ts';
+import { takeShortcuts } from './shortcuts.ts';
+import { SignIn } from './sign-in.ts';
+import type { Wire } from './wire.ts';
+
+/** `level` is where ssh2 met it, `code` a server's reason for hanging up, `reason` its reason to open no channel. */
+type Ssh2Error = Error & { level?: string; code?: unknown; reason?: unknown };
+
+const DEFAULT_SILENCE_MS = 48_000;
+const PINGS_IN_A_SILENCE = 4;
+
+/** Checks the host key and signs in. Whatever goes wrong, now or later, closes the wire with its reason. */
+function handshake(wire: Wire, settings: HostSettings, options: ConnectOptions): Promise<Client> {
+  const client = new ssh2.Client();
+  const hostKeys = new HostKeyCheck(settings, options);
+  const signIn = new SignIn(settings, options.askSecret);
+  const silenceMs = options.silenceMs ?? DEFAULT_SILENCE_MS;
+  let stage: 'agreeing' | 'signing-in' | 'ready' = 'agreeing';
+
+  client.once('handshake', () => {
+    stage = 'signing-in';
+    const unsaved = hostKeys.remember();
+    if (unsaved) wire.close(unsaved);
+    wire.closeOnSilence(silenceMs, wentSilent(settings), () => signIn.isWaiting);
+  });
+  client.on('error', (error: Ssh2Error) => {
+    // After a key that would not sign, ssh2 goes on to the next.
+    if (error.level === 'agent') return;
+    if (stage === 'agreeing' && wire.speaksSsh()) wire.close(cannotAgree(settings, error));
+    else if (stage === 'signing-in' && typeof error.code === 'number') wire.close(signIn.refusal());
+    else wire.drop(error);
+  });
+
+  client.connect({
+    sock: wire.socket,
+    username: settings.user,
+    algorithms: offerAlgorithms(hostKeys.knownTypes()),
+    // The wire keeps the time. Pings only draw bytes from a quiet server: an answer may queue for minutes behind data.
+    readyTimeout: 0,
+    keepaliveInterval: silenceMs / PINGS_IN_A_SILENCE,
+    keepaliveCountMax: Infinity,
+    hostVerifier(key: Buffer) {
+      const objection = hostKeys.objection(key);
+      if (objection) wire.close(objection);
+      return !objection;
+    },
+    authHandler(methods: AuthenticationType[] | null, _: unknown, attempt: NextAuthHandler) {
+      signIn
+        .next(methods)
+        .then((method) => (method && wire.isOpen ? attempt(method) : wire.close(signIn.refusal())))
+        .catch(() => wire.close(signIn.refusal()));
+    },
+  });
+  wire.noteGreeting();
+  takeShortcuts(client);
+
+  return new Promise((resolve, reject) => {
+    client.once('ready', () => {
+      stage = 'ready';
+      resolve(client);
+    });
+    void wire.closed.then(() => reject(wire.failure));
+  });
+}
+
+async function openChannel(
+  wire: Wire,
+  request: (done: ClientCallback) => void,
+): Promise<Channel | undefined> {
+  const ask = (): Promise<Channel | Ssh2Error> =>
+    new Promise((resolve, reject) => {
+      if (!wire.isOpen) return reject(wire.failure ?? cancelled());
+      request((error, stream) => {
+        if (!wire.isOpen) reject(wire.failure ?? cancelled());
+        else resolve(error ?? adoptChannel(stream));
+      });
+    });
+  let answer = await ask();
+  // A server that allows one session at a time frees the last only after it has refused the next.
+  if (answer instanceof Error && answer.reason !== undefined) answer = await ask();
+  return answer instanceof Error ? undefined : answer;
+}
+
+export async function startSession(
+  wire: Wire,
+  settings: HostSettings,
+  options: ConnectOptions,
+): Promise<Connection> {
+  if (wire.failure) throw wire.failure;
+  const client = await handshake(wire, settings, options);
+  return {
+    exec: (command) => openChannel(wire, (done) => client.exec(command, done)),
+    sftp: () => openChannel(wire, (done) => client.subsys('sftp', done)),
+    wireBytes: () => wire.bytes(),
+    failure: () => wire.failure,
+    close() {
+      client.end();
+      wire.close();
+    },
+  };
+}
