@@ -91,6 +91,8 @@ function readFile(file: string, includeFolder: string, depth = 0): Directive[] |
       const [, keyword, rest = ''] = LINE.exec(text.trim()) ?? [];
       if (keyword === undefined || keyword.startsWith('#')) return [];
       const at = { file, line: index + 1 };
+      // PowerShell's `>>` adds UTF-16 lines to a UTF-8 file, and they must not pass as unknown settings.
+      if (text.includes('\0')) throw configError(at, 'holds zero bytes; save the whole file as UTF-8');
       const words = splitWords(rest);
       if (!words) throw configError(at, 'opens a quote that it never closes; close it');
       const [first, ...others] = words;

@@ -120,6 +120,7 @@ test('does not guess what CanonicalDomains would make of a short name', () => {
 test.each([
   ['\nPort many', /Line 2 of .*config has a wrong port/],
   ['ConnectTimeout soon', /wrong time/],
+  [`Port 7\n${Buffer.from('ProxyJump gate', 'utf16le')}`, /Line 2 .* zero bytes/],
   ['User "ann', /never closes/],
   ['HostName', /gives HostName no value/],
   ['IdentityFile /%z', /uses %z/],
