@@ -17,7 +17,11 @@ const forbid = (files, patterns, ignores = []) => ({
   rules: { 'no-restricted-imports': ['error', { patterns }] },
 });
 const aboveEngine = folders('renderer', 'main', 'preload', 'cli', 'service', 'practice');
-const rawFs = { regex: '^(node:)?fs(/|$)', allowTypeImports: true, message: 'Use disk/disk.ts, the one door.' };
+const rawFs = {
+  regex: '^(node:)?fs(/|$)',
+  allowTypeImports: true,
+  message: 'Use disk/disk.ts, the one door.',
+};
 
 export default defineConfig(
   { ignores: ['dist', 'test-results', 'playwright-report'] },
@@ -35,7 +39,10 @@ export default defineConfig(
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/no-floating-promises': 'error',
       '@typescript-eslint/no-misused-promises': 'error',
-      '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
+      '@typescript-eslint/switch-exhaustiveness-check': [
+        'error',
+        { considerDefaultExhaustiveForUnions: true },
+      ],
     },
   },
   forbid(['shared/**'], [electron, node, folders('electron', 'renderer')]),

@@ -5,7 +5,12 @@ export default defineConfig({
     projects: [
       { test: { name: 'unit', include: ['{electron,renderer,shared}/**/*.test.ts'], testTimeout: 60_000 } },
       {
-        test: { name: 'scenarios', include: ['e2e/**/*.test.ts'], testTimeout: 300_000, hookTimeout: 120_000 },
+        test: {
+          name: 'scenarios',
+          include: ['e2e/**/*.test.ts'],
+          testTimeout: 300_000,
+          hookTimeout: 120_000,
+        },
       },
     ],
   },

@@ -63,6 +63,8 @@ export interface Problem {
   kind: ProblemKind;
   /** The cause, as a short phrase. */
   detail: string;
+  /** After a repair: why it is still there. */
+  unrepaired?: string;
 }
 
 export interface VerifyReport {
@@ -77,4 +79,78 @@ export interface VerifyReport {
   /** With `--source`: ordinary changes on the server that the next sync will bring. */
   changedOnSource: string[];
   wireBytes: number;
+}
+
+export interface PinInfo {
+  reason: string;
+  /** Null while a hold lasts, and for a pin set by hand. */
+  until: string | null;
+}
+
+export interface SnapshotInfo {
+  id: string;
+  takenAt: string;
+  partial: boolean;
+  files: number;
+  bytes: number;
+  changes: ChangeCounts;
+  pins: PinInfo[];
+  /** For a pinned snapshot: the size of its files that `current/` no longer has. */
+  pinnedBytes: number | null;
+}
+
+/** One version of a path, from the first snapshot that has it. */
+export interface PathVersion {
+  snapshot: string;
+  takenAt: string;
+  kind: 'file' | 'folder' | 'link' | 'deleted';
+  size: number | null;
+  modifiedAt: string | null;
+  sha256: string | null;
+}
+
+export interface PathChange {
+  path: string;
+  change: 'added' | 'changed' | 'removed';
+}
+
+export interface RestoreReport {
+  name: string;
+  snapshot: string;
+  takenAt: string;
+  target: string;
+  dryRun: boolean;
+  /** Files and links written, or with `dryRun`, to be written. */
+  restored: number;
+  bytes: number;
+  /** Those that the target already had, with the same content. */
+  present: number;
+  /** What the target holds otherwise. It was left alone. */
+  differing: string[];
+  /** What could not be brought back, and why. */
+  failed: { path: string; detail: string }[];
+  /** What the snapshot never held as the server did. */
+  partial: boolean;
+  unread: string[];
+}
+
+export interface PruneReport {
+  name: string;
+  /** Why nothing was pruned. */
+  refused: 'held' | 'damaged' | null;
+  dropped: string[];
+  /** The size of history on the disk. */
+  bytesBefore: number;
+  bytesAfter: number;
+  /** Packing stopped early, to let another job have the mirror. */
+  yielded: boolean;
+}
+
+/** An edit made in `current/`, which a sync or a repair moved out of the way. */
+export interface LocalEdit {
+  path: string;
+  setAsideAt: string;
+  size: number;
+  /** Where it is now. */
+  location: string;
 }

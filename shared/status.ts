@@ -34,9 +34,18 @@ export interface LastSync {
 
 /** Something that the owner should know, though the copy is sound. */
 export interface Notice {
-  kind: 'lost-folder' | 'silent-change' | 'quiet-source' | 'local-edit' | 'version-lost' | 'rebuilt';
+  kind:
+    | 'lost-folder'
+    | 'silent-change'
+    | 'quiet-source'
+    | 'local-edit'
+    | 'version-lost'
+    | 'history-shortened'
+    | 'rebuilt';
   at: string;
   message: string;
+  /** The snapshot that was pinned for it. Releasing that dismisses the notice. */
+  snapshot?: string;
 }
 
 /** Times are ISO 8601. */

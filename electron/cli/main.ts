@@ -1,0 +1,63 @@
+#!/usr/bin/env node
+import { Command, CommanderError } from 'commander';
+import { description, version } from '../../package.json';
+import { registerAdd } from './add.ts';
+import { registerEdits } from './edits.ts';
+import { registerHistory } from './history.ts';
+import { registerOpen } from './open.ts';
+import { registerPause } from './pause.ts';
+import { registerPin } from './pin.ts';
+import { registerPrune } from './prune.ts';
+import { registerRestore } from './restore.ts';
+import { EXIT, fail } from './run.ts';
+import { registerSet } from './set.ts';
+import { registerStatus } from './status.ts';
+import { registerSync } from './sync.ts';
+import { registerVerify } from './verify.ts';
+
+const COMMANDS = [
+  registerAdd,
+  registerSync,
+  registerStatus,
+  registerVerify,
+  registerHistory,
+  registerRestore,
+  registerOpen,
+  registerSet,
+  registerPause,
+  registerPin,
+  registerEdits,
+  registerPrune,
+];
+
+// A reader that leaves early, such as `head`, is no failure of the command.
+process.stdout.on('error', (error: NodeJS.ErrnoException) => {
+  if (error.code !== 'EPIPE') process.exitCode = EXIT.failed;
+});
+
+const program = new Command('lifeboat')
+  .description(description)
+  .version(version)
+  .exitOverride()
+  .configureOutput({ outputError: () => undefined })
+  .addHelpText(
+    'after',
+    '\nExit codes: 0 fine, 1 failed, 2 wrong usage, 3 held by the guard, 4 needs attention.',
+  );
+for (const register of COMMANDS) register(program);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (!(error instanceof CommanderError)) throw error;
+  if (error.exitCode !== 0) {
+    const cause =
+      error.code === 'commander.help'
+        ? 'no command was given'
+        : error.message.replace(/^error: |\.$/g, '').replaceAll('\n', ' ');
+    fail(
+      { code: 'usage', message: `Wrong usage: ${cause}; see "lifeboat --help".` },
+      process.argv.includes('--json'),
+    );
+  }
+}

@@ -1,0 +1,31 @@
+import type { Command } from 'commander';
+import { formatBytes, plural } from '#shared/format.ts';
+import type { PruneReport } from '#shared/reports.ts';
+import { pruneMirror } from '../engine/index.ts';
+import { command, type CommonOptions, EXIT, run } from './run.ts';
+
+const REFUSALS = { held: EXIT.held, damaged: EXIT.attention };
+
+function describePrune({ name, refused, dropped, bytesBefore, bytesAfter, yielded }: PruneReport): string[] {
+  if (refused) return [`${name} is ${refused}, so nothing was pruned: its history may be all that is left.`];
+  return [
+    `${name}: dropped ${plural(dropped.length, 'snapshot')}; history went from ${formatBytes(bytesBefore)} to ${formatBytes(bytesAfter)}.`,
+    ...(yielded ? ['Packing stopped early to let another job run. The next prune carries on.'] : []),
+  ];
+}
+
+export function registerPrune(program: Command): void {
+  command(program, 'prune', 'apply retention and pack history')
+    .argument('<name>', 'the mirror')
+    .option('--free-excluded', 'also delete every kept version of the paths that are now excluded')
+    .action((name: string, options: CommonOptions & { freeExcluded?: boolean }) =>
+      run(options, async (context) => {
+        const report = await pruneMirror(name, options, context);
+        return {
+          json: report,
+          lines: describePrune(report),
+          exit: report.refused ? REFUSALS[report.refused] : EXIT.fine,
+        };
+      }),
+    );
+}

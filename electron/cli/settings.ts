@@ -1,0 +1,108 @@
+// The settings that `set` takes as KEY=VALUE, and how each is typed and shown.
+import { LifeboatError } from '#shared/errors.ts';
+import { parseBytes, parseDuration, parseShare } from '#shared/units.ts';
+import type { Configuration } from '../engine/index.ts';
+
+interface Unit<Value> {
+  example: string;
+  parse(text: string): Value | undefined;
+  show(value: Value): string;
+}
+
+interface Setting {
+  show(configuration: Configuration): string;
+  set(configuration: Configuration, text: string): void;
+}
+
+/** In the largest unit that it is a whole number of. */
+const inUnits = (units: [string, number][]) => (value: number) => {
+  const [suffix, size] = units.find(([, unit]) => value > 0 && value % unit === 0) ?? units.at(-1) ?? ['', 1];
+  return `${value / size}${suffix}`;
+};
+
+const text: Unit<string> = { example: 'some text', parse: (typed) => typed, show: (value) => value };
+const optionalText: Unit<string | undefined> = { ...text, show: (value) => value ?? '' };
+const count: Unit<number> = {
+  example: '50',
+  parse: (typed) => (/^\d+$/.test(typed) ? Number(typed) : undefined),
+  show: String,
+};
+const share: Unit<number> = {
+  example: '10%',
+  parse: parseShare,
+  show: (value) => `${Number((value * 100).toFixed(6))}%`,
+};
+const duration: Unit<number> = {
+  example: '48h',
+  parse: parseDuration,
+  show: inUnits([
+    ['d', 86_400],
+    ['h', 3600],
+    ['m', 60],
+    ['s', 1],
+  ]),
+};
+const size: Unit<number> = {
+  example: '20G',
+  parse: parseBytes,
+  show: inUnits([
+    ['T', 2 ** 40],
+    ['G', 2 ** 30],
+    ['M', 2 ** 20],
+    ['K', 2 ** 10],
+    ['', 1],
+  ]),
+};
+const sizeOr = (word: string): Unit<number | null> => ({
+  example: `20G or ${word}`,
+  parse: (typed) => (typed === word ? null : parseBytes(typed)),
+  show: (value) => (value === null ? word : size.show(value)),
+});
+const transport: Unit<Configuration['transport']> = {
+  example: 'auto, helper or sftp',
+  parse: (typed) => (['auto', 'helper', 'sftp'] as const).find((kind) => kind === typed),
+  show: String,
+};
+
+function within<Part>(partOf: (configuration: Configuration) => Part) {
+  return <Field extends keyof Part>(field: Field, unit: Unit<Part[Field]>): Setting => ({
+    show: (configuration) => unit.show(partOf(configuration)[field]),
+    set(configuration, typed) {
+      const value = unit.parse(typed);
+      if (value === undefined)
+        throw new LifeboatError(
+          'usage',
+          `"${typed}" is not a value for that setting; write it like ${unit.example}.`,
+        );
+      partOf(configuration)[field] = value;
+    },
+  });
+}
+
+const top = within((configuration) => configuration);
+const guard = within((configuration) => configuration.guard);
+const retention = within((configuration) => configuration.retention);
+
+export const SETTINGS = new Map<string, Setting>([
+  ['source', top('source', text)],
+  ['transport', top('transport', transport)],
+  ['ssh-config', top('sshConfig', optionalText)],
+  ['before-sync', top('beforeSync', optionalText)],
+  ['after-sync', top('afterSync', optionalText)],
+  ['stale-after', top('staleAfterSeconds', duration)],
+  ['guard.gone-share', guard('goneShare', share)],
+  ['guard.gone-files', guard('goneFiles', count)],
+  ['guard.most-gone-share', guard('mostGoneShare', share)],
+  ['guard.most-gone-files', guard('mostGoneFiles', count)],
+  ['guard.gone-bytes-share', guard('goneBytesShare', share)],
+  ['guard.gone-bytes', guard('goneBytes', size)],
+  ['guard.mangled-share', guard('mangledShare', share)],
+  ['guard.mangled-files', guard('mangledFiles', count)],
+  ['guard.silent-files', guard('silentFiles', count)],
+  ['guard.back-in-time-files', guard('backInTimeFiles', count)],
+  ['keep.all-hours', retention('allHours', count)],
+  ['keep.daily-days', retention('dailyDays', count)],
+  ['keep.weekly-weeks', retention('weeklyWeeks', count)],
+  ['keep.free-space', retention('freeBytes', sizeOr('auto'))],
+  ['keep.max-size', retention('maxBytes', sizeOr('none'))],
+]);

@@ -1,0 +1,57 @@
+import type { Command } from 'commander';
+import { formatBytes, formatDuration, plural } from '#shared/format.ts';
+import type { MirrorStatus } from '#shared/status.ts';
+import { mirrorStatus, mirrorStatuses } from '../engine/index.ts';
+import { command, type CommonOptions, EXIT, type ExitCode, run } from './run.ts';
+import { describeHold, describeProblem, describeUnread, listed, localTime } from './wording.ts';
+
+export const NO_MIRRORS = 'There are no mirrors yet. Add one with "lifeboat add", or try "lifeboat demo".';
+
+function describeVerify({ lastVerify }: MirrorStatus): string[] {
+  if (!lastVerify) return ['Never verified.'];
+  const { at, problems, problemCount } = lastVerify;
+  const result = problemCount === 0 ? 'no problems.' : `${plural(problemCount, 'problem')}:`;
+  return [`Verified at ${localTime(at)}: ${result}`, ...listed(problems.map(describeProblem), problemCount)];
+}
+
+export function describeStatus(mirror: MirrorStatus): string[] {
+  const { name, verdict, ageSeconds, lastSync, hold } = mirror;
+  const age = ageSeconds === null ? '' : `, ${formatDuration(ageSeconds)} old`;
+  const details = [
+    ...(hold ? describeHold(name, hold) : [mirror.reason]),
+    ...(mirror.paused ? ['Paused: it will not sync until it is resumed.'] : []),
+    ...(lastSync?.error
+      ? [`The last sync failed, at ${localTime(lastSync.at)}: ${lastSync.error.message}`]
+      : []),
+    ...describeUnread(name, mirror.unread, mirror.unreadCount),
+    ...mirror.notices.map((notice) => `Notice: ${notice.message}`),
+    ...(verdict === 'unavailable' ? [] : describeVerify(mirror)),
+    ...(verdict === 'unavailable'
+      ? []
+      : [
+          `${plural(mirror.files, 'file')}, ${formatBytes(mirror.bytes)}, from ${mirror.source} in ${mirror.folder}`,
+        ]),
+  ];
+  return [`${name}: ${verdict}${age}`, ...details.map((line) => `  ${line}`)];
+}
+
+function exitFor(mirrors: MirrorStatus[]): ExitCode {
+  if (mirrors.some(({ verdict }) => verdict === 'held')) return EXIT.held;
+  return mirrors.every(({ verdict }) => verdict === 'fresh') ? EXIT.fine : EXIT.attention;
+}
+
+export function registerStatus(program: Command): void {
+  command(program, 'status', "show each mirror's verdict and age")
+    .argument('[name]', 'one mirror')
+    .addHelpText('after', '\nExits 0 when all is fresh, 3 when a mirror is held, and 4 otherwise.')
+    .action((name: string | undefined, options: CommonOptions) =>
+      run(options, ({ home }) => {
+        const mirrors = name === undefined ? mirrorStatuses(home) : [mirrorStatus(home, name)];
+        return {
+          json: { mirrors },
+          lines: mirrors.length > 0 ? mirrors.flatMap(describeStatus) : [NO_MIRRORS],
+          exit: exitFor(mirrors),
+        };
+      }),
+    );
+}

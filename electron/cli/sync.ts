@@ -1,0 +1,111 @@
+import type { Command } from 'commander';
+import { type Failure, LifeboatError, toFailure } from '#shared/errors.ts';
+import { formatBytes, plural } from '#shared/format.ts';
+import type { Note, SyncReport } from '#shared/reports.ts';
+import { type Context, mirrorNames, syncMirror } from '../engine/index.ts';
+import {
+  askingAboutHost,
+  clearProgress,
+  command,
+  type CommonOptions,
+  EXIT,
+  type ExitCode,
+  hostKeyOption,
+  type Outcome,
+  print,
+  run,
+} from './run.ts';
+import { NO_MIRRORS } from './status.ts';
+import { describeChanges, describeHold, describeUnread, listed, quoted } from './wording.ts';
+
+interface Options extends CommonOptions {
+  accept?: boolean;
+}
+
+const EXITS: Record<SyncReport['outcome'], ExitCode> = {
+  synced: EXIT.fine,
+  incomplete: EXIT.attention,
+  held: EXIT.held,
+};
+const WORST_FIRST = [EXIT.held, EXIT.failed, EXIT.attention];
+const NOTES: Record<Note['kind'], string> = {
+  'special-file': 'is a socket, pipe or device, and was skipped',
+  'outward-link': 'is a link that leads out of the tree, so its target is not in the copy',
+};
+const SFTP_COSTS =
+  'This server was read by SFTP alone: changed files move whole, dates are whole seconds, and hard links and edits that keep size and date go unseen.';
+
+export function describeSync(report: SyncReport): string[] {
+  const { name, hold, setAside, notes } = report;
+  if (hold) return [`${name}: held`, ...describeHold(name, hold).map((line) => `  ${line}`)];
+  const changes = describeChanges(report.changes) || (report.snapshot ? 'no file changed' : 'no changes');
+  const details = [
+    `${formatBytes(report.wireBytes)} on the wire in ${report.seconds.toFixed(1)} s. The copy holds ${plural(report.files, 'file')}, ${formatBytes(report.bytes)}.`,
+    ...(report.transport === 'sftp' ? [SFTP_COSTS] : []),
+    ...(notes.length > 0
+      ? ['Notes:', ...listed(notes.map(({ path, kind }) => `${path} ${NOTES[kind]}`))]
+      : []),
+    ...(setAside.length > 0
+      ? [`Local edits were set aside (see: lifeboat edits ${quoted(name)}):`, ...listed(setAside)]
+      : []),
+    ...report.notices.map((notice) => `Notice: ${notice.message}`),
+    ...describeUnread(name, report.unread),
+  ];
+  const snapshot = report.snapshot ? ` (snapshot ${report.snapshot})` : '';
+  return [`${name}: ${report.outcome}, ${changes}${snapshot}`, ...details.map((line) => `  ${line}`)];
+}
+
+function syncOne(name: string, options: Options, context: Context): Promise<SyncReport> {
+  return askingAboutHost(options, (hostKey) =>
+    syncMirror(name, { accept: options.accept, hostKey }, context),
+  );
+}
+
+/** One mirror's failure does not stop the others. */
+async function syncAll(options: Options, context: Context): Promise<Outcome> {
+  const names = mirrorNames(context.home);
+  if (options.accept && names.length > 1) {
+    throw new LifeboatError(
+      'usage',
+      '--accept takes whatever a server holds, so name the one mirror that you mean.',
+    );
+  }
+  const mirrors: (SyncReport | { name: string; outcome: 'failed'; error: Failure })[] = [];
+  const exits = new Set<ExitCode>();
+  let error: Failure | undefined;
+  for (const name of names) {
+    const result = await syncOne(name, options, context).catch(toFailure);
+    clearProgress();
+    if ('code' in result) {
+      error ??= result;
+      mirrors.push({ name, outcome: 'failed', error: result });
+      exits.add(EXIT.failed);
+      if (!options.json) print([`${name}: ${result.message}`], process.stderr);
+      if (result.code === 'cancelled') break;
+    } else {
+      mirrors.push(result);
+      exits.add(EXITS[result.outcome]);
+      if (!options.json) print(describeSync(result));
+    }
+  }
+  return {
+    json: { mirrors, error },
+    lines: names.length > 0 ? [] : [NO_MIRRORS],
+    exit: WORST_FIRST.find((exit) => exits.has(exit)),
+  };
+}
+
+export function registerSync(program: Command): void {
+  command(program, 'sync', 'bring a mirror, or all of them, up to date')
+    .argument('[name]', 'one mirror')
+    .option('--accept', 'take a change that the guard held')
+    .addOption(hostKeyOption())
+    .addHelpText('after', '\nExits 3 if the guard holds it, and 4 if some paths could not be copied.')
+    .action((name: string | undefined, options: Options) =>
+      run(options, async (context) => {
+        if (name === undefined) return syncAll(options, context);
+        const report = await syncOne(name, options, context);
+        return { json: { mirrors: [report] }, lines: describeSync(report), exit: EXITS[report.outcome] };
+      }),
+    );
+}

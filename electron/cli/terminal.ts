@@ -1,0 +1,25 @@
+import { createInterface } from 'node:readline';
+import { Writable } from 'node:stream';
+import { printable } from '#shared/format.ts';
+
+export function canAsk(): boolean {
+  return process.stdin.isTTY && process.stderr.isTTY;
+}
+
+/** Undefined after Ctrl-C or Ctrl-D. */
+function ask(prompt: string, output: Writable): Promise<string | undefined> {
+  const lines = createInterface({ input: process.stdin, output, terminal: true, historySize: 0 });
+  return new Promise<string | undefined>((resolve) => {
+    lines.once('close', () => resolve(undefined)).question(prompt, resolve);
+  }).finally(() => lines.close());
+}
+
+export async function confirm(question: string): Promise<boolean> {
+  return /^y(es)?$/i.test((await ask(`${printable(question)} [y/N] `, process.stderr))?.trim() ?? '');
+}
+
+export async function askSecret(question: string): Promise<string | undefined> {
+  const answer = ask('', new Writable({ write: (_typed, _encoding, done) => done() }));
+  process.stderr.write(`${printable(question)} `);
+  return answer.finally(() => process.stderr.write('\n'));
+}

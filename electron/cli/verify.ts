@@ -1,0 +1,71 @@
+import type { Command } from 'commander';
+import { formatBytes, plural } from '#shared/format.ts';
+import type { VerifyReport } from '#shared/reports.ts';
+import { verifyMirror } from '../engine/index.ts';
+import { askingAboutHost, command, type CommonOptions, EXIT, hostKeyOption, run } from './run.ts';
+import { describeProblem, listed, quoted } from './wording.ts';
+
+interface Options extends CommonOptions {
+  source?: boolean;
+  repair?: boolean;
+  acceptLoss?: boolean;
+}
+
+function nextSteps({ name, problems }: VerifyReport): string[] {
+  const local = problems.filter(({ kind }) => !kind.startsWith('source'));
+  const obstacle = local.find(({ unrepaired }) => unrepaired)?.unrepaired;
+  if (!obstacle)
+    return local.length > 0 ? [`To mend the copy: lifeboat verify ${quoted(name)} --repair`] : [];
+  const inHistory = local.filter(({ kind }) => kind.startsWith('history')).length;
+  return [
+    `Not repaired, as ${obstacle}`,
+    ...(inHistory < local.length
+      ? [`If the server has a newer version, a sync will bring it: lifeboat sync ${quoted(name)}`]
+      : []),
+    ...(inHistory > 0
+      ? [`To write off earlier versions that are lost: lifeboat verify ${quoted(name)} --accept-loss`]
+      : []),
+  ];
+}
+
+export function describeVerify(report: VerifyReport): string[] {
+  const { name, problems, repaired, changedOnSource } = report;
+  const result = problems.length > 0 ? plural(problems.length, 'problem') : 'no problems';
+  const details = [
+    ...problems.map(describeProblem),
+    ...(repaired.length > 0
+      ? [`Repaired ${plural(repaired.length, 'problem')}:`, ...listed(repaired.map(describeProblem))]
+      : []),
+    ...(changedOnSource.length > 0
+      ? ['Changed on the server since the last sync, in the ordinary way:', ...listed(changedOnSource)]
+      : []),
+    ...nextSteps(report),
+  ];
+  return [
+    `${name}: read back ${plural(report.files, 'file')} (${formatBytes(report.bytes)}), ${result}`,
+    ...details.map((line) => `  ${line}`),
+  ];
+}
+
+export function registerVerify(program: Command): void {
+  command(program, 'verify', 'read the copy, its history and its catalog back, and name what is wrong')
+    .argument('<name>', 'the mirror')
+    .option('--source', 'also have the server hash its files; over SFTP alone this downloads them')
+    .option('--repair', 'mend the copy from history or the server')
+    .option('--accept-loss', 'repair, and write off earlier versions that nothing can bring back')
+    .addOption(hostKeyOption())
+    .addHelpText('after', '\nExits 4 if problems remain.')
+    .action((name: string, options: Options) =>
+      run(options, async (context) => {
+        const { source, acceptLoss, repair = acceptLoss } = options;
+        const report = await askingAboutHost(options, (hostKey) =>
+          verifyMirror(name, { source, repair, acceptLoss, hostKey }, context),
+        );
+        return {
+          json: report,
+          lines: describeVerify(report),
+          exit: report.problems.length > 0 ? EXIT.attention : EXIT.fine,
+        };
+      }),
+    );
+}

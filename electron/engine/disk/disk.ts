@@ -1,0 +1,133 @@
+// The one door to the local disk. Calls are synchronous, which is several times faster for small files, and
+// paths are bytes. Tests stop a sync at any operation by wrapping the methods of `disk`.
+import nodeFs, { type Stats } from 'node:fs';
+import { createRequire } from 'node:module';
+import { promisify } from 'node:util';
+import { LifeboatError } from '#shared/errors.ts';
+import { type BytePath, display, isAscii, toBuffer } from '../tree/names.ts';
+
+/** Electron's own `fs` takes any `*.asar` file for a folder. */
+const fs = process.versions.electron
+  ? (createRequire(import.meta.url)('original-fs') as typeof nodeFs)
+  : nodeFs;
+
+const { O_RDONLY, O_RDWR, O_WRONLY, O_CREAT, O_EXCL, O_TRUNC, O_APPEND, O_NOFOLLOW, O_NONBLOCK } =
+  fs.constants;
+/** No open follows a link or waits on a pipe. Windows has neither flag. */
+const SAFELY = (O_NOFOLLOW ?? 0) | (O_NONBLOCK ?? 0);
+const OPEN_FLAGS = {
+  read: O_RDONLY,
+  update: O_RDWR,
+  create: O_WRONLY | O_CREAT | O_EXCL,
+  replace: O_WRONLY | O_CREAT | O_TRUNC,
+  append: O_WRONLY | O_CREAT | O_APPEND,
+};
+const CAUSES: Record<string, string> = {
+  EACCES: 'permission denied',
+  EPERM: 'not permitted',
+  EROFS: 'the disk is read-only',
+  EIO: 'the disk reported an error',
+  ENOENT: 'it is not there',
+  ENOTDIR: 'part of that path is a file',
+  ENAMETOOLONG: 'the name is too long',
+  EFBIG: 'the file is too large for this disk',
+};
+
+export interface OpenFile {
+  descriptor: number;
+  path: BytePath;
+}
+
+export function diskFull(where: string, shortBy = ''): LifeboatError {
+  const message = `The disk that holds ${where} is full${shortBy}; nothing was lost, so free some space or shorten history, and try again.`;
+  return new LifeboatError('disk-full', message, { errno: 'ENOSPC' });
+}
+
+function explain(error: unknown, path: BytePath): unknown {
+  const { code, syscall } = error as NodeJS.ErrnoException;
+  if (!code || !syscall) return error;
+  if (code === 'ENOSPC' || code === 'EDQUOT') return diskFull(display(path).replace(/\/\.lifeboat\/.*/s, ''));
+  const message = `Lifeboat could not use ${display(path)} (${CAUSES[code] ?? code}); check that disk and its permissions, and try again.`;
+  return new LifeboatError('disk-error', message, { errno: code });
+}
+
+export function hasErrno(error: unknown, ...codes: string[]): boolean {
+  return error instanceof LifeboatError && codes.includes(error.details?.errno ?? '');
+}
+
+const native = (path: BytePath): string | Buffer => (isAscii(path) ? path : toBuffer(path));
+
+function on<Result>(path: BytePath, call: (path: string | Buffer) => Result): Result {
+  try {
+    return call(native(path));
+  } catch (error) {
+    throw explain(error, path);
+  }
+}
+
+/** Node turns a negative number into "now", and a double can round up into the next microsecond. */
+function nodeTime(nanoseconds: bigint): number | string {
+  const microseconds = (nanoseconds < 0n ? nanoseconds - 999n : nanoseconds) / 1000n;
+  if (nanoseconds < 0n) return String(Number(microseconds) / 1e6);
+  return Number(microseconds / 1_000_000n) + (Number(microseconds % 1_000_000n) + 0.25) / 1e6;
+}
+
+export const disk = {
+  /** Undefined if nothing is there. */
+  lstat(path: BytePath): Stats | undefined {
+    try {
+      return fs.lstatSync(native(path), { throwIfNoEntry: false });
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException).code === 'ENOTDIR') return undefined;
+      throw explain(error, path);
+    }
+  },
+  list: (path: BytePath): BytePath[] => on(path, (at) => fs.readdirSync(at, 'latin1') as BytePath[]),
+  realpath: (path: BytePath): BytePath => on(path, (at) => fs.realpathSync.native(at, 'latin1') as BytePath),
+  readlink: (path: BytePath): BytePath => on(path, (at) => fs.readlinkSync(at, 'latin1') as BytePath),
+  checkWritable: (path: BytePath): void => on(path, (at) => fs.accessSync(at, fs.constants.W_OK)),
+  space(path: BytePath): { free: number; total: number } {
+    const { bavail, blocks, bsize } = on(path, (at) => fs.statfsSync(at));
+    return { free: bavail * bsize, total: blocks * bsize };
+  },
+  open: (path: BytePath, how: keyof typeof OPEN_FLAGS, mode = 0o600): OpenFile => ({
+    descriptor: on(path, (at) => fs.openSync(at, OPEN_FLAGS[how] | SAFELY, mode)),
+    path,
+  }),
+  fstat: (file: OpenFile): Stats => on(file.path, () => fs.fstatSync(file.descriptor)),
+  /** Fills `buffer`, unless the file ends first. Returns the part that was filled. */
+  read(file: OpenFile, buffer: Buffer, position: number): Buffer {
+    let filled = 0;
+    for (let count = 1; count > 0 && filled < buffer.length; filled += count) {
+      count = on(file.path, () =>
+        fs.readSync(file.descriptor, buffer, filled, buffer.length - filled, position + filled),
+      );
+    }
+    return buffer.subarray(0, filled);
+  },
+  close: (file: OpenFile): void => on(file.path, () => fs.closeSync(file.descriptor)),
+
+  write(file: OpenFile, data: Buffer, position?: number): void {
+    for (let done = 0; done < data.length;) {
+      const at = position === undefined ? null : position + done;
+      done += on(file.path, () => fs.writeSync(file.descriptor, data, done, data.length - done, at));
+    }
+  },
+  truncate: (file: OpenFile, size: number): void =>
+    on(file.path, () => fs.ftruncateSync(file.descriptor, size)),
+  mkdir: (path: BytePath, mode = 0o700): void => on(path, (at) => void fs.mkdirSync(at, mode)),
+  rmdir: (path: BytePath): void => on(path, (at) => fs.rmdirSync(at)),
+  unlink: (path: BytePath): void => on(path, (at) => fs.unlinkSync(at)),
+  rename: (from: BytePath, to: BytePath): void => on(to, (at) => fs.renameSync(native(from), at)),
+  link: (existing: BytePath, path: BytePath): void => on(path, (at) => fs.linkSync(native(existing), at)),
+  symlink: (target: BytePath, path: BytePath): void => on(path, (at) => fs.symlinkSync(native(target), at)),
+  chmod: (path: BytePath, mode: number): void => on(path, (at) => fs.chmodSync(at, mode)),
+  chown: (path: BytePath, uid: number, gid: number): void => on(path, (at) => fs.lchownSync(at, uid, gid)),
+  /** To the microsecond, and on a link itself. */
+  setTime: (path: BytePath, mtime: bigint): void =>
+    on(path, (at) => fs.lutimesSync(at, Date.now() / 1000, nodeTime(mtime))),
+  fsync: (file: OpenFile): void => on(file.path, () => fs.fsyncSync(file.descriptor)),
+  /** On the thread pool, so that many flushes can share one write of the file system's journal. */
+  fsyncInPool: (file: OpenFile): Promise<void> =>
+    promisify(fs.fsync)(file.descriptor).catch((error: unknown) => Promise.reject(explain(error, file.path))),
+};

@@ -1,0 +1,74 @@
+import { createHash } from 'node:crypto';
+import type { ByteSource } from '../delta/blocks.ts';
+import type { Hash } from '../hash.ts';
+import type { BytePath } from '../tree/names.ts';
+import { disk, type OpenFile } from './disk.ts';
+import { pour } from './source.ts';
+
+const PAGE = 4096;
+const ZEROS = Buffer.alloc(PAGE);
+
+/** Writes a file from start to end, hashing it on the way. Pages of zeros are left as holes. */
+export class FileWriter {
+  length = 0;
+  private onDisk = 0;
+  private readonly hash = createHash('sha256');
+  private file: OpenFile | undefined;
+
+  constructor(path: BytePath, how: 'create' | 'update' = 'create') {
+    this.file = disk.open(path, how);
+  }
+
+  /** Carries on after the first `length` bytes, which `existing` reads from this same file. */
+  async keep(existing: ByteSource, length: number): Promise<void> {
+    await pour(existing, 0, length, (data) => this.hash.update(data));
+    disk.truncate(this.opened(), length);
+    this.length = this.onDisk = length;
+  }
+
+  write(data: Buffer): void {
+    this.hash.update(data);
+    let from = 0;
+    for (let at = (PAGE - (this.length % PAGE)) % PAGE; at + PAGE <= data.length; at += PAGE) {
+      if (data[at] !== 0 || ZEROS.compare(data, at, at + PAGE) !== 0) continue;
+      this.put(data, from, at);
+      from = at + PAGE;
+    }
+    this.put(data, from, data.length);
+    this.length += data.length;
+  }
+
+  /** Of what has been written so far, all of which is then in the file. */
+  checkpoint(): Hash {
+    this.extend();
+    return this.hash.copy().digest('hex');
+  }
+
+  finish(): Hash {
+    this.extend();
+    this.close();
+    return this.hash.digest('hex');
+  }
+
+  close(): void {
+    const { file } = this;
+    this.file = undefined;
+    if (file) disk.close(file);
+  }
+
+  private put(data: Buffer, from: number, to: number): void {
+    if (to <= from) return;
+    disk.write(this.opened(), data.subarray(from, to), this.length + from);
+    this.onDisk = this.length + to;
+  }
+
+  private extend(): void {
+    if (this.onDisk < this.length) disk.truncate(this.opened(), this.length);
+    this.onDisk = this.length;
+  }
+
+  private opened(): OpenFile {
+    if (!this.file) throw new Error('a closed file was written to');
+    return this.file;
+  }
+}

@@ -1,0 +1,92 @@
+import { setImmediate } from 'node:timers/promises';
+import { LifeboatError } from '#shared/errors.ts';
+import type { Phase } from '#shared/progress.ts';
+import type { Context } from './context.ts';
+import { type BytePath, display } from './tree/names.ts';
+
+const REPORT_MS = 200;
+const RATE_WINDOW_MS = 8000;
+/** Short, because a sign-in shares the event loop with the walk of the local copy. */
+const TURN_MS = 4;
+
+/** Counts a job's work for its progress display, and is where long work yields and notices a cancel. */
+export class Meter {
+  wireBytes: () => number = () => 0;
+  current: BytePath | undefined;
+  private phase: Phase = 'connecting';
+  private done = { files: 0, bytes: 0 };
+  private total: { files: number; bytes: number } | undefined;
+  private samples: { at: number; bytes: number }[] = [];
+  private readonly began = performance.now();
+  private turnBegan = this.began;
+  private readonly timer: NodeJS.Timeout | undefined;
+
+  private constructor(private readonly context: Context) {
+    if (context.onProgress) this.timer = setInterval(() => this.report(), REPORT_MS);
+  }
+
+  static async during<Result>(context: Context, job: (meter: Meter) => Promise<Result>): Promise<Result> {
+    const meter = new Meter(context);
+    try {
+      return await job(meter);
+    } finally {
+      clearInterval(meter.timer);
+    }
+  }
+
+  get seconds(): number {
+    return Math.round(performance.now() - this.began) / 1000;
+  }
+
+  begin(phase: Phase, total?: { files: number; bytes: number }): void {
+    this.done = { files: 0, bytes: 0 };
+    this.total = total;
+    this.samples = [];
+    this.current = undefined;
+    this.rename(phase);
+  }
+
+  /** Changes the phase and keeps the counts, for a step in the middle of longer work. */
+  rename(phase: Phase): void {
+    this.phase = phase;
+    this.report();
+  }
+
+  add(files: number, bytes: number): void {
+    this.done.files += files;
+    this.done.bytes += bytes;
+  }
+
+  /** Await this in every long loop. It costs nothing until the loop has had its turn. */
+  breathe(): Promise<void> | undefined {
+    if (this.context.signal?.aborted) {
+      throw new LifeboatError('cancelled', 'Cancelled. The copy is intact, and the next run carries on.');
+    }
+    if (performance.now() - this.turnBegan < TURN_MS) return undefined;
+    return setImmediate().then(() => void (this.turnBegan = performance.now()));
+  }
+
+  private report(): void {
+    if (!this.context.onProgress) return;
+    const at = performance.now();
+    // A retried file is counted twice.
+    const files = Math.min(this.done.files, this.total?.files ?? Infinity);
+    const bytes = Math.min(this.done.bytes, this.total?.bytes ?? Infinity);
+    this.samples = [...this.samples.filter((sample) => at - sample.at < RATE_WINDOW_MS), { at, bytes }];
+    const [oldest = { at, bytes }] = this.samples;
+    const bytesPerSecond =
+      at > oldest.at ? Math.round(((bytes - oldest.bytes) * 1000) / (at - oldest.at)) : 0;
+    this.context.onProgress({
+      phase: this.phase,
+      files,
+      bytes,
+      totalFiles: this.total?.files ?? null,
+      totalBytes: this.total?.bytes ?? null,
+      wireBytes: this.wireBytes(),
+      bytesPerSecond,
+      secondsLeft:
+        this.total && bytesPerSecond > 0 ? Math.ceil((this.total.bytes - bytes) / bytesPerSecond) : null,
+      currentPath: this.current === undefined ? null : display(this.current),
+    });
+  }
+}

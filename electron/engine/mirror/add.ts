@@ -1,0 +1,141 @@
+import { randomUUID } from 'node:crypto';
+import { LifeboatError } from '#shared/errors.ts';
+import type { MirrorStatus } from '#shared/status.ts';
+import type { Context } from '../context.ts';
+import { disk } from '../disk/disk.ts';
+import { diskPath, makeFolderAndParents, removeAll, typedPath } from '../disk/files.ts';
+import { accepts, probeTraits } from '../disk/traits.ts';
+import { Meter } from '../meter.ts';
+import type { Transport } from '../remote/open.ts';
+import { parseSource } from '../ssh/source.ts';
+import { writeDocument } from '../store/document.ts';
+import { layoutOf } from '../store/layout.ts';
+import { isLitter } from '../store/litter.ts';
+import { INITIAL_STATE } from '../store/state.ts';
+import { isoTime } from '../time.ts';
+import { join } from '../tree/names.ts';
+import { Patterns } from '../tree/patterns.ts';
+import { mirrorAround, realFolder, upwardsFrom } from './folders.ts';
+import { FORMAT, type Identity, readIdentity, readSettings } from './mirror.ts';
+import { withSource } from './reach.ts';
+import { writeReadme } from './readme.ts';
+import { checkName, findRegistration, mirrorNames, register } from './registry.ts';
+import { type Settings, settingsSchema } from './settings.ts';
+import { mirrorStatus } from './status.ts';
+
+/** What a freshly formatted disk holds, so that its top can be the mirror's folder. */
+const VOLUME_FOLDERS =
+  /^(lost\+found|System Volume Information|\$RECYCLE\.BIN|\.(fseventsd|Spotlight-V100|Trashes|Trash-\d+))$/;
+
+export interface NewMirror {
+  name: string;
+  source: string;
+  folder: string;
+  sshConfig?: string | undefined;
+  excludes?: string[] | undefined;
+  scratch?: string[] | undefined;
+  transport?: Transport | undefined;
+  hostKey?: string | undefined;
+}
+
+function checkFolder(home: string, folder: string): void {
+  const outer = mirrorAround(home, folder);
+  if (outer === folder) {
+    const message = `${folder} is already a mirror's folder; choose another, or bring that mirror back with "lifeboat open".`;
+    throw new LifeboatError('folder-not-empty', message);
+  }
+  if (outer)
+    throw new LifeboatError(
+      'folder-nested',
+      `${folder} lies inside the mirror at ${outer}; choose a folder outside it.`,
+    );
+  const path = diskPath(folder);
+  const stats = disk.lstat(path);
+  if (stats && !stats.isDirectory())
+    throw new LifeboatError('folder-unusable', `${folder} is a file; choose a new or empty folder.`);
+  if (stats && disk.list(path).some((name) => !isLitter(name) && !VOLUME_FOLDERS.test(name))) {
+    throw new LifeboatError(
+      'folder-not-empty',
+      `${folder} already holds other files; choose a new or empty folder.`,
+    );
+  }
+}
+
+function checkNameIsFree(home: string, name: string): void {
+  const taken = mirrorNames(home).find((other) => other.toLowerCase() === name.toLowerCase());
+  if (taken)
+    throw new LifeboatError('name-taken', `There is already a mirror named ${taken}; choose another name.`);
+}
+
+function createFolder(folder: string, name: string, settings: Settings): string {
+  const layout = layoutOf(folder);
+  makeFolderAndParents(layout.root);
+  disk.mkdir(layout.private);
+  accepts(() => disk.chmod(layout.root, 0o700));
+  const traits = probeTraits(join(layout.private, 'probe'));
+  const identity: Identity = { format: FORMAT, id: randomUUID(), name, createdAt: isoTime(), traits };
+  disk.mkdir(layout.current);
+  writeDocument(layout.settings, settings);
+  writeDocument(layout.state, INITIAL_STATE);
+  writeReadme({ name, layout, settings }, 'nothing has been copied yet');
+  writeDocument(layout.identity, identity);
+  return identity.id;
+}
+
+/** Checks the source and records the mirror, without syncing it. If it fails, nothing has changed. */
+export async function addMirror(wanted: NewMirror, context: Context): Promise<MirrorStatus> {
+  const { name, source, excludes, scratch, transport, hostKey } = wanted;
+  const { home } = context;
+  checkName(name);
+  parseSource(source);
+  const settings = settingsSchema.parse({ source, transport, excludes, scratch });
+  new Patterns([...settings.excludes, ...settings.scratch]);
+  const folder = realFolder(wanted.folder);
+  const sshConfig = wanted.sshConfig ? typedPath(wanted.sshConfig) : undefined;
+  const check = (): void => {
+    checkNameIsFree(home, name);
+    checkFolder(home, folder);
+  };
+  check();
+  const route = { settings, registration: { sshConfig }, hostKey };
+  await Meter.during(context, (meter) => withSource(route, context, meter, (remote) => remote.check()));
+  check();
+
+  const layout = layoutOf(folder);
+  const firstMade = [...upwardsFrom(folder)].findLast((path) => !disk.lstat(diskPath(path)));
+  try {
+    register(home, name, { id: createFolder(folder, name, settings), folder, source, sshConfig });
+  } catch (error) {
+    const made = firstMade ? [diskPath(firstMade)] : [layout.private, layout.current, layout.readme];
+    for (const path of made) accepts(() => removeAll(path));
+    throw error;
+  }
+  return mirrorStatus(home, name);
+}
+
+/** Lists an existing mirror's folder under its name. It writes nothing there, so a read-only disk will do. */
+export async function openMirror(
+  wanted: { folder: string; sshConfig?: string | undefined; name?: string | undefined },
+  { home }: Context,
+): Promise<MirrorStatus> {
+  const folder = realFolder(wanted.folder);
+  const identity = readIdentity(folder);
+  if (!identity) {
+    const message = `${folder} is not a mirror's folder; choose the one that holds README.txt and current/.`;
+    throw new LifeboatError('not-a-mirror', message);
+  }
+  const listedAs = mirrorNames(home).find((name) => findRegistration(home, name)?.id === identity.id);
+  const name = wanted.name ?? listedAs ?? identity.name;
+  checkName(name);
+  const earlier = findRegistration(home, name);
+  if (earlier && earlier.id !== identity.id) {
+    throw new LifeboatError(
+      'name-taken',
+      `Another mirror is already named ${name}; give this one a new name with --name.`,
+    );
+  }
+  const { source } = readSettings(layoutOf(folder), folder);
+  const sshConfig = wanted.sshConfig ? typedPath(wanted.sshConfig) : earlier?.sshConfig;
+  register(home, name, { ...earlier, id: identity.id, folder, source, sshConfig });
+  return mirrorStatus(home, name);
+}

@@ -1,0 +1,68 @@
+import { LifeboatError } from '#shared/errors.ts';
+import { typedPath } from '../disk/files.ts';
+import { reading } from '../history/reader.ts';
+import { parseSource } from '../ssh/source.ts';
+import { writeDocument } from '../store/document.ts';
+import { rootOf } from '../store/snapshot.ts';
+import { Store } from '../store/store.ts';
+import { Patterns } from '../tree/patterns.ts';
+import { atRoot, walkFiles } from '../tree/walk.ts';
+import { loadMirror } from './mirror.ts';
+import { register, type Registration } from './registry.ts';
+import { type Settings, settingsSchema } from './settings.ts';
+
+/** Everything that can be set: the mirror's own settings, and this user's way to its server. */
+export type Configuration = Settings & Pick<Registration, 'sshConfig' | 'beforeSync' | 'afterSync'>;
+
+export function configurationOf(home: string, name: string): Configuration {
+  const { settings, registration } = loadMirror(home, name);
+  const { sshConfig, beforeSync, afterSync } = registration;
+  return { ...settings, sshConfig, beforeSync, afterSync };
+}
+
+/** `change` edits the configuration in place. If the result is not valid, nothing is saved. */
+export function configure(
+  home: string,
+  name: string,
+  change: (configuration: Configuration) => void,
+): Promise<Configuration> {
+  const mirror = loadMirror(home, name);
+  return Store.write(mirror, () => {
+    const changed = configurationOf(home, name);
+    change(changed);
+    const { data: settings, error } = settingsSchema.safeParse(changed);
+    if (!settings) {
+      const [issue] = error.issues;
+      throw new LifeboatError(
+        'usage',
+        `The setting ${issue?.path.join('.')} is out of range (${issue?.message}); nothing was changed.`,
+      );
+    }
+    parseSource(settings.source);
+    new Patterns([...settings.excludes, ...settings.scratch]);
+    const { sshConfig, beforeSync, afterSync } = changed;
+    const route = {
+      sshConfig: sshConfig ? typedPath(sshConfig) : undefined,
+      beforeSync: beforeSync || undefined,
+      afterSync: afterSync || undefined,
+    };
+    writeDocument(mirror.layout.settings, settings);
+    register(home, name, { ...mirror.registration, ...route, source: settings.source });
+    return configurationOf(home, name);
+  });
+}
+
+/** What the copy still holds of the paths that are now excluded. */
+export function excludedInCopy(home: string, name: string): Promise<{ files: number; bytes: number }> {
+  const { layout, settings } = loadMirror(home, name);
+  const excludes = new Patterns(settings.excludes);
+  return reading(layout, (catalog) => {
+    const total = { files: 0, bytes: 0 };
+    for (const { path, entry } of walkFiles(catalog, atRoot(rootOf(catalog, catalog.head())))) {
+      if (!excludes.covers(path)) continue;
+      total.files++;
+      total.bytes += entry.size;
+    }
+    return total;
+  });
+}

@@ -1,0 +1,71 @@
+import { join } from 'node:path';
+import { LifeboatError } from '#shared/errors.ts';
+import type { Context } from '../context.ts';
+import type { Meter } from '../meter.ts';
+import { openRemote } from '../remote/open.ts';
+import type { Remote } from '../remote/remote.ts';
+import { connect } from '../ssh/connect.ts';
+import type { Connection } from '../ssh/connection.ts';
+import { parseSource } from '../ssh/source.ts';
+import type { Registration } from './registry.ts';
+import type { Settings } from './settings.ts';
+
+export interface Route {
+  settings: Pick<Settings, 'source' | 'transport'>;
+  registration: Pick<Registration, 'sshConfig' | 'beforeSync' | 'afterSync'>;
+  /** The fingerprint to accept, if the host is not known yet. */
+  hostKey?: string | undefined;
+}
+
+async function runOnServer(connection: Connection, command: string | undefined, when: string): Promise<void> {
+  if (!command) return;
+  const channel = await connection.exec(command);
+  channel?.stream.resume().end();
+  const { code, stderr } = (await channel?.finished) ?? { code: null, stderr: 'the server runs no commands' };
+  if (code === 0) return;
+  const words = stderr.trim().split('\n').at(-1)?.slice(0, 200) || `exit code ${code}`;
+  const message = `The server command that runs ${when} a sync failed (${words}); mend it, or clear it with "lifeboat set".`;
+  throw connection.failure() ?? new LifeboatError('server-command-failed', message);
+}
+
+/** Connects, and lends `job` the source tree between the mirror's two server commands. */
+export async function withSource<Result>(
+  { settings, registration, hostKey }: Route,
+  { home, signal, askSecret }: Context,
+  meter: Meter,
+  job: (remote: Remote) => Promise<Result>,
+): Promise<Result> {
+  const source = parseSource(settings.source);
+  const acceptedHostKeys = join(home, 'known_hosts');
+  meter.begin('connecting');
+  const connection = await connect(source, {
+    sshConfig: registration.sshConfig,
+    acceptedHostKeys,
+    hostKey,
+    askSecret,
+    signal,
+  });
+  meter.wireBytes = () => connection.wireBytes();
+  let remote: Remote | undefined;
+  const tidyUp = async (): Promise<void> => {
+    if (!registration.afterSync) return;
+    // The helper holds the tree open, and a file-system snapshot cannot be removed until it lets go.
+    await remote?.close();
+    await runOnServer(connection, registration.afterSync, 'after');
+  };
+  try {
+    let result: Result;
+    try {
+      await runOnServer(connection, registration.beforeSync, 'before');
+      remote = await openRemote(connection, source.path, settings.transport, meter);
+      result = await job(remote);
+    } catch (error) {
+      await tidyUp().catch(() => undefined);
+      throw error;
+    }
+    await tidyUp();
+    return result;
+  } finally {
+    connection.close();
+  }
+}

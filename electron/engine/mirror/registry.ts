@@ -1,0 +1,65 @@
+// This user's list of mirrors: one file each, so that two programs never overwrite each other's changes.
+import envPaths from 'env-paths';
+import { z } from 'zod';
+import { LifeboatError } from '#shared/errors.ts';
+import { diskPath, listIfPresent, makeFolderAndParents, typedPath, writeAtomically } from '../disk/files.ts';
+import { readJson } from '../store/document.ts';
+import { type BytePath, display, fromText, join } from '../tree/names.ts';
+
+const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]{0,59}$/u;
+
+const registrationSchema = z.object({
+  id: z.string(),
+  folder: z.string(),
+  /** To show while the folder's disk is away. */
+  source: z.string(),
+  sshConfig: z.string().optional(),
+  /** Commands for the server. They are kept out of the mirror's folder, which may come from anyone. */
+  beforeSync: z.string().optional(),
+  afterSync: z.string().optional(),
+});
+
+export type Registration = z.infer<typeof registrationSchema>;
+
+export function defaultHome(): string {
+  const chosen = process.env.LIFEBOAT_HOME;
+  return chosen ? typedPath(chosen) : envPaths('lifeboat', { suffix: '' }).data;
+}
+
+const listFolder = (home: string): BytePath => join(diskPath(home), 'mirrors');
+const fileOf = (home: string, name: string): BytePath => join(listFolder(home), fromText(`${name}.json`));
+
+export function checkName(name: string): void {
+  if (NAME.test(name) && !name.endsWith(' ')) return;
+  throw new LifeboatError(
+    'bad-name',
+    `"${name}" cannot name a mirror; use up to 60 letters, digits, spaces, dots, dashes and underscores, starting with a letter or digit.`,
+  );
+}
+
+export function mirrorNames(home: string): string[] {
+  const files = listIfPresent(listFolder(home)).map(display);
+  return files.flatMap((file) => /^([^.].*)\.json$/.exec(file)?.[1] ?? []).sort();
+}
+
+export function findRegistration(home: string, name: string): Registration | undefined {
+  return NAME.test(name) ? readJson(fileOf(home, name), registrationSchema) : undefined;
+}
+
+export function registrationOf(home: string, name: string): Registration {
+  const found = findRegistration(home, name);
+  if (found) return found;
+  const names = mirrorNames(home);
+  if (names.includes(name)) {
+    const message = `This account's entry for ${name} cannot be read; run "lifeboat open" on the mirror's folder to renew it.`;
+    throw new LifeboatError('unavailable', message);
+  }
+  const known = names.length > 0 ? `the mirrors here are ${names.join(', ')}` : 'add one with "lifeboat add"';
+  throw new LifeboatError('unknown-mirror', `There is no mirror named "${name}"; ${known}.`);
+}
+
+export function register(home: string, name: string, registration: Registration): void {
+  makeFolderAndParents(diskPath(home));
+  makeFolderAndParents(listFolder(home));
+  writeAtomically(fileOf(home, name), `${JSON.stringify(registration, undefined, 1)}\n`);
+}

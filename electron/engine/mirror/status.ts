@@ -1,0 +1,138 @@
+// A mirror's status comes from a few small files, so it takes no lock and never opens the catalog.
+import { LifeboatError, toFailure } from '#shared/errors.ts';
+import { formatDuration, plural } from '#shared/format.ts';
+import type { MirrorStatus, Notice } from '#shared/status.ts';
+import { disk } from '../disk/disk.ts';
+import { listIfPresent } from '../disk/files.ts';
+import { pendingJournalPath } from '../store/journal.ts';
+import { readHeader, recordNumbers, recordPath } from '../store/records.ts';
+import type { Snapshot } from '../store/snapshot.ts';
+import { INITIAL_STATE, readState, type State } from '../store/state.ts';
+import { isoTime } from '../time.ts';
+import { isPaused, loadMirror, type Mirror } from './mirror.ts';
+import { findRegistration, mirrorNames } from './registry.ts';
+
+/** Clocks are corrected by this much in the ordinary way. */
+const CLOCK_SLACK_SECONDS = 120;
+
+interface Facts {
+  state: State;
+  head: Snapshot | undefined;
+  /** What is plainly wrong with the folder, if anything. */
+  broken: string | undefined;
+  interrupted: boolean;
+  age: number | null;
+  staleAfterSeconds: number;
+}
+
+function judge({
+  state,
+  head,
+  broken,
+  interrupted,
+  age,
+  staleAfterSeconds,
+}: Facts): Pick<MirrorStatus, 'verdict' | 'reason'> {
+  const is = (verdict: MirrorStatus['verdict'], reason: string): ReturnType<typeof judge> => ({
+    verdict,
+    reason,
+  });
+  if (state.hold) return is('held', `${state.hold.findings[0]?.message ?? ''} The copy is untouched.`);
+  if (broken) return is('damaged', broken);
+  if (state.damage > 0)
+    return is(
+      'damaged',
+      `${plural(state.damage, 'problem')} in the copy still ${state.damage === 1 ? 'needs' : 'need'} repair.`,
+    );
+  if (state.unmended > 0)
+    return is('damaged', `The copy has ${plural(state.unmended, 'file')} missing or edited.`);
+  if (state.rotted.length > 0)
+    return is(
+      'incomplete',
+      `${plural(state.rotted.length, 'file')} rotted on the server. The copy keeps the good content.`,
+    );
+  if (state.unreadCount > 0)
+    return is('incomplete', `The last sync could not copy ${plural(state.unreadCount, 'path')}.`);
+  if (head?.partial || (head && age === null) || interrupted)
+    return is('incomplete', 'A sync has begun to land and has not finished.');
+  if (age === null) return is('never-synced', 'Nothing has been copied yet.');
+  if (age < -CLOCK_SLACK_SECONDS)
+    return is('stale', "This computer's clock is behind the last sync, so the copy's age is unknown.");
+  if (age > staleAfterSeconds) return is('stale', `The last complete sync was ${formatDuration(age)} ago.`);
+  return is('fresh', 'The copy matched the server at the last sync.');
+}
+
+function setAsideNotice({ layout, name }: Mirror): Notice[] {
+  const newest = listIfPresent(layout.setAside).sort().at(-1);
+  if (!newest) return [];
+  const message = `Edits made in current/ were set aside, and are kept until you discard them: see "lifeboat edits ${name}".`;
+  return [
+    { kind: 'local-edit', at: isoTime(Math.round(disk.lstat(layout.setAside)?.mtimeMs ?? 0)), message },
+  ];
+}
+
+export function statusOf(mirror: Mirror): MirrorStatus {
+  const { name, layout, settings, registration } = mirror;
+  const state = readState(layout);
+  const newest = recordNumbers(layout).at(-1);
+  const head = newest === undefined ? undefined : readHeader(recordPath(layout, newest))?.snapshots.at(-1);
+  let broken: string | undefined;
+  if (!head && (newest !== undefined || state.mirroredAt))
+    broken = 'The record of the last snapshot cannot be read.';
+  else if (head?.files && listIfPresent(layout.current).length === 0 && !pendingJournalPath(layout)) {
+    broken = 'The current/ folder is empty or gone.';
+  }
+  const age =
+    state.mirroredAt === null ? null : Math.floor((Date.now() - Date.parse(state.mirroredAt)) / 1000);
+  const { staleAfterSeconds } = settings;
+  const interrupted = pendingJournalPath(layout) !== undefined;
+  return {
+    name,
+    source: settings.source,
+    folder: registration.folder,
+    ...judge({ state, head, broken, interrupted, age, staleAfterSeconds }),
+    ...reported(state),
+    ageSeconds: age === null || age < -CLOCK_SLACK_SECONDS ? null : Math.max(0, age),
+    staleAfterSeconds,
+    files: head?.files ?? 0,
+    bytes: head?.bytes ?? 0,
+    paused: isPaused(mirror),
+    notices: [...state.notices, ...setAsideNotice(mirror)],
+  };
+}
+
+type Reported = 'mirroredAt' | 'lastSync' | 'lastVerify' | 'hold' | 'unreadCount' | 'unread' | 'notices';
+
+function reported({
+  mirroredAt,
+  lastSync,
+  lastVerify,
+  hold,
+  unreadCount,
+  unread,
+  notices,
+}: State): Pick<MirrorStatus, Reported> {
+  return { mirroredAt, lastSync, lastVerify, hold, unreadCount, unread, notices };
+}
+
+export function mirrorStatus(home: string, name: string): MirrorStatus {
+  try {
+    return statusOf(loadMirror(home, name));
+  } catch (error) {
+    if (!(error instanceof LifeboatError) || error.code === 'unknown-mirror') throw error;
+    const { source = '', folder = '' } = findRegistration(home, name) ?? {};
+    const nothing = {
+      ...reported(INITIAL_STATE),
+      ageSeconds: null,
+      staleAfterSeconds: 0,
+      files: 0,
+      bytes: 0,
+      paused: false,
+    };
+    return { name, source, folder, verdict: 'unavailable', reason: toFailure(error).message, ...nothing };
+  }
+}
+
+export function mirrorStatuses(home: string): MirrorStatus[] {
+  return mirrorNames(home).map((name) => mirrorStatus(home, name));
+}

@@ -1,0 +1,606 @@
+"""Lifeboat's server side: lists, hashes and reads one tree, and never writes to it.
+
+Python 3.6 or later, standard library only. docs/protocol.md describes the messages.
+"""
+import bisect
+import errno
+import hashlib
+import json
+import os
+import re
+import stat
+import struct
+import sys
+import time
+import zlib
+from typing import Any, Callable, Dict, Iterator, List, Optional, Set, Tuple
+
+try:
+    import lzma
+    HAS_LZMA = True
+except ImportError:
+    HAS_LZMA = False
+
+VERSION = 1
+READY = b'LIFEBOAT READY'
+RECORD = struct.Struct('<BHIIQqIHQ')  # kind, mode, uid, gid, link group, seconds, nanoseconds, name length, size
+FILE, FOLDER, LINK = range(3)
+DATA, END, FAILURE, MISS, PROGRESS = range(5)
+RAW, DEFLATE, LZMA, ZEROS = range(4)
+FINE, VANISHED, UNREADABLE, CHANGED = range(4)
+ONE_LEVEL, UNLESS_SAME, DEEP, DEEP_STAMPS = range(4)
+SECOND = 10 ** 9
+CHUNK = 1 << 20
+MAX_FRAME = 8 << 20
+MAX_REQUEST = 64 << 20
+FILES_PER_PROOF = 64
+EFFORTS = [(RAW, 0), (DEFLATE, 1), (DEFLATE, 6)] + ([(LZMA, 1), (LZMA, 6)] if HAS_LZMA else [(DEFLATE, 9)])
+OPEN_FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
+
+Ranges = List[Tuple[int, int]]
+
+
+class Missed(Exception):
+    """A file cannot be read as it was scanned. The argument says why."""
+
+
+def miss_code(error: Exception) -> int:
+    if isinstance(error, OSError):
+        return VANISHED if error.errno in (errno.ENOENT, errno.ENOTDIR, errno.ELOOP) else UNREADABLE
+    return int(error.args[0])
+
+
+def digest(*parts: bytes) -> bytes:
+    return hashlib.sha256(b''.join(parts)).digest()[:16]
+
+
+def sized(data: bytes) -> bytes:
+    return struct.pack('<I', len(data)) + data
+
+
+def tick_of(ctime: int) -> int:
+    """How long a file may go on changing under one change time."""
+    return SECOND // 10 if ctime % SECOND else 2 * SECOND
+
+
+def pack_record(kind: int, name: bytes, info: os.stat_result, size: int) -> bytes:
+    seconds, nanoseconds = divmod(info.st_mtime_ns, SECOND)
+    group = info.st_ino % (2 ** 48 - 1) + 1 if kind == FILE and info.st_nlink > 1 else 0
+    mode = 0o777 if kind == LINK else info.st_mode & 0o7777
+    return RECORD.pack(kind, mode, info.st_uid, info.st_gid, group, seconds, nanoseconds, len(name), size) + name
+
+
+class Request:
+    def __init__(self, data: bytes) -> None:
+        self.data, self.at, self.ordinal = data, 0, 0
+
+    def more(self) -> bool:
+        return self.at < len(self.data)
+
+    def take(self, length: int) -> bytes:
+        self.at += length
+        return self.data[self.at - length:self.at]
+
+    def number(self) -> int:
+        value = shift = 0
+        while True:
+            byte = self.data[self.at]
+            self.at += 1
+            value |= (byte & 127) << shift
+            shift += 7
+            if byte < 128:
+                return value
+
+    def file(self) -> int:
+        step = self.number()
+        self.ordinal += -(step >> 1) if step & 1 else step >> 1
+        return self.ordinal
+
+    def ranges(self) -> Optional[Ranges]:
+        """None means the whole file."""
+        count = self.number()
+        if count == 0:
+            return None
+        shift, end, ranges = self.number(), 0, []
+        for _ in range(count - 1):
+            start = end + (self.number() << shift)
+            end = start + (self.number() << shift)
+            ranges.append((start, end))
+        return ranges
+
+    def options(self) -> Any:
+        return json.loads(self.data[self.at:].decode())
+
+
+class Output:
+    """Gathers a reply into frames, and compresses them as hard as the link leaves time for."""
+
+    def __init__(self) -> None:
+        self.parts: List[bytes] = []
+        self.length = 0
+        self.thorough = False
+        self.effort = 2
+        self.blocked = 0.0
+        self.window_began = self.last_sent = time.monotonic()
+
+    def frame(self, kind: int, data: bytes, effort: int = 0) -> None:
+        codec, level = EFFORTS[effort]
+        packed = data
+        if len(data) > 4096 and data[0] == 0 and data.count(0) == len(data):
+            codec, packed = ZEROS, b''
+        elif codec != RAW and self.shrinks(data):
+            if codec == LZMA and len(data) > 512:
+                window = max(4096, len(data))
+                chain = [{'id': lzma.FILTER_LZMA2, 'preset': level, 'dict_size': window, 'pb': 0}]
+                packed = lzma.compress(data, lzma.FORMAT_RAW, filters=chain)
+            else:
+                codec, packed = DEFLATE, zlib.compress(data, level)
+        if len(packed) >= len(data):
+            codec, packed = RAW, data
+        began = time.monotonic()
+        sys.stdout.buffer.write(struct.pack('<BII', kind << 4 | codec, len(data), len(packed)) + packed)
+        sys.stdout.buffer.flush()
+        self.last_sent = time.monotonic()
+        self.blocked += self.last_sent - began
+
+    @staticmethod
+    def shrinks(data: bytes) -> bool:
+        if len(data) < 1 << 17:
+            return True
+        sample = b''.join(data[at:at + 1024] for at in range(0, len(data), len(data) // 16))
+        return len(zlib.compress(sample, 1)) < 0.98 * len(sample)
+
+    def begin(self, thorough: bool) -> None:
+        self.thorough, self.blocked, self.window_began = thorough, 0.0, time.monotonic()
+
+    def add(self, data: bytes) -> None:
+        self.parts.append(data)
+        self.length += len(data)
+        if self.length >= (MAX_FRAME // 2 if self.thorough else CHUNK):
+            self.flush()
+
+    def flush(self, kind: int = DATA) -> None:
+        data, self.parts, self.length = b''.join(self.parts), [], 0
+        effort = len(EFFORTS) - 1 if self.thorough else self.effort
+        while len(data) > MAX_FRAME:
+            self.frame(DATA, data[:MAX_FRAME], effort)
+            data = data[MAX_FRAME:]
+        if data or kind != DATA:
+            self.frame(kind, data, effort)
+        elapsed = time.monotonic() - self.window_began
+        if elapsed > 0.25 and not self.thorough:
+            waiting = self.blocked / elapsed
+            step = 1 if waiting > 0.75 else -1 if waiting < 0.15 else 0
+            self.effort = max(0, min(len(EFFORTS) - 1, self.effort + step))
+            self.begin(False)
+
+    def progress(self, files: int) -> None:
+        if time.monotonic() - self.last_sent > 2:
+            self.frame(PROGRESS, struct.pack('<I', files))
+
+
+class Folder:
+    """One scanned folder. Its entries stay packed, so that a million files fit in memory."""
+    __slots__ = ('path', 'records', 'stamps', 'children', 'shape', 'stamp', 'files', 'recent', 'size', 'news')
+
+    def __init__(self, path: bytes) -> None:
+        self.path = path
+        self.records = self.stamps = self.shape = self.stamp = b''
+        self.children: List[Folder] = []
+        self.recent: Set[int] = set()  # which entries changed since the client's last scan
+        self.files = self.size = self.news = 0  # at any depth: files, entries, recent entries
+
+    def seal(self) -> None:
+        self.shape = digest(self.records, *[child.shape for child in self.children])
+        self.stamp = digest(self.shape, self.stamps, *[child.stamp for child in self.children])
+        self.files = len(self.stamps) // 4 + sum(child.files for child in self.children)
+        self.size += sum(child.size for child in self.children)
+        self.news += sum(child.news for child in self.children)
+
+    def summary(self) -> bytes:
+        return self.shape + self.stamp + struct.pack('<I', self.size)
+
+    def entries(self) -> Iterator[Tuple[int, bytes, int, bytes]]:
+        """Kind, name, size and the whole record."""
+        at = 0
+        while at < len(self.records):
+            fields = RECORD.unpack_from(self.records, at)
+            kind, size, name_end = fields[0], fields[8], at + RECORD.size + fields[7]
+            end = name_end + size if kind == LINK else name_end
+            yield kind, self.records[at + RECORD.size:name_end], size, self.records[at:end]
+            at = end
+
+    def walk(self) -> Iterator['Folder']:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+
+class Scan:
+    def __init__(self, root: int, options: Any, output: Output) -> None:
+        self.output = output
+        self.began = int(time.time() * SECOND)
+        self.since = int(options['since'] or self.began)
+        self.limits = options['maxPathBytes'], options['maxNameBytes'], options['maxDepth']
+        self.rules = [(re.compile(rule['expression'].encode(), re.DOTALL).fullmatch, rule['negated'],
+                       rule['foldersOnly']) for rule in options['excludes']]
+        self.unread: List[Tuple[str, str]] = []
+        self.specials: List[str] = []
+        self.info = os.fstat(root)
+        self.owners = {(self.info.st_uid, self.info.st_gid)}
+        self.volumes: List[bytes] = []
+        self.count = self.holes = 0
+        self.top = Folder(b'')
+        self.fill(self.top, root, -1, 1)
+
+    def excluded(self, path: bytes, is_folder: bool) -> bool:
+        for matches, negated, folders_only in self.rules:
+            if (is_folder or not folders_only) and matches(path):
+                return not negated
+        return False
+
+    def stamp_of(self, info: os.stat_result) -> int:
+        ctime = info.st_ctime_ns
+        # A file still in the tick of its last change gets a stamp that no later scan repeats.
+        if -3600 * SECOND < self.began - ctime < 2 * SECOND and self.began - ctime < tick_of(ctime):
+            ctime += self.began
+        return (ctime + info.st_ino * 2654435761) % 4294967291
+
+    def fill(self, folder: Folder, descriptor: int, device_above: int, depth: int) -> None:
+        own = os.fstat(descriptor)
+        if own.st_dev != device_above:
+            self.volumes.append(folder.path + b'\0%d\0' % own.st_ino)
+        names = sorted(map(os.fsencode, os.listdir(descriptor)))
+        os.stat('.', dir_fd=descriptor)  # fails where names can be listed but not looked up
+        prefix = folder.path + b'/' if folder.path else b''
+        room = min(self.limits[0] - len(prefix), self.limits[1]) if depth <= self.limits[2] else 0
+        records, stamps, horizon = bytearray(), [], self.since - 2 * SECOND
+        for name in names:
+            try:
+                info = os.lstat(name, dir_fd=descriptor)
+                kind = info.st_mode & 0o170000
+                if self.rules and self.excluded(prefix + name, kind == stat.S_IFDIR):
+                    continue
+                if len(name) > room:
+                    self.unread.append(((prefix + name).decode('latin1'), 'too-deep'))
+                    continue
+                if kind == stat.S_IFREG:
+                    records += pack_record(FILE, name, info, info.st_size)
+                    stamps.append(self.stamp_of(info))
+                    if info.st_size > CHUNK:
+                        self.holes += max(0, info.st_size - 512 * info.st_blocks)
+                elif kind == stat.S_IFDIR:
+                    folder.children.append(self.descend(prefix + name, name, descriptor, own.st_dev, depth))
+                    records += pack_record(FOLDER, name, info, 0)
+                elif kind == stat.S_IFLNK:
+                    target = os.readlink(name, dir_fd=descriptor)
+                    records += pack_record(LINK, name, info, len(target)) + target
+                else:
+                    self.specials.append((prefix + name).decode('latin1'))
+                    continue
+            except OSError as error:
+                if miss_code(error) != VANISHED and not self.excluded(prefix + name, True):
+                    self.unread.append(((prefix + name).decode('latin1'), 'unreadable'))
+                continue
+            self.owners.add((info.st_uid, info.st_gid))
+            if info.st_ctime_ns > horizon and self.is_recent(info):
+                folder.recent.add(folder.size)
+            folder.size += 1
+        folder.records, folder.stamps = bytes(records), struct.pack('<%dI' % len(stamps), *stamps)
+        folder.news = len(folder.recent)
+        folder.seal()
+        self.count += len(stamps)
+        self.output.progress(self.count)
+
+    def descend(self, path: bytes, name: bytes, parent: int, device: int, depth: int) -> Folder:
+        folder = Folder(path)
+        try:
+            descriptor = os.open(name, OPEN_FOLDER, dir_fd=parent)
+            try:
+                self.fill(folder, descriptor, device, depth + 1)
+            finally:
+                os.close(descriptor)
+        except OSError as error:
+            if miss_code(error) == VANISHED:
+                raise
+            self.unread.append((path.decode('latin1'), 'unreadable'))
+            folder.seal()
+        return folder
+
+    def is_recent(self, info: os.stat_result) -> bool:
+        return info.st_ctime_ns > self.since - tick_of(info.st_ctime_ns)
+
+    def add_hints(self, folder: Folder, names_changed: bool) -> None:
+        """The recent entries. A large folder that is all new is left for the client to recognise or ask for."""
+        if folder.news == folder.size > 32 or not (folder.news or names_changed):
+            return
+        marks, recent, below = bytearray(), bytearray(), []
+        children, stamp_at = iter(folder.children), 0
+        for index, (kind, name, _, record) in enumerate(folder.entries()):
+            if kind == FOLDER:
+                below.append((next(children), index in folder.recent))
+                record += below[-1][0].summary()
+            elif kind == FILE:
+                record += folder.stamps[stamp_at:stamp_at + 4]
+                stamp_at += 4
+            if index in folder.recent:
+                recent += record
+            elif names_changed:
+                marks += struct.pack('<H', zlib.crc32(name) & 0xffff)
+        if recent or names_changed:
+            self.output.add(sized(folder.path) + bytes([names_changed]) + sized(bytes(marks)) + sized(bytes(recent)))
+        for child, changed in below:
+            self.add_hints(child, changed)
+
+    def names(self) -> Dict[str, Dict[int, str]]:
+        import grp
+        import pwd
+        found: Dict[str, Dict[int, str]] = {'users': {}, 'groups': {}}
+        lookups: List[Callable[[int], Any]] = [pwd.getpwuid, grp.getgrgid]
+        for column, key in enumerate(('users', 'groups')):
+            for number in {pair[column] for pair in self.owners}:
+                try:
+                    found[key][number] = lookups[column](number)[0]
+                except KeyError:
+                    pass
+        return found
+
+
+class Tree:
+    """Opens scanned files by their number in the scan, so that no request can name anything else."""
+
+    def __init__(self, root: int, scan: Scan) -> None:
+        self.root, self.scan = root, scan
+        self.by_path = {folder.path: folder for folder in scan.top.walk()}
+        self.folders = [folder for folder in scan.top.walk() if folder.stamps]
+        self.starts = [0]
+        for folder in self.folders:
+            self.starts.append(self.starts[-1] + len(folder.stamps) // 4)
+        self.index, self.descriptor = -1, -1
+        self.files: List[Tuple[bytes, int]] = []
+        self.refreshed: Dict[int, Tuple[int, int]] = {}
+        self.hashes: Dict[int, bytes] = {}  # of large files, which are costly to read twice
+
+    def version(self, ordinal: int) -> Tuple[bytes, int, int]:
+        """Name, size and stamp. The file's folder becomes the current one."""
+        index = bisect.bisect_right(self.starts, ordinal) - 1
+        if index != self.index:
+            self.files = [(name, size) for kind, name, size, _ in self.folders[index].entries() if kind == FILE]
+            if self.descriptor >= 0:
+                os.close(self.descriptor)
+            self.index, self.descriptor = index, -1
+        position = ordinal - self.starts[index]
+        name, size = self.files[position]
+        stamp = struct.unpack_from('<I', self.folders[index].stamps, 4 * position)[0]
+        size, stamp = self.refreshed.get(ordinal, (size, stamp))
+        return name, size, stamp
+
+    def current_folder(self) -> int:
+        if self.descriptor < 0:
+            descriptor = os.dup(self.root)
+            for name in filter(None, self.folders[self.index].path.split(b'/')):
+                try:  # step by step, in case a folder has become a link since the scan
+                    inner = os.open(name, OPEN_FOLDER, dir_fd=descriptor)
+                finally:
+                    os.close(descriptor)
+                descriptor = inner
+            self.descriptor = descriptor
+        return self.descriptor
+
+    def refresh(self, ordinal: int) -> bytes:
+        name = self.version(ordinal)[0]
+        info = os.lstat(name, dir_fd=self.current_folder())
+        if not stat.S_ISREG(info.st_mode):
+            raise Missed(VANISHED)
+        self.refreshed[ordinal] = info.st_size, self.scan.stamp_of(info)
+        self.hashes.pop(ordinal, None)
+        return pack_record(FILE, name, info, info.st_size) + struct.pack('<I', self.refreshed[ordinal][1])
+
+    def read(self, ordinal: int, ranges: Optional[Ranges], step: int = CHUNK) -> Iterator[bytes]:
+        """Raises, at the latest after the last piece, unless the file was the scanned version throughout."""
+        name, size, stamp = self.version(ordinal)
+        descriptor = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=self.current_folder())
+        try:
+            info = os.fstat(descriptor)
+            if info.st_size != size or self.scan.stamp_of(info) != stamp:
+                raise Missed(CHANGED)
+            age = time.time() - info.st_ctime
+            if -0.1 < age < 0.1:  # a write that is under way has already set its times
+                time.sleep(0.1 - age)
+            for at, end in [(0, size)] if ranges is None else ranges:
+                end = min(end, size)
+                while at < end:
+                    data = os.pread(descriptor, min(step, end - at), at)
+                    if len(data) != min(step, end - at):
+                        raise Missed(CHANGED)
+                    at += len(data)
+                    yield data
+            after = os.fstat(descriptor)
+            if (after.st_size, after.st_mtime_ns, after.st_ctime_ns) != (size, info.st_mtime_ns, info.st_ctime_ns):
+                raise Missed(CHANGED)
+        finally:
+            os.close(descriptor)
+
+    def hash(self, ordinal: int, send: Optional[Callable[[bytes], None]] = None) -> bytes:
+        if ordinal in self.hashes and not send:
+            list(self.read(ordinal, []))
+            return self.hashes[ordinal]
+        whole, length = hashlib.sha256(), 0
+        for data in self.read(ordinal, None):
+            whole.update(data)
+            length += len(data)
+            if send:
+                send(data)
+        if length > CHUNK:
+            self.hashes[ordinal] = whole.digest()
+        return whole.digest()
+
+
+class Session:
+    """One method for each request."""
+
+    def __init__(self, uncached: Optional[Tuple[str, bytes]]) -> None:
+        self.uncached = uncached  # from the bootstrap command, if it had to be sent this program
+        self.output = Output()
+        self.root = -1
+        self.root_path = b''
+        self.tree: Tree
+
+    def open(self, request: Request) -> None:
+        options = request.options()
+        if options['version'] != VERSION:
+            self.fail('version', str(VERSION))
+        try:
+            root = os.path.expanduser(options['root'].encode('latin1'))
+            self.root_path = os.path.realpath(os.path.join(os.path.expanduser(b'~'), root))
+            self.root = os.open(self.root_path, OPEN_FOLDER)
+            os.stat('.', dir_fd=self.root)
+        except OSError as error:
+            self.fail({errno.ENOENT: 'missing', errno.ENOTDIR: 'not-a-folder'}.get(error.errno or 0, 'unreadable'))
+        if self.uncached:
+            keep(self.uncached[0], self.uncached[1], self.root_path)
+
+    def scan(self, request: Request) -> None:
+        options = request.options()
+        try:
+            scan = Scan(self.root, options, self.output)
+        except OSError:
+            return self.fail('unreadable')
+        self.tree = Tree(self.root, scan)
+        facts = dict(scan.names(), clock=str(scan.began), rootPath=self.root_path.decode('latin1'),
+                     volumes=digest(*scan.volumes).hex()[:16], unread=scan.unread, holes=scan.holes,
+                     specials=scan.specials[:options['maxSpecials']])
+        self.output.begin(scan.top.news < 20000)
+        self.output.add(sized(json.dumps(facts, separators=(',', ':')).encode()))
+        self.output.add(pack_record(FOLDER, b'', scan.info, 0) + scan.top.summary())
+        if options['since'] and scan.top.stamp.hex() != options['stamp']:
+            scan.add_hints(scan.top, scan.is_recent(scan.info))
+
+    def list(self, request: Request) -> None:
+        self.output.begin(request.number() == 1)
+        while request.more():
+            top, mode = self.tree.by_path[request.take(request.number())], request.number()
+            if mode in (DEEP, DEEP_STAMPS):
+                for folder in top.walk():
+                    self.output.add(folder.stamps if mode == DEEP_STAMPS else sized(folder.records) + folder.stamps)
+                continue
+            same = mode == UNLESS_SAME and request.take(16) == digest(top.records, top.stamps)
+            self.output.add(b'\1' if same else b'\0' + sized(top.records) + top.stamps)
+            self.output.add(b''.join(child.summary() for child in top.children))
+
+    def each_file(self, request: Request, answer: Callable[[int], bytes]) -> None:
+        while request.more():
+            try:
+                self.output.add(bytes([FINE]) + answer(request.file()))
+            except (OSError, Missed) as error:
+                self.output.add(bytes([miss_code(error)]))
+
+    def refresh(self, request: Request) -> None:
+        self.each_file(request, self.tree.refresh)
+
+    def hash(self, request: Request) -> None:
+        self.each_file(request, self.tree.hash)
+
+    def hash_groups(self, request: Request) -> None:
+        while request.more():
+            ordinals = [request.file() for _ in range(request.number())]
+            try:
+                self.output.add(hashlib.sha256(b''.join(map(self.tree.hash, ordinals))).digest())
+            except (OSError, Missed):
+                self.output.add(bytes(32))
+
+    def hash_blocks(self, request: Request) -> None:
+        def answer(ordinal: int) -> bytes:
+            length, extra, ranges = 1 << request.number(), request.number() - 4, request.ranges()
+            hashes = bytearray()
+            for data in self.tree.read(ordinal, ranges, max(length, CHUNK)):
+                view = memoryview(data)
+                for at in range(0, len(data), length):
+                    block = view[at:at + length]
+                    hashes += zlib.crc32(block).to_bytes(4, 'little')
+                    if extra:
+                        hashes += hashlib.sha256(block).digest()[:extra]
+            return bytes(hashes)
+        self.each_file(request, answer)
+
+    def read(self, request: Request) -> None:
+        prove = request.number() == 1
+        self.output.begin(request.number() == 1)
+        wanted: List[Tuple[int, Optional[bytes]]] = []  # each file's hash: None if missed, empty if not yet known
+
+        def report(index: int, error: Exception) -> None:
+            self.output.flush()
+            self.output.frame(MISS, struct.pack('<IB', index, miss_code(error)))
+
+        while request.more():
+            ordinal, ranges = request.file(), request.ranges()
+            try:
+                for data in self.tree.read(ordinal, ranges) if ranges is not None else []:
+                    self.output.add(data)
+                wanted.append((ordinal, self.tree.hash(ordinal, self.output.add) if ranges is None else b''))
+            except (OSError, Missed) as error:
+                report(len(wanted), error)
+                wanted.append((ordinal, None))
+        self.output.flush()  # the client assembles these files while they are hashed here
+
+        hashes = []
+        for index, (ordinal, known) in enumerate(wanted if prove else []):
+            try:
+                if known is not None:
+                    hashes.append(known or self.tree.hash(ordinal))
+            except (OSError, Missed) as error:
+                report(index, error)
+        proofs = [hashlib.sha256(b''.join(hashes[at:at + FILES_PER_PROOF])).digest()
+                  for at in range(0, len(hashes), FILES_PER_PROOF)]
+        self.output.parts = proofs  # they make the last frame, which carries no file data
+
+    def fail(self, cause: str, detail: str = '') -> None:
+        self.output.frame(FAILURE, json.dumps({'cause': cause, 'detail': detail}).encode())
+        while sys.stdin.buffer.read(CHUNK):  # leaving first could cut the answer off
+            pass
+        sys.exit(1)
+
+    def serve(self) -> None:
+        handlers = [self.open, self.scan, self.list, self.refresh, self.hash, self.hash_groups, self.hash_blocks,
+                    self.read]
+        while True:
+            header = sys.stdin.buffer.read(6)
+            if len(header) < 6:
+                return
+            operation, codec, length = struct.unpack('<BBI', header)
+            data = sys.stdin.buffer.read(min(length, MAX_REQUEST))
+            try:
+                if (operation == 0) != (self.root < 0):
+                    raise ValueError('a session opens one root, first')
+                self.output.begin(False)
+                handlers[operation](Request(zlib.decompressobj().decompress(data, MAX_REQUEST) if codec else data))
+            except (ValueError, LookupError, TypeError, AttributeError, MemoryError, zlib.error) as error:
+                self.fail('fault', repr(error))
+            self.output.flush(END)
+
+
+def keep(path: str, source: bytes, root: bytes) -> None:
+    """Caches this program for the next connection. A read-only or full home only costs sending it again."""
+    if os.path.realpath(os.fsencode(path)).startswith(root.rstrip(b'/') + b'/'):
+        return
+    draft = '%s.%d' % (path, os.getpid())
+    try:
+        os.makedirs(os.path.dirname(path), 0o700, exist_ok=True)
+        try:
+            with open(draft, 'wb') as file:
+                file.write(source)
+            os.replace(draft, path)
+        except OSError:
+            os.unlink(draft)
+    except OSError:
+        pass
+
+
+if __name__ == '__main__':
+    os.nice(10)
+    os.write(1, READY)
+    sys.stdin.buffer.readline()
+    try:
+        Session(globals().get('UNCACHED')).serve()
+    except BrokenPipeError:
+        pass

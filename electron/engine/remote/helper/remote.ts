@@ -1,0 +1,172 @@
+import type { Duplex } from 'node:stream';
+import { z } from 'zod';
+import type { ByteReader } from '../../bytes.ts';
+import { sum } from '../../collections.ts';
+import { answerLength, lengthOf, type Question } from '../../delta/blocks.ts';
+import { type Hash, HASH_BYTES } from '../../hash.ts';
+import type { Meter } from '../../meter.ts';
+import { readRecord } from '../../tree/codec.ts';
+import type { FileEntry, LocatedFile } from '../../tree/entry.ts';
+import { type BytePath, fromText, isPlainName, ROOT } from '../../tree/names.ts';
+import { ListingGate } from '../listing.ts';
+import { MAX_DEPTH, MAX_NAME_BYTES, MAX_SPECIALS, protocolError } from '../remote.ts';
+import type { Computer, Delivery, Miss, Remote, Scan, ScanRequest, Want } from '../remote.ts';
+import { Dealer, readMiss } from './delivery.ts';
+import { Descent, MAX_LISTING_BYTES } from './descent.ts';
+import { applyHints, readSummary } from './hints.ts';
+import { launch } from './launch.ts';
+import { FileRequest, Numbering } from './requests.ts';
+import { type Operation, parseJson, PROTOCOL_VERSION, Session } from './session.ts';
+
+/** The strongest compression of this much takes a few seconds at most, whatever the link. */
+const THOROUGH_BYTES = 6 << 20;
+const MAX_REFRESH_BYTES = 512;
+
+const bytePath = z
+  .string()
+  .max(1 << 16)
+  .transform((path) => path as BytePath);
+const treePath = bytePath.refine((path) => path.split('/').every(isPlainName));
+const ownerNames = z.record(z.string().max(10), z.string().max(256));
+const factsSchema = z.object({
+  clock: z.string().regex(/^\d{1,20}$/),
+  rootPath: bytePath,
+  volumes: z.string().max(64),
+  holes: z.number().nonnegative(),
+  users: ownerNames,
+  groups: ownerNames,
+  unread: z.array(
+    z.tuple([treePath, z.enum(['unreadable', 'too-deep'])]).transform(([path, cause]) => ({ path, cause })),
+  ),
+  specials: z.array(treePath).max(MAX_SPECIALS),
+});
+
+const json = (value: unknown): Buffer => Buffer.from(JSON.stringify(value));
+
+/** The input and output of the bootstrap command, whatever carries them. */
+interface Pipe {
+  stream: Duplex;
+  whyClosed: () => Promise<Error>;
+  close: () => Promise<unknown>;
+}
+
+/** A tree reached through `helper.py`. */
+export class HelperRemote implements Remote, Computer {
+  readonly transport = 'helper';
+  readonly computer = this;
+  private readonly opened: Promise<unknown>;
+  private numbering: Numbering | undefined;
+
+  private constructor(
+    private readonly session: Session,
+    path: string,
+    private readonly meter: Meter,
+    readonly close: () => Promise<unknown>,
+  ) {
+    // Not awaited, so that the scan shares its round trip. If it fails, so does every later request.
+    this.opened = session.ask('open', json({ version: PROTOCOL_VERSION, root: fromText(path) }), 0);
+    this.opened.catch(() => undefined);
+  }
+
+  /** Undefined if the helper did not come up. */
+  static async start(
+    { stream, whyClosed, close }: Pipe,
+    path: string,
+    meter: Meter,
+  ): Promise<HelperRemote | undefined> {
+    const inbox = await launch(stream);
+    return inbox && new HelperRemote(new Session(stream, inbox, path, whyClosed), path, meter, close);
+  }
+
+  async check(): Promise<void> {
+    await this.opened;
+  }
+
+  async scan(request: ScanRequest): Promise<Scan> {
+    const { trees, known, since = '', excludes, maxPathBytes } = request;
+    const limits = {
+      maxPathBytes,
+      maxNameBytes: MAX_NAME_BYTES,
+      maxDepth: MAX_DEPTH,
+      maxSpecials: MAX_SPECIALS,
+    };
+    const options = json({ ...limits, since, stamp: known.tree.stamp, excludes: excludes.rules });
+    let counted = 0;
+    const answer = await this.session.ask('scan', options, MAX_LISTING_BYTES, (files) => {
+      this.meter.add(files - counted, 0);
+      counted = files;
+    });
+    const facts = parseJson(factsSchema, answer.bytes(answer.u32()));
+    const root = readRecord(answer);
+    if (root.kind !== 'folder' || root.name !== ROOT) throw protocolError('a root that is not a folder');
+    const summary = readSummary(answer);
+
+    const guess = applyHints(answer, known.tree, trees, new ListingGate(request));
+    const descent = new Descent(this.session, trees, new ListingGate(request), known.tree.files === 0);
+    await descent.resolve(root, summary, guess);
+    this.numbering = new Numbering(trees, root);
+    return { ...facts, root };
+  }
+
+  hash(files: LocatedFile[]): Promise<({ hash: Hash } | Miss)[]> {
+    return this.askEach('hash', files, HASH_BYTES, (answer) => ({ hash: answer.text(HASH_BYTES, 'hex') }));
+  }
+
+  refresh(files: LocatedFile[]): Promise<(FileEntry | Miss)[]> {
+    return this.askEach('refresh', files, MAX_REFRESH_BYTES, (answer, { entry: old }) => {
+      const entry = readRecord(answer);
+      if (entry.kind !== 'file' || entry.name !== old.name)
+        throw protocolError('another file than was asked for');
+      return { ...entry, stamp: answer.u32(), alias: old.alias };
+    });
+  }
+
+  async hashGroups(groups: LocatedFile[][]): Promise<Hash[]> {
+    const request = this.request();
+    for (const group of groups) {
+      request.varint(group.length);
+      for (const file of group) request.file(file);
+    }
+    const answer = await this.session.ask('hashGroups', request.view(), groups.length * HASH_BYTES);
+    return groups.map(() => answer.text(HASH_BYTES, 'hex'));
+  }
+
+  async hashBlocks(questions: { file: LocatedFile; question: Question }[]): Promise<(Buffer | undefined)[]> {
+    const request = this.request();
+    for (const { file, question } of questions) {
+      request.file(file).varint(Math.log2(question.blockSize)).varint(question.width);
+      request.ranges(question.ranges, file.entry.size);
+    }
+    const limit = sum(questions, ({ question }) => 1 + answerLength(question));
+    const answer = await this.session.ask('hashBlocks', request.view(), limit);
+    return questions.map(({ question }) =>
+      readMiss(answer) ? undefined : answer.bytes(answerLength(question)),
+    );
+  }
+
+  async read(wants: Want[], { prove }: { prove: boolean }): Promise<Delivery> {
+    const thorough = sum(wants, (want) => lengthOf(want.ranges)) <= THOROUGH_BYTES;
+    const request = this.request().varint(Number(prove)).varint(Number(thorough));
+    for (const { file, ranges } of wants) request.file(file).ranges(ranges, file.entry.size);
+    const dealer = new Dealer(wants);
+    return dealer.finish(await this.session.stream('read', request.view(), dealer), prove);
+  }
+
+  private request(): FileRequest {
+    if (!this.numbering) throw new Error('files were asked for before a scan');
+    return new FileRequest(this.numbering);
+  }
+
+  private async askEach<Answer>(
+    operation: Operation,
+    files: LocatedFile[],
+    bytesEach: number,
+    readOne: (answer: ByteReader, file: LocatedFile) => Answer,
+  ): Promise<(Answer | Miss)[]> {
+    if (files.length === 0) return [];
+    const request = this.request();
+    for (const file of files) request.file(file);
+    const answer = await this.session.ask(operation, request.view(), files.length * (1 + bytesEach));
+    return files.map((file) => readMiss(answer) ?? readOne(answer, file));
+  }
+}

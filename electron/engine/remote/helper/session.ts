@@ -1,0 +1,109 @@
+import type { Writable } from 'node:stream';
+import { deflateSync } from 'node:zlib';
+import { z } from 'zod';
+import { LifeboatError } from '#shared/errors.ts';
+import { ByteReader, ByteWriter } from '../../bytes.ts';
+import { protocolError, sourceError } from '../remote.ts';
+import { FRAME_HEADER_BYTES, readFrameHeader, unpackFrame } from './frames.ts';
+import type { Inbox } from './inbox.ts';
+
+export const PROTOCOL_VERSION = 1;
+const OPERATIONS = ['open', 'scan', 'list', 'refresh', 'hash', 'hashGroups', 'hashBlocks', 'read'] as const;
+const MAX_SCAN_SECONDS = 2 * 86_400;
+const PROGRESS_SECONDS = 2;
+
+export type Operation = (typeof OPERATIONS)[number];
+
+const failureSchema = z.object({
+  cause: z.enum(['missing', 'not-a-folder', 'unreadable', 'version', 'fault']),
+  detail: z.string().max(2000),
+});
+
+export function parseJson<Value>(schema: z.ZodType<Value>, data: Buffer): Value {
+  try {
+    return schema.parse(JSON.parse(data.toString()));
+  } catch {
+    throw protocolError('a message that cannot be read');
+  }
+}
+
+export interface Listener {
+  /** Each must refuse what it did not ask for, or a server could talk for ever. */
+  data(data: Buffer): Promise<void> | void;
+  miss?(data: Buffer): Promise<void> | void;
+  progress?(files: number): void;
+}
+
+/** Requests go out at once, and are answered in order: several can share one round trip. */
+export class Session {
+  private queue: Promise<unknown> = Promise.resolve();
+
+  constructor(
+    private readonly output: Writable,
+    private readonly inbox: Inbox,
+    private readonly sourcePath: string,
+    private readonly whyClosed: () => Promise<Error>,
+  ) {}
+
+  /** Resolves with the last frame of the answer. One failure fails every later request too. */
+  stream(operation: Operation, body: Buffer, listener: Listener): Promise<Buffer> {
+    const packed = body.length > 64 ? deflateSync(body) : body;
+    const sent = packed.length < body.length ? packed : body;
+    const header = new ByteWriter().u8(OPERATIONS.indexOf(operation)).u8(Number(sent !== body));
+    this.output.cork();
+    this.output.write(header.u32(sent.length).bytes(sent).view());
+    process.nextTick(() => this.output.uncork());
+    const answer = this.queue.then(() => this.receive(listener));
+    this.queue = answer;
+    answer.catch(() => undefined);
+    return answer;
+  }
+
+  /** For an answer that is read whole, and can be no longer than `limit`. */
+  async ask(
+    operation: Operation,
+    body: Buffer,
+    limit: number,
+    progress?: (files: number) => void,
+  ): Promise<ByteReader> {
+    const parts: Buffer[] = [];
+    let length = 0;
+    const data = (part: Buffer): void => {
+      length += part.length;
+      if (length > limit) throw protocolError('more than was asked for');
+      parts.push(part);
+    };
+    data(await this.stream(operation, body, { data, progress }));
+    return new ByteReader(Buffer.concat(parts), protocolError);
+  }
+
+  private async receive(listener: Listener): Promise<Buffer> {
+    for (let reports = 0; ;) {
+      const header = readFrameHeader(await this.take(FRAME_HEADER_BYTES));
+      const data = await unpackFrame(header, await this.take(header.packedLength));
+      if (header.kind === 'end') return data;
+      if (header.kind === 'failure') throw this.explain(parseJson(failureSchema, data));
+      if (header.kind === 'data' && data.length > 0) await listener.data(data);
+      else if (header.kind === 'miss' && listener.miss) await listener.miss(data);
+      else if (header.kind === 'progress' && listener.progress && data.length === 4) {
+        if (++reports > MAX_SCAN_SECONDS / PROGRESS_SECONDS) throw protocolError('a scan that never ends');
+        listener.progress(data.readUInt32LE());
+      } else throw protocolError('an answer out of turn');
+    }
+  }
+
+  private async take(length: number): Promise<Buffer> {
+    const data = await this.inbox.take(length);
+    if (!data) throw await this.whyClosed();
+    return data;
+  }
+
+  private explain({ cause, detail }: z.infer<typeof failureSchema>): LifeboatError {
+    if (cause === 'fault') return protocolError(`a fault report (${detail})`);
+    if (cause !== 'version') return sourceError(cause, this.sourcePath);
+    return new LifeboatError(
+      'helper-unavailable',
+      `The helper installed on the server speaks version ${detail} and this Lifeboat speaks ${PROTOCOL_VERSION}; update the older one.`,
+    );
+  }
+}

@@ -1,0 +1,118 @@
+import { LifeboatError } from '#shared/errors.ts';
+import type { Question, Range } from '../delta/blocks.ts';
+import type { Hash } from '../hash.ts';
+import type { FileEntry, FolderEntry, LocatedFile } from '../tree/entry.ts';
+import type { BytePath } from '../tree/names.ts';
+import type { Patterns } from '../tree/patterns.ts';
+import type { Drafts } from '../tree/trees.ts';
+
+export const MAX_DEPTH = 200;
+export const MAX_FOLDER_ENTRIES = 1_000_000;
+export const MAX_TREE_ENTRIES = 20_000_000;
+export const MAX_NAME_BYTES = 255;
+/** Special files are only pointed out, so a few examples do. */
+export const MAX_SPECIALS = 100;
+
+export interface ScanRequest {
+  /** Where the scanned folders are written. */
+  trees: Drafts;
+  /** The tree as last mirrored: only what differs from it need cross the wire. */
+  known: FolderEntry;
+  /** The `clock` of the scan that `known` came from. It is a hint; a wrong one only costs bytes. */
+  since: string | undefined;
+  excludes: Patterns;
+  /** Longer paths would not fit the local disk. */
+  maxPathBytes: number;
+}
+
+export interface Scan {
+  root: FolderEntry;
+  /** The source folder's absolute path on the server. */
+  rootPath: BytePath;
+  clock: string | undefined;
+  /** Identifies the disks that are mounted at and under the root. */
+  volumes: string | undefined;
+  /** How many of the tree's bytes are holes in sparse files, if the server can tell. */
+  holes: number | undefined;
+  users: Record<string, string>;
+  groups: Record<string, string>;
+  /** A folder that could not be listed is in the tree, empty; anything else here is not in it. */
+  unread: { path: BytePath; cause: 'unreadable' | 'too-deep' }[];
+  specials: BytePath[];
+}
+
+/** Why a scanned file was not read: `changed` means that it is no longer the version that was scanned. */
+export type Miss = 'vanished' | 'unreadable' | 'changed';
+
+export interface Want {
+  file: LocatedFile;
+  /** In order, and not overlapping. */
+  ranges: Range[];
+  /** Gets the bytes of `ranges`, in order and never more. */
+  write(data: Buffer): Promise<void> | void;
+  /** Called once the last of them has been written. A file that is missed may or may not get this call. */
+  end(): Promise<void> | void;
+}
+
+/** The hash of the whole content of some files, as `hashOfHashes` makes it. */
+export interface Proof {
+  wants: Want[];
+  hash: Hash;
+}
+
+export interface Delivery {
+  misses: Map<Want, Miss>;
+  /** Every want that was not missed is in one, if the server can compute and was asked to. */
+  proofs: Proof[];
+}
+
+/** What only a server that runs the helper can do: work on content without sending it. */
+export interface Computer {
+  /** One `hashOfHashes` for each group. A file that cannot be read makes its group's hash match nothing. */
+  hashGroups(groups: LocatedFile[][]): Promise<Hash[]>;
+  /** The block hashes that each question asks for; undefined for a file that could not be read. */
+  hashBlocks(questions: { file: LocatedFile; question: Question }[]): Promise<(Buffer | undefined)[]>;
+}
+
+/** A tree somewhere else. Files are named as `scan` last found them. Nothing here writes to it. */
+export interface Remote {
+  readonly transport: 'helper' | 'sftp';
+  readonly computer: Computer | undefined;
+  /** Rejects unless the source is a folder that can be listed. */
+  check(): Promise<void>;
+  scan(request: ScanRequest): Promise<Scan>;
+  /** Without a computer, this downloads the files. */
+  hash(files: LocatedFile[]): Promise<({ hash: Hash } | Miss)[]>;
+  read(wants: Want[], options: { prove: boolean }): Promise<Delivery>;
+  /** Looks again at files that changed after the scan. Later calls name them by their new entries. */
+  refresh(files: LocatedFile[]): Promise<(FileEntry | Miss)[]>;
+  /** Resolves once the server has let go of the tree. */
+  close(): Promise<unknown>;
+}
+
+export function protocolError(what: string): LifeboatError {
+  return new LifeboatError(
+    'protocol',
+    `The server sent ${what}, so Lifeboat stopped with the copy intact; ask whoever runs that server to look at it.`,
+  );
+}
+
+export function sourceError(cause: 'missing' | 'not-a-folder' | 'unreadable', path: string): LifeboatError {
+  switch (cause) {
+    case 'missing':
+      return new LifeboatError(
+        'source-missing',
+        `The server has no folder "${path}"; check the path, and that its disk is mounted.`,
+      );
+    case 'not-a-folder':
+      return new LifeboatError(
+        'source-missing',
+        `"${path}" on the server is not a folder; name the folder that holds it.`,
+      );
+    case 'unreadable':
+      return new LifeboatError(
+        'source-unreadable',
+        `This account cannot read "${path}" on the server; ask for access to it, or sign in as another user.`,
+      );
+  }
+}

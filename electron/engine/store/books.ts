@@ -1,0 +1,134 @@
+// Keeps the catalog and the records in step. Each can be rebuilt from the other.
+import { hasCode } from '#shared/errors.ts';
+import { disk } from '../disk/disk.ts';
+import { makeFolders, removeAll } from '../disk/files.ts';
+import { flushFolder } from '../disk/flush.ts';
+import type { Hash } from '../hash.ts';
+import { decodeTree, EMPTY_TREE } from '../tree/codec.ts';
+import { type BytePath, nameOf } from '../tree/names.ts';
+import { Catalog } from './catalog.ts';
+import type { Layout } from './layout.ts';
+import {
+  type Blob,
+  liveRecords,
+  type RecordHeader,
+  recordNumbers,
+  recordPath,
+  writeRecord,
+} from './records.ts';
+
+/** Every tree beneath `tops`, once. `bodyOf` returns undefined for one that is to be left out, with all it holds. */
+export function* treesUnder(tops: Hash[], bodyOf: (id: Hash) => Buffer | undefined): Generator<Blob> {
+  const seen = new Set([EMPTY_TREE.id]);
+  const stack = [...tops];
+  for (let id = stack.pop(); id !== undefined; id = stack.pop()) {
+    const body = seen.has(id) ? undefined : bodyOf(id);
+    seen.add(id);
+    if (!body) continue;
+    yield { id, body };
+    for (const entry of decodeTree(body)) if (entry.kind === 'folder') stack.push(entry.tree.id);
+  }
+}
+
+function applyRecords(layout: Layout, catalog: Catalog, numbers: number[]): void {
+  catalog.apply(numbers.map((number) => ({ number, path: recordPath(layout, number) })));
+}
+
+export function catchUp(layout: Layout, catalog: Catalog): void {
+  const applied = catalog.applied();
+  const numbers = applied === 0 ? liveRecords(layout).numbers : recordNumbers(layout);
+  applyRecords(
+    layout,
+    catalog,
+    numbers.filter((number) => number > applied),
+  );
+}
+
+/** Closes the catalog again if `prepare` fails. */
+function opened(
+  layout: Layout,
+  how: Parameters<typeof Catalog.open>[1],
+  prepare: (catalog: Catalog) => unknown,
+): Catalog {
+  const catalog = Catalog.open(layout.catalog, how);
+  try {
+    prepare(catalog);
+    catalog.head();
+    return catalog;
+  } catch (error) {
+    catalog.close();
+    throw error;
+  }
+}
+
+export function catalogFromRecords(layout: Layout): Catalog {
+  return opened(layout, 'temporary', (catalog) => catchUp(layout, catalog));
+}
+
+/** The catalog on the disk, as it is. Undefined if it cannot be opened. */
+export function storedCatalog(layout: Layout): Catalog | undefined {
+  try {
+    return disk.lstat(layout.catalog) && opened(layout, 'read', () => undefined);
+  } catch (error) {
+    if (hasCode(error, 'store-damaged', 'disk-error')) return undefined;
+    throw error;
+  }
+}
+
+/** Writes nothing, so it works beside a writer and on a read-only disk. */
+export function catalogForReading(layout: Layout): Catalog {
+  const newest = recordNumbers(layout).at(-1) ?? 0;
+  const catalog = storedCatalog(layout);
+  if (catalog && catalog.applied() >= newest) return catalog;
+  catalog?.close();
+  return catalogFromRecords(layout);
+}
+
+export function catalogForWriting(layout: Layout): Catalog {
+  try {
+    return opened(layout, 'write', (catalog) => catchUp(layout, catalog));
+  } catch (error) {
+    // A full disk must still open, or nothing could be pruned to free it.
+    if (hasCode(error, 'disk-full')) return catalogFromRecords(layout);
+    throw error;
+  }
+}
+
+export function removeCatalog(layout: Layout): void {
+  for (const path of [`${layout.catalog}-journal` as BytePath, layout.catalog]) removeAll(path);
+}
+
+export function nextRecordNumber(layout: Layout, catalog: Catalog): number {
+  return Math.max(recordNumbers(layout).at(-1) ?? 0, catalog.applied()) + 1;
+}
+
+export function draftRecord(layout: Layout, header: RecordHeader, trees: Iterable<Blob>): void {
+  makeFolders(layout.private, nameOf(layout.staging));
+  writeRecord(layout.draftRecord, header, trees);
+}
+
+/** The instant at which a commit becomes part of history. Does nothing if that has already happened. */
+export function publishRecord(layout: Layout, number: number): void {
+  if (!disk.lstat(layout.draftRecord)) return;
+  makeFolders(layout.private, nameOf(layout.records));
+  disk.rename(layout.draftRecord, recordPath(layout, number));
+  flushFolder(layout.records);
+}
+
+/** Replaces all the records with one that holds only what the catalog's snapshots need. */
+export function writeCheckpoint(
+  layout: Layout,
+  source: Catalog,
+  bodyOf = (id: Hash): Buffer | undefined => source.body(id),
+  after = 0,
+): void {
+  const snapshots = source.snapshots();
+  const number = Math.max(nextRecordNumber(layout, source), after + 1);
+  const trees = treesUnder(
+    snapshots.map((snapshot) => snapshot.top),
+    bodyOf,
+  );
+  draftRecord(layout, { checkpoint: true, snapshots, dropped: [] }, trees);
+  publishRecord(layout, number);
+  for (const older of recordNumbers(layout)) if (older < number) disk.unlink(recordPath(layout, older));
+}

@@ -1,0 +1,191 @@
+// The index of the records: snapshots, and one row for each version of each folder.
+import { hasCode, LifeboatError } from '#shared/errors.ts';
+import { type Hash, sha256 } from '../hash.ts';
+import { decodeTree, digestsOf, EMPTY_TREE } from '../tree/codec.ts';
+import { superseded } from '../tree/diff.ts';
+import { type Entry, hashOf } from '../tree/entry.ts';
+import { type BytePath, fromBuffer, toBuffer } from '../tree/names.ts';
+import type { TreeStore } from '../tree/trees.ts';
+import { type Blob, readHeader, readTrees } from './records.ts';
+import { rootOf, type Snapshot, snapshotSchema } from './snapshot.ts';
+import { type Database, inSqlite, openDatabase } from './sqlite.ts';
+
+/** A rollback journal, unlike a write-ahead log, opens on a read-only disk. Its locks last only for a commit. */
+const BUSY_TIMEOUT_MS = 60_000;
+const SCHEMA = `
+  PRAGMA page_size = 16384;
+  PRAGMA auto_vacuum = FULL;
+  CREATE TABLE IF NOT EXISTS trees (id BLOB NOT NULL UNIQUE, shape BLOB, stamp BLOB, body BLOB NOT NULL);
+  CREATE INDEX IF NOT EXISTS trees_by_shape ON trees (shape);
+  CREATE INDEX IF NOT EXISTS trees_by_stamp ON trees (stamp);
+  CREATE TABLE IF NOT EXISTS snapshots (number INTEGER PRIMARY KEY, json TEXT NOT NULL, checksum TEXT NOT NULL);
+  CREATE TABLE IF NOT EXISTS versions (hash BLOB NOT NULL UNIQUE, size INTEGER NOT NULL, path BLOB NOT NULL);`;
+
+type Value = Uint8Array | string | number;
+type Statement = ReturnType<Database['prepare']>;
+
+const bytesOf = (hex: string): Buffer => Buffer.from(hex, 'hex');
+const asBuffer = (blob: Uint8Array): Buffer => Buffer.from(blob.buffer, blob.byteOffset, blob.length);
+const damaged = (what: string): LifeboatError =>
+  new LifeboatError('store-damaged', `The catalog has lost ${what}; run verify --repair to rebuild it.`);
+
+export class Catalog implements TreeStore {
+  private readonly statements = new Map<string, Statement>();
+
+  private constructor(
+    private readonly database: Database,
+    private readonly path: BytePath,
+  ) {}
+
+  /** `temporary` makes a private one, which vanishes when closed, for a mirror whose own cannot be used. */
+  static open(path: BytePath, how: 'write' | 'read' | 'temporary'): Catalog {
+    return inSqlite(path, () => {
+      const file = how === 'temporary' ? ('' as BytePath) : path;
+      const database = openDatabase(file, { readOnly: how === 'read', timeout: BUSY_TIMEOUT_MS });
+      try {
+        const catalog = new Catalog(database, path);
+        if (how !== 'read' && catalog.applied() === 0) database.exec(SCHEMA);
+        return catalog;
+      } catch (error) {
+        database.close();
+        throw error;
+      }
+    });
+  }
+
+  close(): void {
+    this.database.close();
+  }
+
+  /** The number of the last record that it holds. */
+  applied(): number {
+    return this.rows<{ user_version: number }>('PRAGMA user_version')[0]?.user_version ?? 0;
+  }
+
+  /** Oldest first. */
+  snapshots(): Snapshot[] {
+    return this.selectSnapshots('ORDER BY number');
+  }
+
+  head(): Snapshot | undefined {
+    return this.selectSnapshots('ORDER BY number DESC LIMIT 1')[0];
+  }
+
+  has(id: Hash): boolean {
+    return id === EMPTY_TREE.id || this.rows('SELECT 1 FROM trees WHERE id = ?', bytesOf(id)).length > 0;
+  }
+
+  body(id: Hash): Buffer {
+    const [row] = this.rows<{ body: unknown }>('SELECT body FROM trees WHERE id = ?', bytesOf(id));
+    if (!(row?.body instanceof Uint8Array) || sha256(row.body) !== id)
+      throw damaged('the listing of a folder');
+    return asBuffer(row.body);
+  }
+
+  read({ id }: { id: Hash }): Entry[] {
+    return id === EMPTY_TREE.id ? [] : decodeTree(this.body(id));
+  }
+
+  find(digest: 'shape' | 'stamp', value: string): Hash | undefined {
+    const sql = `SELECT id FROM trees WHERE ${digest} = ? ORDER BY rowid DESC LIMIT 1`;
+    const [row] = this.rows<{ id: Uint8Array }>(sql, bytesOf(value));
+    return row && asBuffer(row.id).toString('hex');
+  }
+
+  /** Content that has left its path, most recent first. A hint only: history may no longer hold it. */
+  recentVersions(limit: number): { hash: Hash; size: number; path: BytePath }[] {
+    const sql = 'SELECT hash, size, path FROM versions ORDER BY rowid DESC LIMIT ?';
+    return this.rows<{ hash: Uint8Array; size: number; path: Uint8Array }>(sql, limit).map((row) => ({
+      hash: asBuffer(row.hash).toString('hex'),
+      size: row.size,
+      path: fromBuffer(asBuffer(row.path)),
+    }));
+  }
+
+  passesOwnCheck(): boolean {
+    return this.rows<{ integrity_check: string }>('PRAGMA integrity_check(1)')[0]?.integrity_check === 'ok';
+  }
+
+  /** Takes in, as one transaction, whatever can be read of these records. */
+  apply(records: { number: number; path: BytePath }[]): void {
+    if (records.length === 0) return;
+    this.run('BEGIN IMMEDIATE');
+    try {
+      for (const { number, path } of records) {
+        this.applyOne(path);
+        inSqlite(this.path, () => this.database.exec(`PRAGMA user_version = ${number}`));
+      }
+      this.run('COMMIT');
+    } catch (error) {
+      if (this.database.isTransaction) this.run('ROLLBACK');
+      throw error;
+    }
+  }
+
+  dropSnapshot(number: number): void {
+    this.run('DELETE FROM snapshots WHERE number = ?', number);
+  }
+
+  private addTree({ id, body }: Blob): void {
+    const { shape, stamp } = digestsOf(body);
+    this.run('INSERT OR IGNORE INTO trees VALUES (?, ?, ?, ?)', bytesOf(id), shape, stamp, body);
+  }
+
+  addSnapshot(snapshot: Snapshot): void {
+    const json = JSON.stringify(snapshot);
+    this.run('INSERT OR REPLACE INTO snapshots VALUES (?, ?, ?)', snapshot.number, json, sha256(json));
+  }
+
+  private applyOne(path: BytePath): void {
+    const header = readHeader(path);
+    if (header?.checkpoint)
+      for (const table of ['trees', 'snapshots', 'versions']) this.run(`DELETE FROM ${table}`);
+    readTrees(path, (tree) => this.addTree(tree));
+    for (const number of header?.dropped ?? []) this.dropSnapshot(number);
+    for (const snapshot of header?.snapshots ?? []) {
+      const previous = this.head();
+      this.addSnapshot(snapshot);
+      if (previous) this.noteVersions(previous, snapshot);
+    }
+  }
+
+  private noteVersions(before: Snapshot, after: Snapshot): void {
+    try {
+      for (const { path, entry } of superseded(this, rootOf(this, before), rootOf(this, after))) {
+        this.run(
+          'INSERT OR REPLACE INTO versions VALUES (?, ?, ?)',
+          bytesOf(hashOf(entry)),
+          entry.size,
+          toBuffer(path),
+        );
+      }
+    } catch (error) {
+      // One unreadable snapshot must not keep the others from being rebuilt.
+      if (!hasCode(error, 'store-damaged')) throw error;
+    }
+  }
+
+  private selectSnapshots(clause: string): Snapshot[] {
+    const rows = this.rows<{ json: string; checksum: string }>(
+      `SELECT json, checksum FROM snapshots ${clause}`,
+    );
+    return rows.map(({ json, checksum }) => {
+      if (sha256(String(json)) !== checksum) throw damaged('a snapshot');
+      return snapshotSchema.parse(JSON.parse(json));
+    });
+  }
+
+  private prepared(sql: string): Statement {
+    const statement = this.statements.get(sql) ?? this.database.prepare(sql);
+    this.statements.set(sql, statement);
+    return statement;
+  }
+
+  private rows<Row>(sql: string, ...values: Value[]): Row[] {
+    return inSqlite(this.path, () => this.prepared(sql).all(...values) as Row[]);
+  }
+
+  private run(sql: string, ...values: Value[]): void {
+    inSqlite(this.path, () => this.prepared(sql).run(...values));
+  }
+}

@@ -1,0 +1,83 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { hasCode } from '#shared/errors.ts';
+import { disk } from '../disk/disk.ts';
+import { removeAll, withFile } from '../disk/files.ts';
+import type { BytePath } from '../tree/names.ts';
+import type { Layout } from './layout.ts';
+import { type Database, inSqlite, openDatabase } from './sqlite.ts';
+
+const RETRY_MS = 50;
+/** Long enough for background work to reach a point where it can stop. */
+const YIELD_WAIT_MS = 60_000;
+
+export interface Lock {
+  /** From now on another writer waits for this one, and `isWanted` tells it to stop. */
+  offer(): void;
+  isWanted(): boolean;
+  release(): void;
+}
+
+function touch(path: BytePath): void {
+  withFile(path, 'replace', () => undefined);
+}
+
+/** An exclusive transaction on an empty file: it writes nothing, and it dies with its process. */
+function tryLock(layout: Layout): Database {
+  // On a read-only disk SQLite would quietly open it for reading. This fails there, and opens no descriptor,
+  // whose closing would drop a lock that another thread holds.
+  disk.checkWritable(layout.private);
+  // SQLite would refuse a file with anything in it. No one can hold such a file, so emptying it is safe.
+  if (disk.lstat(layout.lock)?.size) touch(layout.lock);
+  return inSqlite(layout.lock, () => {
+    // Two that start together can each block the other for an instant.
+    const database = openDatabase(layout.lock, { timeout: RETRY_MS });
+    try {
+      database.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE');
+      return database;
+    } catch (error) {
+      database.close();
+      throw error;
+    }
+  });
+}
+
+async function waitForLock(layout: Layout): Promise<Database> {
+  const deadline = performance.now() + YIELD_WAIT_MS;
+  for (let asked = false; ; asked = true) {
+    try {
+      return tryLock(layout);
+    } catch (error) {
+      if (!hasCode(error, 'busy') || performance.now() > deadline) throw error;
+      // The holder withdraws its offer just before it lets go.
+      if (!disk.lstat(layout.yielding))
+        return asked ? await sleep(RETRY_MS).then(() => tryLock(layout)) : tryLock(layout);
+    }
+    touch(layout.wanted);
+    await sleep(RETRY_MS);
+  }
+}
+
+/** Rejects with `busy` if the mirror has a writer that will not yield. */
+export async function lockMirror(layout: Layout): Promise<Lock> {
+  const database = await waitForLock(layout);
+  const withdraw = (): void => [layout.yielding, layout.wanted].forEach(removeAll);
+  try {
+    withdraw();
+  } catch (error) {
+    database.close();
+    throw error;
+  }
+  return {
+    offer: () => touch(layout.yielding),
+    isWanted: () => disk.lstat(layout.wanted) !== undefined,
+    release() {
+      try {
+        withdraw();
+      } catch {
+        // The next writer clears these marks anyway, and this must not hide the job's own result.
+      } finally {
+        database.close();
+      }
+    },
+  };
+}

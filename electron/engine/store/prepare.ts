@@ -1,0 +1,191 @@
+// Works out the journal that takes `current/` from one tree to another, and stages its links and folders.
+import type { Stats } from 'node:fs';
+import type { ChangeCounts } from '#shared/reports.ts';
+import { disk } from '../disk/disk.ts';
+import { makeFolders } from '../disk/files.ts';
+import { hashFile } from '../disk/source.ts';
+import { isLinkTo, makeLink, mirrorMode, sameDate, type Traits } from '../disk/traits.ts';
+import { EMPTY_HASH, type Hash } from '../hash.ts';
+import type { Meter } from '../meter.ts';
+import { type Change, diff } from '../tree/diff.ts';
+import {
+  type FolderEntry,
+  hashOf,
+  isFile,
+  type Located,
+  type LocatedFile,
+  sameEntry,
+} from '../tree/entry.ts';
+import { ancestorsOf, type BytePath, join, nameOf, parentOf } from '../tree/names.ts';
+import type { Patterns } from '../tree/patterns.ts';
+import type { TreeReader } from '../tree/trees.ts';
+import { finder } from '../tree/walk.ts';
+import { hasVersion, versionPath } from './history.ts';
+import type { Clearance, Seen, Touch } from './journal.ts';
+import type { Layout } from './layout.ts';
+import type { Staging } from './staging.ts';
+import type { Survey } from './survey.ts';
+
+export interface Step {
+  trees: TreeReader;
+  before: FolderEntry;
+  after: FolderEntry;
+  /** Every file of `after` that is neither in its place already nor carried there. */
+  staged: LocatedFile[];
+  /** Files that move inside `current/`, by their old paths. */
+  carried: Map<BytePath, LocatedFile>;
+  /** What is to be put right beside the changes.  */
+  mend: Survey;
+  scratch: Patterns;
+}
+
+const seenAs = (stats: Stats): Seen => [stats.size, stats.mtimeMs];
+
+export class Preparation {
+  readonly clearances: Clearance[] = [];
+  readonly counts: ChangeCounts = { added: 0, changed: 0, removed: 0, moved: 0 };
+  /** Whether anything but stamps differs. */
+  changed = false;
+  /** Versions that should go into history, but were no longer in `current/` to be taken. */
+  readonly lost: LocatedFile[] = [];
+  /** Files that were to be carried, but had been edited or removed since the survey. */
+  uncarried = 0;
+  readonly unflushed: BytePath[] = [];
+  private readonly fileTouches: Touch[] = [];
+  private readonly folders = new Map<BytePath, Located>();
+  private readonly made = new Set<BytePath>();
+  private readonly historyFolders = new Set<BytePath>();
+
+  constructor(
+    private readonly layout: Layout,
+    private readonly traits: Traits,
+    private readonly staging: Staging,
+    private readonly step: Step,
+    private readonly meter: Meter,
+  ) {}
+
+  get touches(): Touch[] {
+    const deepestFirst = [...this.folders.values()].sort((a, b) => b.place.length - a.place.length);
+    return [...this.fileTouches, ...deepestFirst.map((folder) => this.touchFor(folder))];
+  }
+
+  async run(): Promise<void> {
+    const { trees, before, after, staged, carried, mend } = this.step;
+    const destinations = new Set([...carried.values()].map((file) => file.path));
+    for (const change of diff(trees, before, after)) {
+      await this.meter.breathe();
+      this.count(change, destinations);
+      await this.prepare(change);
+    }
+    for (const { folder, name } of mend.extras)
+      this.clearances.push({ action: 'set-aside', place: join(folder.place, name) });
+    this.clearances.reverse();
+
+    const find = finder(trees, after);
+    for (const { item, flaw } of mend.flaws.values()) {
+      const now = find(item.path);
+      if (now?.entry.kind === 'folder') this.folders.set(now.path, now);
+      if (flaw === 'missing' || flaw === 'altered') this.make(now);
+      else if (isFile(now) && isFile(item) && now.entry.hash === item.entry.hash)
+        await this.retouch(item, now);
+    }
+    const extras = mend.extras.map(({ folder, name }) => join(folder.path, name));
+    for (const path of ancestorsOf([...staged.map((file) => file.path), ...mend.flaws.keys(), ...extras])) {
+      const folder = this.folders.get(path) ?? find(path);
+      if (folder?.entry.kind === 'folder') this.folders.set(path, folder);
+    }
+
+    const places = [...staged, ...carried.values()].map((file) => file.place);
+    for (const file of carried.values()) this.staging.makeFolder(parentOf(file.place));
+    const needed = new Set([...ancestorsOf([...places, ...this.made]), ...this.made]);
+    for (const file of staged) this.unflushed.push(join(this.layout.staged, file.place));
+    for (const folder of this.staging.keepFolders(needed)) this.unflushed.push(folder);
+    if (this.historyFolders.size > 0) this.unflushed.push(this.layout.history);
+  }
+
+  private count({ before, after }: Change, destinations: Set<BytePath>): void {
+    if (before && after && sameEntry(before.entry, after.entry)) return;
+    this.changed = true;
+    if ((before ?? after)?.entry.kind === 'folder') return;
+    if (after) this.counts[destinations.has(after.path) ? 'moved' : before ? 'changed' : 'added']++;
+    else if (before && !this.step.carried.has(before.path)) this.counts.removed++;
+  }
+
+  private async prepare({ before, after }: Change): Promise<void> {
+    if (after?.entry.kind === 'folder') this.folders.set(after.path, after);
+    if (isFile(before) && isFile(after) && before.entry.hash === after.entry.hash) {
+      if (!sameEntry(before.entry, after.entry)) await this.retouch(before, after);
+      return;
+    }
+    if (before?.entry.kind === 'folder' && after) return;
+    if (before) await this.clear(before);
+    this.make(after);
+  }
+
+  private async clear(item: Located): Promise<void> {
+    const { place, entry } = item;
+    if (entry.kind === 'folder') return void this.clearances.push({ action: 'remove-folder', place });
+    if (entry.kind === 'link') {
+      const path = join(this.layout.current, place);
+      const stats = disk.lstat(path);
+      const ours = stats && isLinkTo(entry.target, path, stats, this.traits);
+      return void this.clearances.push(
+        ours ? { action: 'drop', place, seen: seenAs(stats) } : { action: 'set-aside', place },
+      );
+    }
+    const hash = hashOf(entry);
+    const to = this.step.carried.get(item.path);
+    const isScratch = this.step.scratch.covers(item.path);
+    // History files a version under its hash, so what goes in is read first: an edit may have kept size and date.
+    const stats = await this.intact({ ...item, entry }, to !== undefined || isScratch);
+    if (!stats) {
+      this.clearances.push({ action: 'set-aside', place });
+      if (to) this.uncarried++;
+      else if (!isScratch && hash !== EMPTY_HASH && !hasVersion(this.layout, hash))
+        this.lost.push({ ...item, entry });
+    } else if (to)
+      this.clearances.push({ action: 'carry', place, seen: seenAs(stats), hash, to: this.touchFor(to) });
+    else if (isScratch) this.clearances.push({ action: 'drop', place, seen: seenAs(stats) });
+    else {
+      this.makeHistoryFolder(hash);
+      this.clearances.push({ action: 'retire', place, seen: seenAs(stats), hash });
+    }
+  }
+
+  /** Now rather than in the replay, so that a full disk stops the commit before it has begun. */
+  private makeHistoryFolder(hash: Hash): void {
+    const name = nameOf(parentOf(versionPath(this.layout, hash)));
+    if (!this.historyFolders.has(name))
+      makeFolders(this.layout.private, join(nameOf(this.layout.history), name));
+    this.historyFolders.add(name);
+  }
+
+  /** Stages a link or a folder. */
+  private make(item: Located | undefined): void {
+    if (!item || item.entry.kind === 'file' || this.made.has(item.place)) return;
+    this.made.add(item.place);
+    if (item.entry.kind === 'folder') return this.staging.makeFolder(item.place);
+    const path = this.staging.pathFor(item.place);
+    makeLink(item.entry.target, path, this.traits);
+    disk.setTime(path, item.entry.mtime);
+    this.unflushed.push(path);
+  }
+
+  private async retouch(before: LocatedFile, after: LocatedFile): Promise<void> {
+    const stats = await this.intact(before, true);
+    if (stats) this.fileTouches.push({ ...this.touchFor(after), seen: seenAs(stats) });
+  }
+
+  /** Looks again, since the survey may be hours old. Undefined unless the file is as recorded. */
+  private async intact({ place, entry }: LocatedFile, trustDate: boolean): Promise<Stats | undefined> {
+    const path = join(this.layout.current, place);
+    const stats = disk.lstat(path);
+    if (!stats?.isFile() || stats.size !== entry.size) return undefined;
+    if (trustDate && sameDate(stats, entry, this.traits)) return stats;
+    return (await hashFile(path, this.meter)) === entry.hash ? stats : undefined;
+  }
+
+  private touchFor({ place, entry }: Located): Touch {
+    return { place, mode: this.traits.modes ? mirrorMode(entry) : null, mtime: String(entry.mtime) };
+  }
+}

@@ -1,0 +1,120 @@
+// Each commit is appended as one checksummed file. Together the files hold all that the catalog does.
+import { z } from 'zod';
+import { hasCode } from '#shared/errors.ts';
+import { ByteWriter } from '../bytes.ts';
+import { disk, type OpenFile } from '../disk/disk.ts';
+import { listIfPresent, withFile } from '../disk/files.ts';
+import { type Hash, HASH_BYTES, sha256 } from '../hash.ts';
+import { type BytePath, join } from '../tree/names.ts';
+import type { Layout } from './layout.ts';
+import { snapshotSchema } from './snapshot.ts';
+
+const MAGIC = 'LIFEBOAT RECORD\n';
+const PREFIX_BYTES = 4 + HASH_BYTES;
+const WRITE_BYTES = 1 << 20;
+
+const headerSchema = z.object({
+  /** It holds everything, so the records before it are not needed. */
+  checkpoint: z.boolean(),
+  /** New or amended, oldest first. The last is always the mirror's newest. */
+  snapshots: z.array(snapshotSchema),
+  dropped: z.array(z.number()),
+});
+
+export type RecordHeader = z.infer<typeof headerSchema>;
+
+export interface Blob {
+  id: Hash;
+  body: Buffer;
+}
+
+export function recordPath(layout: Layout, number: number): BytePath {
+  return join(layout.records, `${String(number).padStart(8, '0')}.record`);
+}
+
+export function recordNumbers(layout: Layout): number[] {
+  return listIfPresent(layout.records)
+    .filter((name) => /^\d+\.record$/.test(name))
+    .map((name) => parseInt(name, 10))
+    .sort((a, b) => a - b);
+}
+
+export function writeRecord(path: BytePath, header: RecordHeader, trees: Iterable<Blob>): void {
+  withFile(path, 'replace', (file) => {
+    const out = new ByteWriter().text(MAGIC, 'latin1');
+    const add = (body: Buffer, id = sha256(body)): void => {
+      out.u32(body.length).text(id, 'hex').bytes(body);
+      if (out.length < WRITE_BYTES) return;
+      disk.write(file, out.view());
+      out.length = 0;
+    };
+    add(Buffer.from(JSON.stringify(header)));
+    for (const { id, body } of trees) add(body, id);
+    // An empty blob ends the record, so that a cut-off file shows.
+    add(Buffer.alloc(0));
+    disk.write(file, out.view());
+    disk.fsync(file);
+  });
+}
+
+/** Yields undefined for each blob that fails its checksum, and once more if the file is cut off. */
+function* blobsOf(file: OpenFile): Generator<Blob | undefined> {
+  const { size } = disk.fstat(file);
+  if (disk.read(file, Buffer.alloc(MAGIC.length), 0).toString('latin1') !== MAGIC) yield undefined;
+  for (let at = MAGIC.length; at + PREFIX_BYTES <= size;) {
+    const prefix = disk.read(file, Buffer.alloc(PREFIX_BYTES), at);
+    const length = prefix.readUInt32LE();
+    if (length > size - at - PREFIX_BYTES) break;
+    const body = disk.read(file, Buffer.allocUnsafe(length), at + PREFIX_BYTES);
+    const id = sha256(body);
+    at += PREFIX_BYTES + length;
+    if (id !== prefix.toString('hex', 4)) yield undefined;
+    else if (length > 0) yield { id, body };
+    else if (at === size) return;
+  }
+  yield undefined;
+}
+
+function parseHeader(blob: Blob | undefined): RecordHeader | undefined {
+  return blob?.body[0] === '{'.charCodeAt(0) && blob.body.at(-1) === '}'.charCodeAt(0)
+    ? headerSchema.safeParse(JSON.parse(blob.body.toString())).data
+    : undefined;
+}
+
+function reading<Result>(
+  path: BytePath,
+  use: (blobs: Generator<Blob | undefined>) => Result,
+): Result | undefined {
+  try {
+    return withFile(path, 'read', (file) => use(blobsOf(file)));
+  } catch (error) {
+    if (hasCode(error, 'disk-error')) return undefined;
+    throw error;
+  }
+}
+
+export function readHeader(path: BytePath): RecordHeader | undefined {
+  return reading(path, ([first]) => parseHeader(first));
+}
+
+/** Hands over every tree that is intact, and says whether the whole record is. */
+export function readTrees(path: BytePath, use: (tree: Blob) => void): boolean {
+  const sound = reading(path, (blobs) => {
+    let whole = parseHeader(blobs.next().value as Blob | undefined) !== undefined;
+    for (const blob of blobs) {
+      if (blob) use(blob);
+      else whole = false;
+    }
+    return whole;
+  });
+  return sound ?? false;
+}
+
+/** The records that count: the last checkpoint and all after it. `complete` is false if any is missing. */
+export function liveRecords(layout: Layout): { numbers: number[]; complete: boolean } {
+  const all = recordNumbers(layout);
+  const start = all.findLastIndex((number) => readHeader(recordPath(layout, number))?.checkpoint);
+  const numbers = all.slice(Math.max(0, start));
+  const unbroken = numbers.every((number, index) => index === 0 || numbers[index - 1] === number - 1);
+  return { numbers, complete: unbroken && (start >= 0 || all.length === 0) };
+}

@@ -1,0 +1,39 @@
+import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
+import { LifeboatError } from '#shared/errors.ts';
+import { diskFull } from '../disk/disk.ts';
+import { type BytePath, display, parentOf } from '../tree/names.ts';
+
+export type Database = DatabaseSyncInstance;
+
+/** SQLite's primary result codes. */
+const CODES = { busy: 5, readOnly: 8, io: 10, full: 13, cannotOpen: 14 };
+
+export function openDatabase(path: BytePath, options: { readOnly?: boolean; timeout: number }): Database {
+  return new DatabaseSync(display(path), options);
+}
+
+/** Runs SQLite calls on the file at `path`, and gives their failures Lifeboat's codes. */
+export function inSqlite<Result>(path: BytePath, calls: () => Result): Result {
+  try {
+    return calls();
+  } catch (error) {
+    if (error instanceof LifeboatError || !(error instanceof Error)) throw error;
+    const folder = display(parentOf(parentOf(path)));
+    const code = ((error as { errcode?: number }).errcode ?? 0) & 0xff;
+    if (code === CODES.full) throw diskFull(folder);
+    if (code === CODES.busy) {
+      throw new LifeboatError(
+        'busy',
+        `Another Lifeboat is working on ${folder}; wait for it to finish, then try again.`,
+      );
+    }
+    if (code === CODES.readOnly || code === CODES.cannotOpen || code === CODES.io) {
+      const message = `Lifeboat cannot write to ${folder} (${error.message}); check that disk and its permissions.`;
+      throw new LifeboatError('disk-error', message, { errno: code === CODES.io ? 'EIO' : 'EROFS' });
+    }
+    throw new LifeboatError(
+      'store-damaged',
+      `The catalog in ${folder} is damaged (${error.message}); run verify --repair.`,
+    );
+  }
+}

@@ -1,0 +1,74 @@
+// What Lifeboat knows about a mirror beyond its snapshots. Only the holder of the lock writes it.
+import { z } from 'zod';
+import type { Hold } from '#shared/guard.ts';
+import type { Unread } from '#shared/reports.ts';
+import type { LastSync, LastVerify, Notice } from '#shared/status.ts';
+import type { BytePath } from '../tree/names.ts';
+import { readDocument } from './document.ts';
+import type { Layout } from './layout.ts';
+
+const objectOf = <Shape>(): z.ZodType<Shape> =>
+  z.custom<Shape>((value) => typeof value === 'object' && value !== null);
+
+const pinSchema = z.object({
+  snapshot: z.number(),
+  reason: z.string(),
+  /** Null while its cause lasts, and for a pin set by hand. */
+  until: z.string().nullable(),
+  by: z.enum(['hold', 'guard', 'owner']),
+});
+
+export const stateSchema = z.object({
+  mirroredAt: z.string().nullable(),
+  /** The server's clock and disks at the last scan that was mirrored. */
+  clock: z.string().optional(),
+  volumes: z.string().optional(),
+  lastSync: objectOf<LastSync>().nullable(),
+  lastVerify: objectOf<LastVerify>().nullable(),
+  /** Problems in the copy that the last verify left. */
+  damage: z.number(),
+  /** Files that the last sync found missing or edited in `current/`, and could not put back. */
+  unmended: z.number(),
+  unreadCount: z.number(),
+  unread: z.array(objectOf<Unread>()),
+  hold: objectOf<Hold>().nullable(),
+  pins: z.array(pinSchema),
+  notices: z.array(objectOf<Notice>()),
+  /** Content that history is known not to have, and whose loss its owner has been told of. */
+  lost: z.array(z.string()),
+  /** Excluded paths whose versions, in snapshots up to `through`, the owner asked to free. */
+  freed: z.array(z.object({ patterns: z.array(z.string()), through: z.number() })),
+  /** Files found rotted on the server. No sync takes them while they keep this size and date. */
+  rotted: z.array(
+    z.object({ path: z.custom<BytePath>(), size: z.number(), mtime: z.string(), stamp: z.number() }),
+  ),
+  prunedAt: z.string().nullable(),
+});
+
+export type State = z.infer<typeof stateSchema>;
+export type Pin = z.infer<typeof pinSchema>;
+
+export const INITIAL_STATE: State = {
+  mirroredAt: null,
+  lastSync: null,
+  lastVerify: null,
+  damage: 0,
+  unmended: 0,
+  unreadCount: 0,
+  unread: [],
+  hold: null,
+  pins: [],
+  notices: [],
+  lost: [],
+  freed: [],
+  rotted: [],
+  prunedAt: null,
+};
+
+/** If it cannot be read, holds and pins may have been forgotten, so that counts as damage. */
+export function readState(layout: Layout): State {
+  return readDocument(layout.state, stateSchema) ?? { ...INITIAL_STATE, damage: 1 };
+}
+
+/** Lists that could hold a million paths keep this many as examples. */
+export const EXAMPLES = 100;

@@ -1,0 +1,38 @@
+import { disk } from '../disk/disk.ts';
+import { unlockFolder } from '../disk/files.ts';
+import { hashFile } from '../disk/source.ts';
+import type { Meter } from '../meter.ts';
+import type { Store } from '../store/store.ts';
+import { type Survey, survey } from '../store/survey.ts';
+import { isFile, type LocatedFile } from '../tree/entry.ts';
+import { join } from '../tree/names.ts';
+
+/** Surveys `current/` for a sync. A file with the wrong date is read, and is `altered` unless its content is right. */
+export async function checkCopy(store: Store, meter: Meter): Promise<Survey> {
+  const { current } = store.layout;
+  const opened = new Set<string>();
+  for (;;) {
+    const found = await survey(current, store.catalog, store.root, store.traits, meter);
+    const closed = [...found.flaws.values()].filter(
+      ({ item, flaw }) => flaw === 'closed' && !opened.has(item.path),
+    );
+    for (const { item } of closed) {
+      opened.add(item.path);
+      unlockFolder(join(current, item.place), disk.lstat(join(current, item.place))?.mode ?? 0);
+    }
+    if (closed.length > 0) continue;
+    for (const finding of found.flaws.values()) {
+      const { item, flaw } = finding;
+      if (flaw !== 'redated' || !isFile(item)) continue;
+      if ((await hashFile(join(current, item.place), meter)) !== item.entry.hash) finding.flaw = 'altered';
+    }
+    return found;
+  }
+}
+
+/** The files whose recorded content `current/` does not hold. */
+export function untrusted({ flaws }: Survey): LocatedFile[] {
+  return [...flaws.values()].flatMap(({ item, flaw }) =>
+    isFile(item) && (flaw === 'missing' || flaw === 'altered') ? [item] : [],
+  );
+}

@@ -1,0 +1,31 @@
+import { formatBytes } from '#shared/format.ts';
+import { diskFull } from '../disk/disk.ts';
+import { freeUp } from '../history/prune.ts';
+import type { Meter } from '../meter.ts';
+import type { Mirror } from '../mirror/mirror.ts';
+import type { Staging } from '../store/staging.ts';
+import type { Store } from '../store/store.ts';
+
+/** Where the server cannot say which files are sparse, a huge one may need next to no room. */
+const SURELY_DENSE_BYTES = 1 << 30;
+
+/** Refuses a sync that cannot fit, before it has cost any time on the line. Returns the size of the work. */
+export async function makeRoom(
+  mirror: Mirror,
+  store: Store,
+  staging: Staging,
+  sizes: Iterable<number>,
+  holes: number | undefined,
+  meter: Meter,
+): Promise<{ files: number; bytes: number }> {
+  const total = { files: 0, bytes: 0 };
+  let needed = -(holes ?? 0);
+  for (const size of sizes) {
+    total.files++;
+    total.bytes += size;
+    needed += holes === undefined ? Math.min(size, SURELY_DENSE_BYTES) : size;
+  }
+  const short = needed > 0 ? await freeUp(mirror, store, needed - staging.leftoverBytes(), meter) : 0;
+  if (short > 0) throw diskFull(mirror.registration.folder, ` (${formatBytes(short)} more is needed)`);
+  return total;
+}

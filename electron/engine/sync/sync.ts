@@ -1,0 +1,153 @@
+import { toFailure } from '#shared/errors.ts';
+import type { SyncReport } from '#shared/reports.ts';
+import type { Context } from '../context.ts';
+import { noticeQuiet } from '../guard/notices.ts';
+import { pruneIfDue } from '../history/prune.ts';
+import { Meter } from '../meter.ts';
+import { loadMirror, type Mirror } from '../mirror/mirror.ts';
+import { withSource } from '../mirror/reach.ts';
+import { writeReadme } from '../mirror/readme.ts';
+import { isLitter } from '../store/litter.ts';
+import { logRun } from '../store/log.ts';
+import { snapshotId } from '../store/snapshot.ts';
+import { EXAMPLES, type State } from '../store/state.ts';
+import { Store } from '../store/store.ts';
+import { isoTime } from '../time.ts';
+import { display } from '../tree/names.ts';
+import { refuseIfPaused } from './lander.ts';
+import { checkCopy, untrusted } from './local.ts';
+import { notesOn } from './notes.ts';
+import { prospect, scanSource } from './prospect.ts';
+import { Run } from './run.ts';
+
+export interface SyncOptions {
+  /** Take whatever the server holds, and start the guard's sums afresh. */
+  accept?: boolean | undefined;
+  hostKey?: string | undefined;
+}
+
+class Sync {
+  /** What has been learned so far. It is recorded however the run ends. */
+  private readonly learned: Partial<State> = {};
+
+  constructor(
+    private readonly mirror: Mirror,
+    private readonly store: Store,
+    private readonly options: SyncOptions,
+    private readonly context: Context,
+    private readonly meter: Meter,
+  ) {}
+
+  async recorded(): Promise<SyncReport> {
+    const { store, meter } = this;
+    const at = isoTime();
+    try {
+      const { report, mirrored } = await store.healing(() => this.attempt());
+      const { outcome, transport, wireBytes, snapshot, changes, changedBytes, files, bytes, seconds } =
+        report;
+      const lastSync = { at, outcome, transport, wireBytes };
+      // The log comes first: a run that cannot write it has failed, and must not make the mirror younger.
+      logRun(store.layout, {
+        job: 'sync',
+        ...lastSync,
+        snapshot,
+        changes,
+        changedBytes,
+        files,
+        bytes,
+        seconds,
+      });
+      if (outcome !== 'held') {
+        const asOf =
+          mirrored.mirroredAt ?? `${at}, except for ${report.unread.length} paths that could not be read`;
+        writeReadme(this.mirror, asOf);
+      }
+      store.update({ ...this.learned, ...mirrored, lastSync });
+      if (outcome !== 'held')
+        await store.healing(() => pruneIfDue(this.mirror, store, snapshot !== null, meter));
+      return report;
+    } catch (error) {
+      const lastSync = {
+        at,
+        outcome: 'failed',
+        wireBytes: meter.wireBytes(),
+        error: toFailure(error),
+      } as const;
+      for (const record of [
+        () => store.update({ ...this.learned, lastSync }),
+        () => logRun(store.layout, { job: 'sync', ...lastSync }),
+      ]) {
+        try {
+          record();
+        } catch {
+          // The first failure is the one to report.
+        }
+      }
+      throw error;
+    }
+  }
+
+  private async attempt(): Promise<{ report: SyncReport; mirrored: Partial<State> }> {
+    const { mirror, store, meter, learned } = this;
+    const { accept = false, hostKey } = this.options;
+    const checking = checkCopy(store, meter).then((found) => {
+      learned.unmended = untrusted(found).filter(({ path }) => !isLitter(path)).length;
+      return found;
+    });
+    // Awaited below, and again at the end in case the connection failed first.
+    const settled = checking.catch(() => undefined);
+    const work = withSource({ ...mirror, hostKey }, this.context, meter, async (remote) => {
+      const takenAt = isoTime();
+      const sighting = await scanSource(mirror, store, remote, meter);
+      const [seen, found] = await Promise.all([prospect(store, sighting, remote, accept, meter), checking]);
+      const run = new Run({ mirror, store, remote, prospect: seen, found, takenAt, accept, meter });
+      return { run, seen, takenAt, transport: remote.transport, hold: (await run.go()) ?? null };
+    });
+    const { run, seen, takenAt, transport, hold } = await work.finally(() => settled);
+
+    const { lander } = run;
+    const unread = hold ? [] : [...seen.unread].map(([path, cause]) => ({ path: display(path), cause }));
+    const mirrored: Partial<State> = {};
+    if (!hold) {
+      const { clock, volumes } = seen.scan;
+      const unmended = run.unmended + lander.missing;
+      Object.assign(learned, {
+        unmended,
+        unreadCount: unread.length,
+        unread: unread.slice(0, EXAMPLES),
+        rotted: seen.rotted,
+        clock,
+        volumes,
+      });
+      if (unread.length + unmended === 0) mirrored.mirroredAt = takenAt;
+      noticeQuiet(store, lander.snapshot !== undefined);
+    }
+    const { files, bytes } = store.root.tree;
+    const report: SyncReport = {
+      name: mirror.name,
+      outcome: hold ? 'held' : mirrored.mirroredAt ? 'synced' : 'incomplete',
+      transport,
+      snapshot: lander.snapshot === undefined ? null : snapshotId(lander.snapshot),
+      changes: lander.changes,
+      changedBytes: hold ? 0 : run.changedBytes,
+      wireBytes: meter.wireBytes(),
+      files,
+      bytes,
+      seconds: meter.seconds,
+      unread,
+      notes: hold ? [] : notesOn(seen),
+      setAside: lander.setAside.map(display),
+      notices: store.notices,
+      hold,
+    };
+    return { report, mirrored };
+  }
+}
+
+export async function syncMirror(name: string, options: SyncOptions, context: Context): Promise<SyncReport> {
+  const mirror = loadMirror(context.home, name);
+  refuseIfPaused(mirror);
+  return Meter.during(context, (meter) =>
+    Store.write(mirror, (store) => new Sync(mirror, store, options, context, meter).recorded()),
+  );
+}

@@ -1,0 +1,6 @@
+export const HOUR_MS = 3_600_000;
+export const DAY_MS = 24 * HOUR_MS;
+
+export function isoTime(milliseconds = Date.now()): string {
+  return new Date(milliseconds).toISOString();
+}

@@ -1,0 +1,106 @@
+import { hasCode } from '#shared/errors.ts';
+import type { Copy, Range } from '../delta/blocks.ts';
+import { disk } from '../disk/disk.ts';
+import { type Content, FileContent, pour } from '../disk/source.ts';
+import { accepts } from '../disk/traits.ts';
+import { FileWriter } from '../disk/writer.ts';
+import type { Hash } from '../hash.ts';
+import type { Meter } from '../meter.ts';
+import type { Want } from '../remote/remote.ts';
+import type { Receipt } from '../store/staging.ts';
+import type { LocatedFile } from '../tree/entry.ts';
+import type { BytePath } from '../tree/names.ts';
+
+const RECEIPT_BYTES = 1 << 20;
+
+export interface Recipe {
+  file: LocatedFile;
+  /** Where it is written. */
+  path: BytePath;
+  /** How much of the start is there already. */
+  kept: number;
+  copies: Copy[];
+  /** What is left for the server to send. */
+  ranges: Range[];
+  openBasis: () => Content | undefined;
+  onReceipt: ((receipt: Receipt) => void) | undefined;
+}
+
+/** Writes one file from its start to its end, out of the basis and the server's bytes as they arrive. */
+export class Assembly implements Want {
+  readonly file: LocatedFile;
+  readonly ranges: Range[];
+  /** Of what was written, once it is complete. */
+  hash: Hash | undefined;
+  private writer: FileWriter | undefined;
+  private basis: Content | undefined;
+  private nextCopy = 0;
+  private receipted = 0;
+
+  constructor(
+    private readonly recipe: Recipe,
+    private readonly meter: Meter,
+  ) {
+    ({ file: this.file, ranges: this.ranges } = recipe);
+  }
+
+  async write(data: Buffer): Promise<void> {
+    const writer = this.writer ?? (await this.begin());
+    for (let at = 0; at < data.length;) {
+      if (this.recipe.copies[this.nextCopy]?.start === writer.length) await this.copy(writer);
+      const room = (this.recipe.copies[this.nextCopy]?.start ?? Infinity) - writer.length;
+      const piece = data.subarray(at, at + room);
+      this.put(writer, piece);
+      at += piece.length;
+    }
+    if (this.recipe.onReceipt && writer.length - this.receipted >= RECEIPT_BYTES) {
+      this.receipted = writer.length;
+      this.recipe.onReceipt({ length: writer.length, hash: writer.checkpoint() });
+    }
+  }
+
+  async end(): Promise<void> {
+    const writer = this.writer ?? (await this.begin());
+    while (this.nextCopy < this.recipe.copies.length) await this.copy(writer);
+    this.hash = writer.finish();
+    this.recipe.onReceipt?.({ length: writer.length, hash: this.hash });
+    this.close();
+    this.meter.add(1, 0);
+    await this.meter.breathe();
+  }
+
+  close(): void {
+    this.basis?.close();
+    this.writer?.close();
+    this.basis = this.writer = undefined;
+  }
+
+  private async begin(): Promise<FileWriter> {
+    const { path, kept } = this.recipe;
+    this.meter.current = this.file.path;
+    if (kept > 0) accepts(() => disk.chmod(path, 0o600));
+    const writer = (this.writer = new FileWriter(path, kept > 0 ? 'update' : 'create'));
+    if (kept === 0) return writer;
+    const existing = new FileContent(path, this.meter);
+    await writer.keep(existing, kept).finally(() => existing.close());
+    this.meter.add(0, kept);
+    return writer;
+  }
+
+  private async copy(writer: FileWriter): Promise<void> {
+    const { start, end, from } = this.recipe.copies[this.nextCopy++] as Copy;
+    try {
+      this.basis ??= this.recipe.openBasis();
+      if (this.basis) await pour(this.basis, from, end - start, (data) => this.put(writer, data));
+    } catch (error) {
+      if (!hasCode(error, 'disk-error')) throw error;
+    }
+    // A basis that has gone bad leaves a hole. The hash then shows it, and the file is fetched again.
+    while (writer.length < end) this.put(writer, Buffer.alloc(Math.min(RECEIPT_BYTES, end - writer.length)));
+  }
+
+  private put(writer: FileWriter, data: Buffer): void {
+    writer.write(data);
+    this.meter.add(0, data.length);
+  }
+}

@@ -1,0 +1,37 @@
+import { chunks } from '../collections.ts';
+import { answerLength } from '../delta/blocks.ts';
+import type { Matcher } from '../delta/matcher.ts';
+import { type Content, tryContent } from '../disk/source.ts';
+import type { Computer } from '../remote/remote.ts';
+import type { LocatedFile } from '../tree/entry.ts';
+
+const ANSWER_BYTES = 8 << 20;
+
+export interface Delta {
+  file: LocatedFile;
+  matcher: Matcher;
+  openBasis: () => Content | undefined;
+}
+
+/** Runs the matchers of all files in step, so that round trips do not grow with their number. */
+export async function matchAll(computer: Computer, deltas: Delta[]): Promise<void> {
+  for (let active = deltas; active.length > 0;) {
+    const asking = active.flatMap((delta) => {
+      const question = delta.matcher.nextQuestion();
+      return question ? [{ ...delta, question }] : [];
+    });
+    active = [];
+    for (const some of chunks(asking, ANSWER_BYTES, ({ question }) => answerLength(question))) {
+      const answers = await computer.hashBlocks(some);
+      for (const [index, delta] of some.entries()) {
+        const hashes = answers[index];
+        // A file that cannot be read, at either end, keeps its gaps. Fetching those finds out why.
+        if (!hashes) continue;
+        const learned = await tryContent(delta.openBasis, (basis) =>
+          delta.matcher.learn(delta.question, hashes, basis).then(() => true),
+        );
+        if (learned) active.push(delta);
+      }
+    }
+  }
+}
