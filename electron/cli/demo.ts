@@ -90,7 +90,7 @@ async function demonstrate(folder: string, options: Options, outer: Context): Pr
         ...(kept
           ? [
               `The copy is in ${join(mirror, 'current')}.`,
-              `To look at its history: lifeboat open ${quoted(mirror)}, then lifeboat history ${NAME}`,
+              `To see its history: LIFEBOAT_HOME=${quoted(context.home)} lifeboat history ${NAME}`,
             ]
           : []),
         'To mirror a tree of your own: lifeboat add NAME user@host:path FOLDER',
