@@ -1,0 +1,87 @@
+import { randomUUID } from 'node:crypto';
+import type { Result, ServiceEvent } from '#shared/api.ts';
+import type { Job } from '#shared/jobs.ts';
+import { mirrorStatus, mirrorStatuses } from '../engine/mirror/status.ts';
+import { listHosts } from '../engine/ssh/config.ts';
+import { dispatch, type Handlers } from './dispatch.ts';
+import { Jobs } from './jobs/jobs.ts';
+import { runInWorker } from './jobs/run-in-worker.ts';
+import { PracticeRun } from './practice.ts';
+import { typedPath } from './typed-path.ts';
+
+/** The long-running part of Lifeboat, the same behind the desktop app and behind `lifeboat serve`. */
+export interface Service {
+  call(name: string, input: unknown): Promise<Result<unknown>>;
+  subscribe(listener: (event: ServiceEvent) => void): () => void;
+  close(): Promise<void>;
+}
+
+export function createService(home: string): Service {
+  const listeners = new Set<(event: ServiceEvent) => void>();
+  const jobs = new Jobs(home, (event) => listeners.forEach((listener) => listener(event)));
+  const practice = new PracticeRun(home);
+  const handlers = createHandlers(home, jobs, practice);
+
+  return {
+    call: (name, input) => dispatch(handlers, name, input),
+    subscribe(listener) {
+      listeners.add(listener);
+      return () => void listeners.delete(listener);
+    },
+    async close() {
+      await jobs.cancelAll();
+      await practice.close();
+    },
+  };
+}
+
+function createHandlers(home: string, jobs: Jobs, practice: PracticeRun): Handlers {
+  function startSync(input: { name: string; hostKey?: string }): Job {
+    const status = mirrorStatus(home, input.name);
+    return jobs.start(status.name, 'sync', async (context) => {
+      if (practice.owns(status)) await practice.openStudio();
+      return runInWorker('sync', input, context);
+    });
+  }
+
+  return {
+    overview() {
+      const mirrors = mirrorStatuses(home);
+      return { mirrors, jobs: jobs.list(), practice: practice.describe(mirrors) };
+    },
+    listHosts: ({ sshConfig }) => listHosts(configPath(sshConfig)),
+    addMirror: ({ jobId, ...input }) =>
+      jobs.run(jobId, (context) => runInWorker('add', withFullPaths(input), context)),
+    openMirror: (input) =>
+      jobs.run(randomUUID(), (context) => runInWorker('open', withFullPaths(input), context)),
+    startSync,
+    startVerify: ({ name }) =>
+      jobs.start(mirrorStatus(home, name).name, 'verify', (context) =>
+        runInWorker('verify', { name }, context),
+      ),
+    cancelJob({ jobId }) {
+      jobs.cancel(jobId);
+      return null;
+    },
+    async startPractice() {
+      const { name } = await jobs.run(randomUUID(), (context) => practice.mirror(context));
+      return startSync({ name });
+    },
+    async workADay() {
+      await practice.workADay();
+      return null;
+    },
+  };
+}
+
+function configPath(sshConfig: string | undefined): string | undefined {
+  return sshConfig === undefined ? undefined : typedPath(sshConfig, 'bad-ssh-config');
+}
+
+function withFullPaths<Input extends { folder: string; sshConfig?: string }>(input: Input): Input {
+  return {
+    ...input,
+    folder: typedPath(input.folder, 'folder-unusable'),
+    sshConfig: configPath(input.sshConfig),
+  };
+}
