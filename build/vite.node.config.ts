@@ -11,6 +11,9 @@ export default defineConfig({
     rolldownOptions: {
       input: {
         cli: 'electron/cli/main.ts',
+        main: 'electron/main/main.ts',
+        service: 'electron/main/service-process.ts',
+        worker: 'electron/service/jobs/worker.ts',
       },
       output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },
     },

@@ -1,0 +1,13 @@
+import { app, session } from 'electron';
+
+/** The page goes nowhere, opens nothing and is granted nothing. Call before any window is made. */
+export function lockDown(): void {
+  session.defaultSession.setPermissionCheckHandler(() => false);
+  session.defaultSession.setPermissionRequestHandler((_contents, _permission, grant) => grant(false));
+  app.on('web-contents-created', (_, contents) => {
+    // Moving between screens changes only the fragment, which does not count as navigation.
+    contents.on('will-frame-navigate', (event) => event.preventDefault());
+    contents.on('will-attach-webview', (event) => event.preventDefault());
+    contents.setWindowOpenHandler(() => ({ action: 'deny' }));
+  });
+}

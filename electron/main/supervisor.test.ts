@@ -1,0 +1,64 @@
+import { EventEmitter } from 'node:events';
+import { afterEach, beforeEach, expect, test, vi } from 'vitest';
+import type { ServiceEvent } from '#shared/api.ts';
+import { Supervisor, type ToService } from './supervisor.ts';
+
+class Child extends EventEmitter {
+  received: ToService[] = [];
+  postMessage = (message: ToService) => void this.received.push(message);
+  kill = () => this.emit('exit');
+  answer(index: number, value: string) {
+    this.emit('message', { id: this.received[index]?.id, result: { ok: true, value } });
+  }
+}
+
+function supervise() {
+  const children: Child[] = [];
+  const events: ServiceEvent[] = [];
+  const latest = () => children.at(-1) as Child;
+  const fork = () => (children.push(new Child()), latest());
+  return { children, events, latest, supervisor: new Supervisor(fork, (event) => events.push(event)) };
+}
+
+beforeEach(() => void vi.useFakeTimers());
+afterEach(() => void vi.useRealTimers());
+
+test('answers find their calls in any order', async () => {
+  const { supervisor, latest } = supervise();
+  const calls = [supervisor.call('overview', {}), supervisor.call('listHosts', {})];
+  latest().answer(1, 'second');
+  latest().answer(0, 'first');
+  expect(await Promise.all(calls)).toMatchObject([{ value: 'first' }, { value: 'second' }]);
+});
+
+test('a death fails the calls in flight, tells the window, and is followed by a new service', async () => {
+  const { supervisor, latest, events } = supervise();
+  const lost = supervisor.call('overview', {});
+  latest().emit('exit');
+  await expect(lost).rejects.toThrow('stopped');
+  await expect(supervisor.call('overview', {})).rejects.toThrow('not running');
+  expect(events).toEqual([{ name: 'changed' }]);
+
+  vi.runOnlyPendingTimers();
+  const next = supervisor.call('overview', {});
+  latest().answer(0, 'back');
+  expect(await next).toMatchObject({ value: 'back' });
+});
+
+test('a service that keeps dying is restarted ever more slowly', () => {
+  const { latest } = supervise();
+  const waits = [0, 1, 2].map(() => {
+    const diedAt = Date.now();
+    latest().emit('exit');
+    vi.runOnlyPendingTimers();
+    return Date.now() - diedAt;
+  });
+  expect(waits).toEqual([250, 500, 1000]);
+});
+
+test('a service that was stopped stays stopped', () => {
+  const { supervisor, children } = supervise();
+  supervisor.stop();
+  vi.runAllTimers();
+  expect(children).toHaveLength(1);
+});
