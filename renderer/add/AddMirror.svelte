@@ -6,7 +6,7 @@
   import Callout from '../ui/Callout.svelte';
   import TextField from '../ui/TextField.svelte';
   import { EMPTY_DRAFT, toRequest } from './draft.ts';
-  import { errorsByField, unknownFingerprint } from './failures.ts';
+  import { errorsByField, unknownHostKey } from './failures.ts';
   import FormScreen from './FormScreen.svelte';
   import HostKeyQuestion from './HostKeyQuestion.svelte';
   import MoreOptions from './MoreOptions.svelte';
@@ -17,7 +17,7 @@
   let jobId = $state<string | null>(null);
   let failure = $state<Failure | null>(null);
   const errors = $derived(errorsByField(failure));
-  const fingerprint = $derived(unknownFingerprint(failure));
+  const unknownKey = $derived(unknownHostKey(failure));
   const sshConfig = $derived(draft.sshConfig.trim() || undefined);
 
   $effect(() => void suggestHosts(sshConfig));
@@ -80,8 +80,8 @@
     error={errors.folder}
   />
   <MoreOptions bind:draft sshConfigError={errors.sshConfig} />
-  {#if fingerprint}
-    <HostKeyQuestion {fingerprint} ontrust={add} />
+  {#if unknownKey}
+    <HostKeyQuestion {...unknownKey} ontrust={add} />
   {:else if failure && Object.keys(errors).length === 0}
     <Callout tone="danger" title="The mirror was not added" message={failure.message} urgent />
   {/if}

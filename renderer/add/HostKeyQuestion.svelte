@@ -1,14 +1,16 @@
 <script lang="ts">
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
+  import type { HostKey } from './failures.ts';
 
-  const { fingerprint, ontrust }: { fingerprint: string; ontrust: (fingerprint: string) => void } = $props();
+  const { host, keyType, fingerprint, ontrust }: HostKey & { ontrust: (fingerprint: string) => void } =
+    $props();
 </script>
 
 <Callout
   tone="warning"
   title="Is this the right server?"
-  message="This computer has not met it before. Compare its key’s fingerprint with the one that its administrator gives you."
+  message="This computer has not seen {host} before. Compare the fingerprint of its {keyType} key with the one that its administrator gives you."
   urgent
 >
   <code>{fingerprint}</code>

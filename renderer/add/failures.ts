@@ -23,7 +23,15 @@ export function errorsByField(failure: Failure | null): Partial<Record<FieldName
   return field ? { [field]: failure.message } : {};
 }
 
+export interface HostKey {
+  host: string;
+  keyType: string;
+  fingerprint: string;
+}
+
 /** A key that has changed is never offered for trust: only one that has not been seen before. */
-export function unknownFingerprint(failure: Failure | null): string | undefined {
-  return failure?.code === 'host-key-unknown' ? failure.details?.fingerprint : undefined;
+export function unknownHostKey(failure: Failure | null): HostKey | null {
+  if (failure?.code !== 'host-key-unknown') return null;
+  const { host, keyType, fingerprint } = failure.details ?? {};
+  return host && keyType && fingerprint ? { host, keyType, fingerprint } : null;
 }

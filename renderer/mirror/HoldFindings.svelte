@@ -3,10 +3,11 @@
   import type { FolderTally, Hold } from '#shared/guard.ts';
   import { useClient } from '../service/client.svelte.ts';
   import Callout from '../ui/Callout.svelte';
+  import Command from '../ui/Command.svelte';
   import PathList from '../ui/PathList.svelte';
   import { ago } from '../ui/time.ts';
 
-  const { hold }: { hold: Hold } = $props();
+  const { name, hold }: { name: string; hold: Hold } = $props();
   const client = useClient();
   const differences = $derived(hold.differences.map(({ files, kind }) => `${plural(files, 'file')} ${kind}`));
 
@@ -24,4 +25,6 @@
   {#if differences.length > 0}
     <p>On the server, {ago(hold.checkedAt, client.now)}: {differences.join(', ')}.</p>
   {/if}
+  <p>If this is a disaster, get the files back: <Command words={['restore', name, 'FOLDER']} /></p>
+  <p>If it was meant, take the change: <Command words={['sync', name, '--accept']} /></p>
 </Callout>

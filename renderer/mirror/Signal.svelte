@@ -17,7 +17,7 @@
   </p>
   {#if status.ageSeconds === null}
     <p class="age none" aria-hidden="true">—</p>
-    <p>{status.verdict === 'unavailable' ? 'age unknown' : 'not yet copied in full'}</p>
+    <p>{status.verdict === 'unavailable' || status.mirroredAt ? 'age unknown' : 'not yet copied in full'}</p>
   {:else}
     <p class="age" role="timer">
       {#each ageParts(status.ageSeconds + client.secondsSinceRead) as { count, unit } (unit)}

@@ -4,9 +4,10 @@
   import type { Job } from '#shared/jobs.ts';
   import type { MirrorStatus } from '#shared/status.ts';
   import HostKeyQuestion from '../add/HostKeyQuestion.svelte';
-  import { unknownFingerprint } from '../add/failures.ts';
+  import { unknownHostKey } from '../add/failures.ts';
   import { useClient } from '../service/client.svelte.ts';
   import Callout from '../ui/Callout.svelte';
+  import Command from '../ui/Command.svelte';
   import PathList from '../ui/PathList.svelte';
   import { ago } from '../ui/time.ts';
   import HoldFindings from './HoldFindings.svelte';
@@ -22,13 +23,13 @@
   const { status, jobs, ontrust }: Props = $props();
   const client = useClient();
   const failedSync = $derived(syncFailure(status, jobs));
-  const fingerprint = $derived(unknownFingerprint(failedSync));
+  const unknownKey = $derived(unknownHostKey(failedSync));
   const failedVerify = $derived(verifyFailure(status, jobs));
   const summary = $derived(syncSummary(status, jobs));
   const overdue = $derived(status.verdict !== 'stale' && (status.ageSeconds ?? 0) > status.staleAfterSeconds);
 </script>
 
-{#if status.hold}<HoldFindings hold={status.hold} />{/if}
+{#if status.hold}<HoldFindings name={status.name} hold={status.hold} />{/if}
 
 {#if status.lastVerify?.problemCount}
   {const { problems, problemCount } = $derived(status.lastVerify)}
@@ -39,13 +40,14 @@
         note: `${PROBLEMS[kind]}: ${detail}`,
       }))}
       total={problemCount}
-      command="lifeboat verify {status.name}"
+      command={['verify', status.name, '--json']}
     />
+    <p>To mend what can be mended: <Command words={['verify', status.name, '--repair']} /></p>
   </Callout>
 {/if}
 
-{#if fingerprint}
-  <HostKeyQuestion {fingerprint} {ontrust} />
+{#if unknownKey}
+  <HostKeyQuestion {...unknownKey} {ontrust} />
 {:else if failedSync}
   <Callout tone="warning" title="The last sync failed" message={failedSync.message} urgent />
 {/if}
@@ -56,7 +58,9 @@
 
 {#if overdue}<Callout tone="warning" title="This copy is also out of date" />{/if}
 
-{#if status.paused}<Callout tone="warning" title="Syncing is paused" />{/if}
+{#if status.paused}<Callout tone="warning" title="Syncing is paused">
+    <p>To carry on: <Command words={['resume', status.name]} /></p>
+  </Callout>{/if}
 
 {#if status.unreadCount}
   <Callout
@@ -67,7 +71,7 @@
     <PathList
       rows={status.unread.map(({ path, cause }) => ({ path, note: UNREAD_CAUSES[cause] }))}
       total={status.unreadCount}
-      command="lifeboat sync {status.name} --json"
+      command={['sync', status.name, '--json']}
     />
   </Callout>
 {/if}

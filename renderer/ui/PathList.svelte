@@ -1,5 +1,6 @@
 <script lang="ts">
   import { formatCount } from '#shared/format.ts';
+  import Command from './Command.svelte';
   import Name from './Name.svelte';
 
   interface Props {
@@ -7,7 +8,7 @@
     /** How many there are, if `rows` holds only the first. */
     total?: number;
     /** The command that names the rest. */
-    command?: string;
+    command?: string[];
   }
 
   const FOLDED_ROWS = 5;
@@ -28,7 +29,7 @@
 {#if total > rows.length && (unfolded || !foldable)}
   <p>
     And {formatCount(total - rows.length)} more.
-    {#if command}<code>{command}</code> names them all.{/if}
+    {#if command}<Command words={command} /> names them all.{/if}
   </p>
 {/if}
 {#if foldable}
