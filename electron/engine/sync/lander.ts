@@ -56,11 +56,14 @@ export class Lander {
     );
   }
 
-  add({ file, pair }: Task, entry: FileEntry): void {
+  add({ file, pair, vacates, mayBeMove }: Task, entry: FileEntry): void {
+    if (pair && mayBeMove && entry.hash === pair.before.entry.hash) {
+      this.staging.withdraw(file.place);
+      this.local.carries.push({ from: pair.before, to: { ...file, entry } });
+      return;
+    }
     this.staged.push({ ...file, entry });
-    // Were the old path to outlive this batch, an interrupted sync would next take it for a loss.
-    if (pair && pair.before.path !== file.path && !this.prospect.plan.isOverwritten(pair.before))
-      this.vacated.push(pair.before.path);
+    if (pair && vacates) this.vacated.push(pair.before.path);
   }
 
   async commit(last: boolean): Promise<void> {

@@ -15,6 +15,10 @@ const SMALL_BYTES = 8 << 20;
 export interface Task extends Order {
   /** The version that it succeeds, for the guard to compare it with. */
   pair?: Replacement;
+  /** That version's path goes with it: were it to linger, an interrupted sync would next take it for a loss. */
+  vacates?: boolean;
+  /** If the content proves the same, the old file can be moved rather than kept in history as well. */
+  mayBeMove?: boolean;
   /** It puts back a file that went missing or was edited here. */
   mends?: boolean;
 }
@@ -35,13 +39,18 @@ export class Workload {
     const { plan, trees, scan, unread } = prospect;
     const lacking = untrusted(found);
     const lackingPaths = new Set(lacking.map((file) => file.path));
+    // A scratch file never goes into history, so one that becomes scratch must go there now.
+    const canCarry = (from: LocatedFile, to: LocatedFile): boolean =>
+      !lackingPaths.has(from.path) && (scratch.covers(from.path) || !scratch.covers(to.path));
     for (const move of plan.moves) {
-      // A scratch file never goes into history, so one that becomes scratch must go there now.
-      const intoScratch = scratch.covers(move.to.path) && !scratch.covers(move.from.path);
-      if (lackingPaths.has(move.from.path) || intoScratch) this.others.push(this.taskFor(move.to, move.from));
-      else this.carries.push(move);
+      if (canCarry(move.from, move.to)) this.carries.push(move);
+      else this.others.push(this.taskFor(move.to, move.from));
     }
-    this.replacements = plan.replacements.map((pair) => ({ ...this.taskFor(pair.after, pair.before), pair }));
+    this.replacements = plan.replacements.map((pair) => {
+      const vacates = !plan.isOverwritten(pair.before);
+      const mayBeMove = vacates && canCarry(pair.before, pair.after);
+      return { ...this.taskFor(pair.after, pair.before), pair, vacates, mayBeMove };
+    });
 
     const [wanted, onServer] = [finder(trees, plan.target), finder(trees, scan.root)];
     for (const old of lacking) {
