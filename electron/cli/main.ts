@@ -2,6 +2,7 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { registerAdd } from './add.ts';
+import { registerDemo } from './demo.ts';
 import { registerEdits } from './edits.ts';
 import { registerHistory } from './history.ts';
 import { registerOpen } from './open.ts';
@@ -10,6 +11,7 @@ import { registerPin } from './pin.ts';
 import { registerPrune } from './prune.ts';
 import { registerRestore } from './restore.ts';
 import { EXIT, fail } from './run.ts';
+import { registerServe } from './serve.ts';
 import { registerSet } from './set.ts';
 import { registerStatus } from './status.ts';
 import { registerSync } from './sync.ts';
@@ -28,6 +30,8 @@ const COMMANDS = [
   registerPin,
   registerEdits,
   registerPrune,
+  registerServe,
+  registerDemo,
 ];
 
 // A reader that leaves early, such as `head`, is no failure of the command.
