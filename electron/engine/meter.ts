@@ -13,6 +13,8 @@ const TURN_MS = 4;
 export class Meter {
   wireBytes: () => number = () => 0;
   current: BytePath | undefined;
+  /** Bytes that have crossed the wire, but cannot be unpacked and written yet. */
+  arriving = 0;
   private phase: Phase = 'connecting';
   private done = { files: 0, bytes: 0 };
   private total: { files: number; bytes: number } | undefined;
@@ -71,7 +73,7 @@ export class Meter {
     const at = performance.now();
     // A retried file is counted twice.
     const files = Math.min(this.done.files, this.total?.files ?? Infinity);
-    const bytes = Math.min(this.done.bytes, this.total?.bytes ?? Infinity);
+    const bytes = Math.min(this.done.bytes + this.arriving, this.total?.bytes ?? Infinity);
     this.samples = [...this.samples.filter((sample) => at - sample.at < RATE_WINDOW_MS), { at, bytes }];
     const [oldest = { at, bytes }] = this.samples;
     const bytesPerSecond =

@@ -21,7 +21,10 @@ export class Dealer implements Listener {
   private index = -1;
   private remaining = 0;
 
-  constructor(private readonly wants: Want[]) {}
+  constructor(
+    private readonly wants: Want[],
+    readonly arriving: (bytes: number) => void,
+  ) {}
 
   async data(data: Buffer): Promise<void> {
     await this.advance();

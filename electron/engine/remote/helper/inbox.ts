@@ -10,13 +10,14 @@ export class Inbox {
   }
 
   /** Undefined if the stream ends first. */
-  async take(length: number): Promise<Buffer | undefined> {
+  async take(length: number, onArrival?: (count: number) => void): Promise<Buffer | undefined> {
     const parts = [this.held];
     for (let have = this.held.length; have < length;) {
       const chunk = await this.next();
       if (!chunk) return undefined;
       parts.push(chunk);
       have += chunk.length;
+      onArrival?.(Math.min(have, length));
     }
     const all = parts.length > 1 ? Buffer.concat(parts) : this.held;
     this.held = all.subarray(length);

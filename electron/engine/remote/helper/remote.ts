@@ -148,7 +148,7 @@ export class HelperRemote implements Remote, Computer {
     const thorough = sum(wants, (want) => lengthOf(want.ranges)) <= THOROUGH_BYTES;
     const request = this.request().varint(Number(prove)).varint(Number(thorough));
     for (const { file, ranges } of wants) request.file(file).ranges(ranges, file.entry.size);
-    const dealer = new Dealer(wants);
+    const dealer = new Dealer(wants, (bytes) => (this.meter.arriving = Math.floor(bytes)));
     return dealer.finish(await this.session.stream('read', request.view(), dealer), prove);
   }
 

@@ -32,6 +32,8 @@ export interface Listener {
   data(data: Buffer): Promise<void> | void;
   miss?(data: Buffer): Promise<void> | void;
   progress?(files: number): void;
+  /** How much of the next frame's data has crossed. On a slow line one frame can take minutes. */
+  arriving?(bytes: number): void;
 }
 
 /** Requests go out at once, and are answered in order: several can share one round trip. */
@@ -80,7 +82,10 @@ export class Session {
   private async receive(listener: Listener): Promise<Buffer> {
     for (let reports = 0; ;) {
       const header = readFrameHeader(await this.take(FRAME_HEADER_BYTES));
-      const data = await unpackFrame(header, await this.take(header.packedLength));
+      const onArrival = (count: number): void =>
+        listener.arriving?.((header.length * count) / header.packedLength);
+      const data = await unpackFrame(header, await this.take(header.packedLength, onArrival));
+      listener.arriving?.(0);
       if (header.kind === 'end') return data;
       if (header.kind === 'failure') throw this.explain(parseJson(failureSchema, data));
       if (header.kind === 'data' && data.length > 0) await listener.data(data);
@@ -92,8 +97,8 @@ export class Session {
     }
   }
 
-  private async take(length: number): Promise<Buffer> {
-    const data = await this.inbox.take(length);
+  private async take(length: number, onArrival?: (count: number) => void): Promise<Buffer> {
+    const data = await this.inbox.take(length, onArrival);
     if (!data) throw await this.whyClosed();
     return data;
   }
