@@ -31,6 +31,7 @@ export const NOTICES: Record<Notice['kind'], string> = {
   'quiet-source': 'The server has gone quiet',
   'local-edit': 'The copy was edited by hand',
   'version-lost': 'An earlier version was lost',
+  'history-shortened': 'History was shortened',
   rebuilt: 'The catalog was rebuilt',
 };
 

@@ -79,11 +79,11 @@ export class Client {
 
   #tick(): void {
     this.now = Date.now();
-    // A clock that is set back must not stop an age from growing.
-    this.secondsSinceRead = Math.max(this.secondsSinceRead, (this.now - this.#readAt) / 1000);
+    // Ticks keep an age growing if the clock is set back, and the clock catches it up after sleep.
+    this.secondsSinceRead = Math.max(this.secondsSinceRead + 1, (this.now - this.#readAt) / 1000);
     if (this.#answered < this.#asked) {
       if (++this.#unansweredTicks >= PATIENCE_TICKS) this.outage = UNREACHABLE;
-    } else if (this.outage || Math.abs(this.now - this.#readAt) >= REREAD_SECONDS * 1000) {
+    } else if (this.outage || this.secondsSinceRead >= REREAD_SECONDS) {
       // The command line may have changed a mirror, and sends no event.
       void this.refresh();
     }
