@@ -1,0 +1,41 @@
+// The window on an injected backend, as under Electron, with a mirror in every state at once.
+import { expect } from '@playwright/test';
+import { button, expectSound, test } from './fixtures.ts';
+import { EVERY_STATE, injectBackend } from './samples.ts';
+
+test.beforeEach(async ({ page }) => {
+  await injectBackend(page, EVERY_STATE);
+  await page.reload();
+  await expect(page.getByRole('article')).toHaveCount(EVERY_STATE.mirrors.length);
+});
+
+test('each verdict has its own words and its own shape', async ({ page }) => {
+  const verdicts = await page
+    .locator('.verdict')
+    .evaluateAll((all) =>
+      all.map((one) => ({ words: one.textContent, shape: one.querySelector('svg')?.innerHTML })),
+    );
+  expect(new Set(verdicts.map(({ words }) => words)).size).toBe(EVERY_STATE.mirrors.length);
+  expect(new Set(verdicts.map(({ shape }) => shape)).size).toBe(EVERY_STATE.mirrors.length);
+  await expectSound(page);
+});
+
+test('a card shows every warning in its status', async ({ page }) => {
+  const card = (name: string) => page.getByRole('article', { name });
+  await expect(card('held')).toContainText('4,100 of 5,230 files are gone');
+  await expect(card('held')).toContainText('shots/reel-2');
+  await expect(card('held')).toContainText('also out of date');
+  await expect(card('incomplete')).toContainText('finance/budget.xlsx');
+  await expect(card('stale')).toContainText('Nothing has changed on the server for 30 days');
+  await expect(card('stale')).toContainText('studio did not answer');
+
+  await button(page, 'Show more').click();
+  await expect(card('damaged')).toContainText('plates/7.exr');
+  await expect(card('damaged')).toContainText('And 12 more');
+});
+
+test('the system’s picker fills in the folder', async ({ page }) => {
+  await button(page, 'Add a mirror').click();
+  await button(page, 'Choose a folder…').click();
+  await expect(page.getByLabel('Folder on this computer')).toHaveValue('/picked/folder');
+});
