@@ -1,0 +1,36 @@
+// Takes docs/images/window.png: the built app, at the end of a real practice run.
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { chromium } from '@playwright/test';
+import { ROOT } from './steps.mjs';
+import { CHROMIUM, locate } from './tools.mjs';
+
+const CLICKS = [
+  'Try it with a practice studio',
+  'Do a day’s edits',
+  'Sync the day’s work',
+  'Verify the copy',
+];
+
+const home = fs.mkdtempSync(path.join(os.tmpdir(), 'lifeboat-'));
+const browser = await chromium.launch({ executablePath: locate(CHROMIUM) });
+const server = spawn(process.execPath, [path.join(ROOT, 'dist/node/cli.js'), 'serve'], {
+  env: { ...process.env, LIFEBOAT_HOME: home },
+});
+try {
+  const [address] = await once(server.stdout, 'data');
+  const page = await browser.newPage({ viewport: { width: 1020, height: 600 }, deviceScaleFactor: 2 });
+  await page.goto(String(address).trim());
+  for (const name of CLICKS) await page.getByRole('button', { name }).click({ timeout: 120_000 });
+  await page.getByText('No problems').waitFor();
+  await page.getByRole('timer').filter({ hasText: /\d\d/ }).waitFor();
+  await page.getByRole('heading', { level: 1 }).click();
+  await page.screenshot({ path: path.join(ROOT, 'docs/images/window.png'), fullPage: true });
+} finally {
+  server.kill();
+  await Promise.all([once(server, 'exit'), browser.close()]);
+  fs.rmSync(home, { recursive: true, force: true });
+}
