@@ -4,6 +4,7 @@ import { formatDuration, plural } from '#shared/format.ts';
 import type { MirrorStatus, Notice } from '#shared/status.ts';
 import { disk } from '../disk/disk.ts';
 import { listIfPresent } from '../disk/files.ts';
+import { isDocumentSound } from '../store/document.ts';
 import { pendingJournalPath } from '../store/journal.ts';
 import { readHeader, recordNumbers, recordPath } from '../store/records.ts';
 import type { Snapshot } from '../store/snapshot.ts';
@@ -11,6 +12,7 @@ import { INITIAL_STATE, readState, type State } from '../store/state.ts';
 import { isoTime } from '../time.ts';
 import { isPaused, loadMirror, type Mirror } from './mirror.ts';
 import { findRegistration, mirrorNames } from './registry.ts';
+import { settingsSchema } from './settings.ts';
 
 /** Clocks are corrected by this much in the ordinary way. */
 const CLOCK_SLACK_SECONDS = 120;
@@ -81,6 +83,8 @@ export function statusOf(mirror: Mirror): MirrorStatus {
     broken = 'The record of the last snapshot cannot be read.';
   else if (head?.files && listIfPresent(layout.current).length === 0 && !pendingJournalPath(layout)) {
     broken = 'The current/ folder is empty or gone.';
+  } else if (!isDocumentSound(layout.settings, settingsSchema)) {
+    broken = `Its settings.json is damaged or was edited by hand, so the last saved settings apply. Verify with --repair, and change settings with "lifeboat set".`;
   }
   const age =
     state.mirroredAt === null ? null : Math.floor((Date.now() - Date.parse(state.mirroredAt)) / 1000);

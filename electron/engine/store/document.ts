@@ -1,14 +1,22 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import { hasCode } from '#shared/errors.ts';
 import { readWhole, writeAtomically } from '../disk/files.ts';
+import { sha256 } from '../hash.ts';
 import { decodeText } from '../text.ts';
 import type { BytePath } from '../tree/names.ts';
 
 const twinsOf = (path: BytePath): BytePath[] => [path, `${path}.copy` as BytePath];
 
+/** Most flipped bits leave valid JSON. A file with no checksum was written by hand, and is taken at its word. */
+const unaltered = z.custom<unknown>((value) => {
+  const { checksum, ...rest } = (value ?? {}) as Record<string, unknown>;
+  return checksum === undefined || checksum === sha256(JSON.stringify(rest));
+});
+
 /** A small JSON file, written twice, so that one bad sector cannot forget a hold or a pin. */
 export function writeDocument(path: BytePath, value: unknown): void {
-  const text = `${JSON.stringify(value, undefined, 1)}\n`;
+  const json = JSON.stringify(value);
+  const text = `${JSON.stringify({ ...(JSON.parse(json) as object), checksum: sha256(json) }, undefined, 1)}\n`;
   for (const twin of twinsOf(path)) writeAtomically(twin, text);
 }
 
@@ -25,12 +33,12 @@ export function readJson<Value>(path: BytePath, schema: z.ZodType<Value>): Value
 /** Undefined if neither twin can be read. */
 export function readDocument<Value>(path: BytePath, schema: z.ZodType<Value>): Value | undefined {
   for (const twin of twinsOf(path)) {
-    const value = readJson(twin, schema);
+    const value = readJson(twin, unaltered.pipe(schema));
     if (value !== undefined) return value;
   }
   return undefined;
 }
 
 export function isDocumentSound(path: BytePath, schema: z.ZodType): boolean {
-  return twinsOf(path).every((twin) => readJson(twin, schema) !== undefined);
+  return twinsOf(path).every((twin) => readJson(twin, unaltered.pipe(schema)) !== undefined);
 }
