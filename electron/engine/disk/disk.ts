@@ -68,8 +68,10 @@ function on<Result>(path: BytePath, call: (path: string | Buffer) => Result): Re
 /** Node turns a negative number into "now", and a double can round up into the next microsecond. */
 function nodeTime(nanoseconds: bigint): number | string {
   const microseconds = (nanoseconds < 0n ? nanoseconds - 999n : nanoseconds) / 1000n;
-  if (nanoseconds < 0n) return String(Number(microseconds) / 1e6);
-  return Number(microseconds / 1_000_000n) + (Number(microseconds % 1_000_000n) + 0.25) / 1e6;
+  // The fraction is cut towards zero, so the nudge points away from it.
+  const nudge = nanoseconds < 0n ? -0.25 : 0.25;
+  const seconds = Number(microseconds / 1_000_000n) + (Number(microseconds % 1_000_000n) + nudge) / 1e6;
+  return nanoseconds < 0n ? String(seconds) : seconds;
 }
 
 export const disk = {
