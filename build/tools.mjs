@@ -36,6 +36,10 @@ const TOOLS = [
   { names: ['dropbear'], debianPackage: 'dropbear-bin' },
   { names: ['python3'], debianPackage: 'python3' },
   { names: ['git'], debianPackage: 'git' },
+  { names: ['tcsh'], debianPackage: 'tcsh' },
+  { names: ['fish'], debianPackage: 'fish' },
+  { names: ['dash'], debianPackage: 'dash' },
+  { names: ['pgrep'], debianPackage: 'procps' },
   ...(process.platform === 'linux' ? LINUX_TOOLS : []),
 ];
 
