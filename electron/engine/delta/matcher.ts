@@ -55,7 +55,8 @@ export class Matcher {
       return this.question(FINEST, this.probes());
     }
     if (count > MAX_BLOCKS && this.round > 0) this.mode = 'edges';
-    const ranges = this.mode === 'edges' ? this.edges() : this.gaps;
+    const ranges =
+      this.round === 0 ? this.opening(blockSize) : this.mode === 'edges' ? this.edges() : this.gaps;
     return ranges.length > 0 ? this.question(blockSize, ranges) : undefined;
   }
 
@@ -97,6 +98,13 @@ export class Matcher {
       whole,
       used.filter(({ start, end }) => start < end),
     );
+  }
+
+  /** The size is only the server's word, so the basis is what bounds the first answer. */
+  private opening(blockSize: number): Range[] {
+    const { start, end } = this.wanted;
+    const blocks = Math.max(MAX_BLOCKS, 2 * Math.ceil(this.basisSize / blockSize));
+    return [{ start, end: Math.min(end, start + blocks * blockSize) }];
   }
 
   /** A few of the finest blocks, spread through the gaps. */

@@ -1,5 +1,6 @@
 import type { Entry, TreeRef } from '../tree/entry.ts';
-import { type BytePath, display, isPlainName, partsOf } from '../tree/names.ts';
+import { type BytePath, display, isPlainName, join, partsOf } from '../tree/names.ts';
+import { mindMemory } from './memory.ts';
 import { MAX_DEPTH, MAX_FOLDER_ENTRIES, MAX_NAME_BYTES, MAX_TREE_ENTRIES, protocolError } from './remote.ts';
 import type { ScanRequest } from './remote.ts';
 
@@ -23,6 +24,7 @@ export class ListingGate {
     if (entries.length > 0 && partsOf(folder).length >= MAX_DEPTH)
       throw protocolError('an endlessly deep tree');
     const room = this.request.maxPathBytes - (folder === '' ? 0 : folder.length + 1);
+    mindMemory(entries.length);
     let previous = '';
     for (const entry of entries) {
       const { name } = entry;
@@ -39,6 +41,14 @@ export class ListingGate {
       }
       previous = name;
     }
+  }
+
+  /** A stored folder that is said to lie at a new path counts as if it had been listed there. */
+  checkStored(path: BytePath, tree: { id: string }): void {
+    const entries = this.request.trees.read(tree);
+    this.check(path, entries);
+    for (const entry of entries)
+      if (entry.kind === 'folder') this.checkStored(join(path, entry.name), entry.tree);
   }
 
   /** Stores checked entries. Files that are provably those of `known` get their hashes. */
@@ -58,6 +68,10 @@ export class ListingGate {
   entriesOf(tree: { id: string } | undefined): Map<BytePath, Entry> {
     return new Map((tree ? this.request.trees.read(tree) : []).map((entry) => [entry.name, entry]));
   }
+}
+
+export function tooManyUnread(): Error {
+  return protocolError('over 100,000 paths that are too deep or cannot be listed');
 }
 
 export function treeOf(entry: Entry | undefined): TreeRef | undefined {

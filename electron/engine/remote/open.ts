@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { LifeboatError } from '#shared/errors.ts';
+import { printable } from '#shared/format.ts';
 import type { Meter } from '../meter.ts';
 import type { Channel, Connection } from '../ssh/connection.ts';
 import { BOOTSTRAP } from './helper/launch.ts';
@@ -17,7 +18,7 @@ async function finish(channel: Channel): Promise<string> {
   channel.close();
   const ending = await Promise.race([channel.finished, sleep(EXIT_WAIT_MS, undefined, { ref: false })]);
   const line = ending?.stderr.trim().split('\n').at(-1);
-  return line ? ` (${line.slice(0, 200)})` : '';
+  return line ? ` (${printable(line.slice(0, 200))})` : '';
 }
 
 function stopped(program: string, complaint = ''): LifeboatError {

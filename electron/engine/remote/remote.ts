@@ -1,4 +1,5 @@
 import { LifeboatError } from '#shared/errors.ts';
+import { printable } from '#shared/format.ts';
 import type { Question, Range } from '../delta/blocks.ts';
 import type { Hash } from '../hash.ts';
 import type { FileEntry, FolderEntry, LocatedFile } from '../tree/entry.ts';
@@ -10,6 +11,7 @@ export const MAX_DEPTH = 200;
 export const MAX_FOLDER_ENTRIES = 1_000_000;
 export const MAX_TREE_ENTRIES = 20_000_000;
 export const MAX_NAME_BYTES = 255;
+export const MAX_UNREAD = 100_000;
 /** Special files are only pointed out, so a few examples do. */
 export const MAX_SPECIALS = 100;
 
@@ -90,10 +92,11 @@ export interface Remote {
   close(): Promise<unknown>;
 }
 
+/** `what` may quote the server. */
 export function protocolError(what: string): LifeboatError {
   return new LifeboatError(
     'protocol',
-    `The server sent ${what}, so Lifeboat stopped with the copy intact; ask whoever runs that server to look at it.`,
+    `The server sent ${printable(what)}, so Lifeboat stopped with the copy intact; ask whoever runs that server to look at it.`,
   );
 }
 

@@ -1,7 +1,7 @@
 // Names for a disk that cannot hold every name. A byte that cannot stand is written `~%XX`.
 import { sha256 } from '../hash.ts';
 import type { Entry, FolderEntry } from './entry.ts';
-import { type BytePath, characters, display, toBuffer } from './names.ts';
+import { type BytePath, characters, display, isAscii, toBuffer } from './names.ts';
 import type { Drafts } from './trees.ts';
 
 export interface NameRules {
@@ -16,16 +16,16 @@ const NAME_LIMIT = 255;
 // eslint-disable-next-line no-control-regex
 const WINDOWS_FORBIDS = /[<>:"\\|?*\x00-\x1f]/;
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)(\d|\xc2[\xb9\xb2\xb3])) *(\.|$)/i;
+const NO_WIDTH = /[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g;
 
 export function holdsEveryName(rules: NameRules): boolean {
   return !rules.windowsNames && !rules.utf8Only && !rules.foldsNames;
 }
 
-/** Equal for any two names that the disk might confuse. */
+/** Equal for any two names that the disk might confuse. HFS+ also overlooks characters that have no width. */
 export function folded(name: BytePath, rules: NameRules): string {
-  return rules.foldsNames
-    ? display(name).normalize('NFD').toLowerCase().toUpperCase().normalize('NFD')
-    : name;
+  if (!rules.foldsNames) return name;
+  return display(name).replace(NO_WIDTH, '').normalize('NFD').toLowerCase().toUpperCase().normalize('NFD');
 }
 
 /** `forced` characters at the start are escaped whatever they are, to tell twins apart. */
@@ -35,6 +35,7 @@ export function spell(name: BytePath, rules: NameRules, forced = 0): BytePath {
     const mustEscape =
       index < forced ||
       (bytes === '~' && all[index + 1]?.bytes === '%') ||
+      (rules.foldsNames && !isAscii(bytes) && folded(bytes, rules) === '') ||
       (!valid && (rules.utf8Only || rules.foldsNames)) ||
       (rules.windowsNames &&
         (WINDOWS_FORBIDS.test(bytes) ||

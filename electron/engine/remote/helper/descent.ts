@@ -6,6 +6,7 @@ import type { Entry, FolderEntry, TreeRef } from '../../tree/entry.ts';
 import { type BytePath, join, ROOT } from '../../tree/names.ts';
 import type { Drafts } from '../../tree/trees.ts';
 import { type ListingGate, treeOf } from '../listing.ts';
+import { mindMemory } from '../memory.ts';
 import { MAX_FOLDER_ENTRIES, protocolError } from '../remote.ts';
 import { readSummary, recognise, type Summary } from './hints.ts';
 import type { Session } from './session.ts';
@@ -89,8 +90,9 @@ export class Descent {
       for (const child of entries) {
         if (child.kind !== 'folder') continue;
         const summary = readSummary(answer);
-        const likeliest = recognise(this.trees, summary, treeOf(known.get(child.name)));
-        next.push({ path: join(path, child.name), summary, guess: likeliest, entry: child });
+        const inner = join(path, child.name);
+        const likeliest = recognise(this.trees, this.gate, inner, summary, treeOf(known.get(child.name)));
+        next.push({ path: inner, summary, guess: likeliest, entry: child });
       }
       finishers.push(() => (entry.tree = this.gate.write(entries, known)));
     }
@@ -131,6 +133,9 @@ function readFolder(answer: ByteReader): Entry[] {
   const records = new ByteReader(answer.bytes(answer.u32()), protocolError);
   const entries: Entry[] = [];
   // One past the limit is enough for the gate to refuse it.
-  while (!records.done && entries.length <= MAX_FOLDER_ENTRIES) entries.push(readRecord(records));
+  while (!records.done && entries.length <= MAX_FOLDER_ENTRIES) {
+    mindMemory();
+    entries.push(readRecord(records));
+  }
   return readStamps(answer, entries);
 }

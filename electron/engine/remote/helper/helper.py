@@ -126,7 +126,7 @@ class Output:
     def frame(self, kind: int, data: bytes, effort: int = 0) -> None:
         codec, level = EFFORTS[effort]
         packed = data
-        if len(data) > 4096 and data[0] == 0 and data.count(0) == len(data):
+        if len(data) > 4096 and data[0] == 0 and data == bytes(len(data)):
             codec, packed = ZEROS, b''
         elif codec != RAW and self.shrinks(data):
             if codec == LZMA and len(data) > 512:
@@ -458,7 +458,7 @@ class Session:
         except OSError as error:
             self.fail({errno.ENOENT: 'missing', errno.ENOTDIR: 'not-a-folder'}.get(error.errno or 0, 'unreadable'))
         if self.uncached:
-            keep(self.uncached[0], self.uncached[1], self.root_path)
+            keep(self.uncached[0], self.uncached[1], os.fstat(self.root))
 
     def scan(self, request: Request) -> None:
         options = request.options()
@@ -579,9 +579,16 @@ class Session:
             self.output.flush(END)
 
 
-def keep(path: str, source: bytes, root: bytes) -> None:
+def lies_in(path: str, folder: os.stat_result) -> bool:
+    """By inode: a second mount, or a disk that ignores case, gives one folder several paths."""
+    if os.path.exists(path) and os.path.samestat(os.stat(path), folder):
+        return True
+    return path != os.path.dirname(path) and lies_in(os.path.dirname(path), folder)
+
+
+def keep(path: str, source: bytes, root: os.stat_result) -> None:
     """Caches this program for the next connection. A read-only or full home only costs sending it again."""
-    if os.path.realpath(os.fsencode(path)).startswith(root.rstrip(b'/') + b'/'):
+    if lies_in(os.path.realpath(os.path.dirname(path)), root):
         return
     draft = '%s.%d' % (path, os.getpid())
     try:

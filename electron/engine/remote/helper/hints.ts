@@ -4,10 +4,13 @@ import { crc32 } from 'node:zlib';
 import { ByteReader } from '../../bytes.ts';
 import { DIGEST_BYTES, readRecord } from '../../tree/codec.ts';
 import type { Entry, TreeRef } from '../../tree/entry.ts';
-import { ancestorsOf, byName, type BytePath, join, ROOT, toBuffer } from '../../tree/names.ts';
+import { byName, type BytePath, join, parentOf, ROOT, toBuffer } from '../../tree/names.ts';
 import type { Drafts } from '../../tree/trees.ts';
 import { type ListingGate, treeOf } from '../listing.ts';
+import { mindMemory } from '../memory.ts';
 import { protocolError } from '../remote.ts';
+
+const MAX_PATH_BYTES = 4096;
 
 /** What the server says of a folder that it has not listed yet. */
 export interface Summary {
@@ -31,20 +34,29 @@ export function readSummary(input: ByteReader): Summary {
   };
 }
 
-function readHints(input: ByteReader): Map<BytePath, Hint> {
-  const hints = new Map<BytePath, Hint>();
+/** A folder that only lies above others is there too, with no hint. */
+function readHints(input: ByteReader): Map<BytePath, Hint | undefined> {
+  const hints = new Map<BytePath, Hint | undefined>();
   while (!input.done) {
-    const path = input.text(input.u32(), 'latin1') as BytePath;
+    const length = input.u32();
+    if (length > MAX_PATH_BYTES) throw protocolError('an impossible path');
+    const path = input.text(length, 'latin1') as BytePath;
     const namesChanged = input.u8() === 1;
     const marks = input.bytes(input.u32());
     const records = new ByteReader(input.bytes(input.u32()), protocolError);
     const hint: Hint = { marks: namesChanged ? marks : undefined, recent: [] };
     while (!records.done) {
+      mindMemory();
       const entry = readRecord(records);
       if (entry.kind === 'file') entry.stamp = records.u32();
       hint.recent.push({ entry, summary: entry.kind === 'folder' ? readSummary(records) : undefined });
     }
     hints.set(path, hint);
+    for (let above = parentOf(path); !hints.has(above); above = parentOf(above)) {
+      mindMemory();
+      hints.set(above, undefined);
+    }
+    mindMemory();
   }
   return hints;
 }
@@ -62,6 +74,8 @@ function survivors(entries: Entry[], marks: Buffer): Entry[] {
 /** A stored folder that is this one moved, or failing that, one that it may be a copy of. */
 export function recognise(
   trees: Drafts,
+  gate: ListingGate,
+  path: BytePath,
   summary: Summary,
   atSamePath: TreeRef | undefined,
 ): TreeRef | undefined {
@@ -69,17 +83,18 @@ export function recognise(
   const id =
     trees.find('stamp', summary.stamp) ??
     (atSamePath?.shape === summary.shape ? undefined : trees.find('shape', summary.shape));
-  return id === undefined ? atSamePath : trees.write(trees.read({ id }));
+  if (id === undefined) return atSamePath;
+  gate.checkStored(path, { id });
+  return trees.write(trees.read({ id }));
 }
 
 /** The best guess at the server's tree. */
 export function applyHints(input: ByteReader, known: TreeRef, trees: Drafts, gate: ListingGate): TreeRef {
   const hints = readHints(input);
-  const aboveHints = ancestorsOf(hints.keys());
 
   function patch(path: BytePath, base: TreeRef | undefined): TreeRef {
     const hint = hints.get(path);
-    if (base && !hint && !aboveHints.has(path)) return base;
+    if (base && !hints.has(path)) return base;
     const old = gate.entriesOf(base);
     const recent = new Map(hint?.recent.map((item) => [item.entry.name, item]));
     const others = [...old.values()].filter((entry) => !recent.has(entry.name));
@@ -91,9 +106,10 @@ export function applyHints(input: ByteReader, known: TreeRef, trees: Drafts, gat
       if (entry.kind !== 'folder') continue;
       const summary = recent.get(entry.name)?.summary;
       const before = treeOf(old.get(entry.name));
-      const likeliest = summary ? recognise(trees, summary, before) : before;
+      const inner = join(path, entry.name);
+      const likeliest = summary ? recognise(trees, gate, inner, summary, before) : before;
       const exact = likeliest !== undefined && likeliest.stamp === summary?.stamp;
-      entry.tree = exact ? likeliest : patch(join(path, entry.name), likeliest);
+      entry.tree = exact ? likeliest : patch(inner, likeliest);
     }
     return gate.write(entries, old);
   }

@@ -10,6 +10,8 @@ const SEND = 'LIFEBOAT SEND';
 /** To an SFTP server that a forced command started instead, this is an oversized packet, and it leaves. */
 const GREETING = 'LIFEBOAT\n';
 const MAX_BANNER_BYTES = 1 << 20;
+/** A start-up file that runs another shell, or asks a question, would wait for ever on a healthy link. */
+const PATIENCE_MS = 60_000;
 
 /**
  * Runs the cached helper if its digest is right, and otherwise asks for it. It holds no quote, backslash,
@@ -27,8 +29,7 @@ export const BOOTSTRAP = `python3 -I -S -c '${[
   'exec(s,{"__name__":"__main__","UNCACHED":None if k else (p,s)})',
 ].join(';')}'`;
 
-/** Brings up the helper on a channel that runs `BOOTSTRAP`. Undefined if the server cannot run it. */
-export async function launch(stream: Duplex): Promise<Inbox | undefined> {
+async function handshake(stream: Duplex): Promise<Inbox | undefined> {
   const inbox = new Inbox(stream);
   stream.write(GREETING);
   let marker = await inbox.skipThrough([READY, SEND], MAX_BANNER_BYTES);
@@ -38,4 +39,13 @@ export async function launch(stream: Duplex): Promise<Inbox | undefined> {
     marker = await inbox.skipThrough([READY], MAX_BANNER_BYTES);
   }
   return marker === READY ? inbox : undefined;
+}
+
+/** Brings up the helper on a channel that runs `BOOTSTRAP`. Undefined if the server cannot run it. */
+export function launch(stream: Duplex): Promise<Inbox | undefined> {
+  let timer: NodeJS.Timeout;
+  const tooLate = new Promise<undefined>(
+    (resolve) => (timer = setTimeout(() => resolve(undefined), PATIENCE_MS)),
+  );
+  return Promise.race([handshake(stream), tooLate]).finally(() => clearTimeout(timer));
 }

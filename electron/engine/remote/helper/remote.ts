@@ -1,5 +1,4 @@
 import type { Duplex } from 'node:stream';
-import { z } from 'zod';
 import type { ByteReader } from '../../bytes.ts';
 import { sum } from '../../collections.ts';
 import { answerLength, lengthOf, type Question } from '../../delta/blocks.ts';
@@ -7,39 +6,21 @@ import { type Hash, HASH_BYTES } from '../../hash.ts';
 import type { Meter } from '../../meter.ts';
 import { readRecord } from '../../tree/codec.ts';
 import type { FileEntry, LocatedFile } from '../../tree/entry.ts';
-import { type BytePath, fromText, isPlainName, ROOT } from '../../tree/names.ts';
+import { fromText, ROOT } from '../../tree/names.ts';
 import { ListingGate } from '../listing.ts';
 import { MAX_DEPTH, MAX_NAME_BYTES, MAX_SPECIALS, protocolError } from '../remote.ts';
 import type { Computer, Delivery, Miss, Remote, Scan, ScanRequest, Want } from '../remote.ts';
 import { Dealer, readMiss } from './delivery.ts';
 import { Descent, MAX_LISTING_BYTES } from './descent.ts';
+import { readFacts } from './facts.ts';
 import { applyHints, readSummary } from './hints.ts';
 import { launch } from './launch.ts';
 import { FileRequest, Numbering } from './requests.ts';
-import { type Operation, parseJson, PROTOCOL_VERSION, Session } from './session.ts';
+import { type Operation, PROTOCOL_VERSION, Session } from './session.ts';
 
 /** The strongest compression of this much takes a few seconds at most, whatever the link. */
 const THOROUGH_BYTES = 6 << 20;
 const MAX_REFRESH_BYTES = 512;
-
-const bytePath = z
-  .string()
-  .max(1 << 16)
-  .transform((path) => path as BytePath);
-const treePath = bytePath.refine((path) => path.split('/').every(isPlainName));
-const ownerNames = z.record(z.string().max(10), z.string().max(256));
-const factsSchema = z.object({
-  clock: z.string().regex(/^\d{1,20}$/),
-  rootPath: bytePath,
-  volumes: z.string().max(64),
-  holes: z.number().nonnegative(),
-  users: ownerNames,
-  groups: ownerNames,
-  unread: z.array(
-    z.tuple([treePath, z.enum(['unreadable', 'too-deep'])]).transform(([path, cause]) => ({ path, cause })),
-  ),
-  specials: z.array(treePath).max(MAX_SPECIALS),
-});
 
 const json = (value: unknown): Buffer => Buffer.from(JSON.stringify(value));
 
@@ -96,7 +77,7 @@ export class HelperRemote implements Remote, Computer {
       this.meter.add(files - counted, 0);
       counted = files;
     });
-    const facts = parseJson(factsSchema, answer.bytes(answer.u32()));
+    const facts = readFacts(answer);
     const root = readRecord(answer);
     if (root.kind !== 'folder' || root.name !== ROOT) throw protocolError('a root that is not a folder');
     const summary = readSummary(answer);

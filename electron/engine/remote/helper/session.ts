@@ -104,11 +104,11 @@ export class Session {
   }
 
   private explain({ cause, detail }: z.infer<typeof failureSchema>): LifeboatError {
-    if (cause === 'fault') return protocolError(`a fault report (${detail})`);
+    if (cause === 'fault') return protocolError(`a fault report (${detail.slice(0, 200)})`);
     if (cause !== 'version') return sourceError(cause, this.sourcePath);
     return new LifeboatError(
       'helper-unavailable',
-      `The helper installed on the server speaks version ${detail} and this Lifeboat speaks ${PROTOCOL_VERSION}; update the older one.`,
+      `The helper installed on the server speaks version ${Number.parseInt(detail)} and this Lifeboat speaks ${PROTOCOL_VERSION}; update the older one.`,
     );
   }
 }

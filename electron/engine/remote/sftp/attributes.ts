@@ -6,7 +6,7 @@ export interface Attributes {
   mode: number;
   uid: number;
   gid: number;
-  /** Seconds, as the unsigned 32 bits that were sent. */
+  /** Seconds, as the unsigned 32 bits that were sent, unless a listing told more. */
   mtime: number;
 }
 

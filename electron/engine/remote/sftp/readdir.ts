@@ -1,4 +1,6 @@
+import { mindMemory } from '../memory.ts';
 import { type Attributes, readAttributes } from './attributes.ts';
+import { ownersIn, wholeDate } from './long-name.ts';
 import { PACKET, type Packet, protocolError } from './packets.ts';
 import { type Requests, tolerate } from './requests.ts';
 
@@ -10,9 +12,6 @@ const MAX_LISTING_BYTES = 256 * 1024 * 1024;
 const FIRST_BATCH = 2;
 const BATCH_GROWTH = 4;
 const LARGEST_BATCH = 128;
-
-/** `ls -l`: mode, link count, owner, group, size, month. A name with a space in it is ambiguous, and does not match. */
-const LONG_NAME = /^\S{10,11} +\d+ +(\S{1,256}) +(\S{1,256}) +\d+ +[^\d\s]/;
 
 export interface RawEntry {
   name: Buffer;
@@ -33,6 +32,7 @@ export async function readFolder(requests: Requests, handle: Buffer): Promise<Ra
     if (entries.length + count > MAX_FOLDER_NAMES || listingBytes > MAX_LISTING_BYTES) {
       throw protocolError('a folder listing of more than a million names or 256 MiB');
     }
+    mindMemory(count);
     for (let index = 0; index < count; index++) entries.push(readEntry(packet));
     return count;
   };
@@ -56,7 +56,8 @@ export async function readFolder(requests: Requests, handle: Buffer): Promise<Ra
 function readEntry(packet: Packet): RawEntry {
   const name = Buffer.from(packet.bytes());
   if (name.length === 0 || name.includes(0x2f) || name.includes(0)) throw protocolError('an impossible name');
-  const [, owner, group] = LONG_NAME.exec(packet.bytes().toString()) ?? [];
+  const longName = packet.bytes();
   const attributes = readAttributes(packet);
-  return owner && group ? { name, attributes, owner, group } : { name, attributes };
+  if (attributes) attributes.mtime = wholeDate(attributes.mtime, longName, name);
+  return { name, attributes, ...ownersIn(longName) };
 }

@@ -84,7 +84,13 @@ export class SftpRemote implements Remote {
   refresh(files: LocatedFile[]): Promise<(FileEntry | Miss)[]> {
     const refresh = async ({ path, entry: old }: LocatedFile): Promise<FileEntry | Miss> => {
       const entry = toEntry(old.name, await this.client.lstat(this.absolute(path)));
-      return entry?.kind === 'file' ? { ...entry, alias: old.alias } : 'vanished';
+      if (entry?.kind !== 'file') return 'vanished';
+      // Only a listing tells the whole date.
+      return {
+        ...entry,
+        alias: old.alias,
+        mtime: sameSecond(entry.mtime, old.mtime) ? old.mtime : entry.mtime,
+      };
     };
     return Promise.all(files.map((file) => refresh(file).catch(toMiss)));
   }

@@ -1,12 +1,32 @@
+import { inParallel } from '../../collections.ts';
 import type { Meter } from '../../meter.ts';
 import { NO_TREE } from '../../tree/codec.ts';
-import { type Entry, type FolderEntry, NANOSECONDS, type TreeRef, wholeSeconds } from '../../tree/entry.ts';
+import {
+  type Entry,
+  type FolderEntry,
+  type LinkEntry,
+  NANOSECONDS,
+  type TreeRef,
+  wholeSeconds,
+} from '../../tree/entry.ts';
 import { byName, type BytePath, fromBuffer, join, ROOT, toBuffer } from '../../tree/names.ts';
-import { fitsLocally, ListingGate, treeOf } from '../listing.ts';
-import { MAX_DEPTH, MAX_SPECIALS, type Miss, type Scan, type ScanRequest } from '../remote.ts';
+import { fitsLocally, ListingGate, tooManyUnread, treeOf } from '../listing.ts';
+import { mindMemory } from '../memory.ts';
+import {
+  MAX_DEPTH,
+  MAX_NAME_BYTES,
+  MAX_SPECIALS,
+  MAX_UNREAD,
+  type Miss,
+  type Scan,
+  type ScanRequest,
+} from '../remote.ts';
 import { type Attributes, type SftpClient, SftpError } from './client.ts';
 
 const FOLDERS_AT_ONCE = 64;
+const LINKS_AT_ONCE = 256;
+/** OpenSSH silently leaves out a name whose path passes 4,095 bytes, so a deeper folder may not list in full. */
+const MAX_FOLDER_PATH_BYTES = 4095 - 1 - MAX_NAME_BYTES;
 const KINDS: Record<number, Entry['kind']> = { 0o100000: 'file', 0o040000: 'folder', 0o120000: 'link' };
 
 export function kindOf(attributes: Attributes): Entry['kind'] | undefined {
@@ -57,6 +77,8 @@ export class SftpScan {
     specials: [],
   };
   private listing = 0;
+  /** Ends every branch of the walk, not only the one that met it. */
+  private failure: Error | undefined;
   private readonly waiting: (() => void)[] = [];
 
   constructor(
@@ -84,7 +106,6 @@ export class SftpScan {
 
   private async folder(path: BytePath, knownTree: TreeRef | undefined, depth: number): Promise<TreeRef> {
     const entries = await this.inTurn(() => this.entriesOf(path, depth));
-    this.gate.check(path, entries);
     const known = this.gate.entriesOf(knownTree);
     for (const entry of entries) inherit(entry, known.get(entry.name));
     const vanished = new Set<Entry>();
@@ -97,7 +118,8 @@ export class SftpScan {
         },
       );
     };
-    await Promise.all(entries.filter((entry) => entry.kind === 'folder').map(descend));
+    const folders = entries.filter((entry) => entry.kind === 'folder');
+    await inParallel(folders, Math.min(folders.length, FOLDERS_AT_ONCE), descend);
     return this.gate.write(
       entries.filter((entry) => !vanished.has(entry)),
       known,
@@ -106,21 +128,20 @@ export class SftpScan {
 
   private async entriesOf(folder: BytePath, depth: number): Promise<Entry[]> {
     const entries: Entry[] = [];
-    const links: Promise<unknown>[] = [];
+    const links: LinkEntry[] = [];
     for (const listed of await this.client.list(this.absolute(folder))) {
       const name = fromBuffer(listed.name);
       const path = join(folder, name);
       const entry = toEntry(name, listed.attributes);
       if (this.request.excludes.matches(path, entry?.kind === 'folder')) continue;
-      if (depth > MAX_DEPTH || !fitsLocally(path, name, this.request.maxPathBytes)) {
+      const unlistable =
+        entry?.kind === 'folder' && this.rootPath.length + 1 + path.length > MAX_FOLDER_PATH_BYTES;
+      if (depth > MAX_DEPTH || unlistable || !fitsLocally(path, name, this.request.maxPathBytes)) {
         this.found.unread.push({ path, cause: 'too-deep' });
       } else if (!entry) {
         if (this.found.specials.length < MAX_SPECIALS) this.found.specials.push(path);
       } else if (entry.kind === 'link') {
-        const add = (target: Buffer): unknown => entries.push({ ...entry, target: fromBuffer(target) });
-        links.push(
-          this.client.readlink(this.absolute(path)).then(add, (error: unknown) => this.missed(path, error)),
-        );
+        links.push(entry);
       } else {
         entries.push(entry);
         if (entry.kind === 'file') this.meter.add(1, 0);
@@ -128,8 +149,18 @@ export class SftpScan {
       if (listed.owner) this.found.users[listed.attributes.uid] = listed.owner;
       if (listed.group) this.found.groups[listed.attributes.gid] = listed.group;
     }
-    await Promise.all(links);
-    return entries.sort(byName);
+    await inParallel(links, Math.min(links.length, LINKS_AT_ONCE), async (link) => {
+      const path = join(folder, link.name);
+      const target = await this.client
+        .readlink(this.absolute(path))
+        .catch((error: unknown) => void this.missed(path, error));
+      if (!target) return;
+      mindMemory(target.length >> 8);
+      entries.push({ ...link, target: fromBuffer(target) });
+    });
+    if (this.found.unread.length > MAX_UNREAD) throw tooManyUnread();
+    this.gate.check(folder, entries.sort(byName));
+    return entries;
   }
 
   private missed(path: BytePath, error: unknown): Miss {
@@ -147,7 +178,11 @@ export class SftpScan {
     if (this.listing < FOLDERS_AT_ONCE) this.listing++;
     else await new Promise<void>((resolve) => this.waiting.push(resolve));
     try {
+      if (this.failure) throw this.failure;
       return await work();
+    } catch (error) {
+      if (!(error instanceof SftpError)) this.failure ??= error as Error;
+      throw error;
     } finally {
       const next = this.waiting.pop();
       if (next) next();
