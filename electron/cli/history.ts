@@ -49,7 +49,10 @@ export function registerHistory(program: Command): void {
           const changes = await listChanges(home, name, options.at);
           return {
             json: { snapshots, changes },
-            lines: changes.map(({ change, path }) => `${change.padEnd(8)} ${path}`),
+            lines:
+              changes.length > 0
+                ? changes.map(({ change, path }) => `${change.padEnd(8)} ${path}`)
+                : ['That snapshot changed only folders.'],
           };
         }
         return {

@@ -3,11 +3,17 @@ import { formatBytes, plural } from '#shared/format.ts';
 import type { PruneReport } from '#shared/reports.ts';
 import { pruneMirror } from '../engine/index.ts';
 import { command, type CommonOptions, EXIT, run } from './run.ts';
+import { quoted } from './wording.ts';
 
 const REFUSALS = { held: EXIT.held, damaged: EXIT.attention };
 
 function describePrune({ name, refused, dropped, bytesBefore, bytesAfter, yielded }: PruneReport): string[] {
-  if (refused) return [`${name} is ${refused}, so nothing was pruned: its history may be all that is left.`];
+  if (refused) {
+    const next = refused === 'held' ? `status ${quoted(name)}` : `verify ${quoted(name)} --repair`;
+    return [
+      `${name} is ${refused}, so nothing was pruned: its history may be all that is left. Next: lifeboat ${next}`,
+    ];
+  }
   return [
     `${name}: dropped ${plural(dropped.length, 'snapshot')}; history went from ${formatBytes(bytesBefore)} to ${formatBytes(bytesAfter)}.`,
     ...(yielded ? ['Packing stopped early to let another job run. The next prune carries on.'] : []),

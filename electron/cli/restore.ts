@@ -38,7 +38,7 @@ export function registerRestore(program: Command): void {
     .option('--yes', 'ask nothing; filling in what is missing never asks')
     .addHelpText(
       'after',
-      '\nExample:\n  lifeboat restore film ~/rescued --at 2d --path seq010\n\nExits 4 if anything differs or could not be restored.',
+      '\nExample:\n  lifeboat restore film ~/rescued --at 2d --path seq010\n\nExits 4 if anything differs, could not be restored, or was unread in that snapshot.',
     )
     .action(
       (
@@ -52,7 +52,8 @@ export function registerRestore(program: Command): void {
             { target, at: options.at, paths: options.path, dryRun: options.dryRun },
             context,
           );
-          const exit = report.differing.length + report.failed.length > 0 ? EXIT.attention : EXIT.fine;
+          const { differing, failed, unread } = report;
+          const exit = differing.length + failed.length + unread.length > 0 ? EXIT.attention : EXIT.fine;
           return { json: report, lines: describeRestore(report), exit };
         }),
     );

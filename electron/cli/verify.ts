@@ -23,7 +23,9 @@ function nextSteps({ name, problems }: VerifyReport): string[] {
       ? [`If the server has a newer version, a sync will bring it: lifeboat sync ${quoted(name)}`]
       : []),
     ...(inHistory > 0
-      ? [`To write off earlier versions that are lost: lifeboat verify ${quoted(name)} --accept-loss`]
+      ? [
+          `To write off earlier versions that the server cannot supply either: lifeboat verify ${quoted(name)} --accept-loss`,
+        ]
       : []),
   ];
 }
@@ -52,7 +54,7 @@ export function registerVerify(program: Command): void {
     .argument('<name>', 'the mirror')
     .option('--source', 'also have the server hash its files; over SFTP alone this downloads them')
     .option('--repair', 'mend the copy from history or the server')
-    .option('--accept-loss', 'repair, and write off earlier versions that nothing can bring back')
+    .option('--accept-loss', 'repair, and write off earlier versions that the server, once asked, lacks too')
     .addOption(hostKeyOption())
     .addHelpText('after', '\nExits 4 if problems remain.')
     .action((name: string, options: Options) =>

@@ -1,4 +1,5 @@
 // Shrinks history: each older version of a file becomes its differences from one that is kept whole.
+import { hasCode } from '#shared/errors.ts';
 import { groupBy, sum } from '../collections.ts';
 import { matchLocally } from '../delta/answer.ts';
 import { type Copy, lengthOf } from '../delta/blocks.ts';
@@ -11,7 +12,7 @@ import type { Meter } from '../meter.ts';
 import { baseOf, openVersion, type StoredVersion, storedVersions, versionPath } from '../store/history.ts';
 import { compresses, PackedContent, writePacked } from '../store/packed.ts';
 import type { Store } from '../store/store.ts';
-import { join, nameOf, parentOf } from '../tree/names.ts';
+import { type BytePath, join, nameOf, parentOf } from '../tree/names.ts';
 import { neededVersions } from './needs.ts';
 
 /** A smaller file takes a block or two of the disk either way. */
@@ -21,7 +22,7 @@ const MAX_PACKED_SHARE = 0.9;
 
 class Packer {
   /** Versions that others are read from. They stay plain. */
-  private readonly bases = new Set<Hash | undefined>();
+  private readonly bases = new Set<Hash | null | undefined>();
   private readonly checked = new Map<Hash, boolean>();
 
   constructor(
@@ -29,7 +30,12 @@ class Packer {
     private readonly meter: Meter,
   ) {}
 
+  private get draft(): BytePath {
+    return join(this.store.layout.staging, 'packing');
+  }
+
   async run(): Promise<void> {
+    removeAll(this.draft);
     const { layout, catalog, state } = this.store;
     const needs = neededVersions(catalog, catalog.snapshots(), state.freed);
     const stored = [...storedVersions(layout)].map((version) => ({
@@ -79,9 +85,9 @@ class Packer {
   /** The plain file goes only after the packed one has been flushed and read back. */
   private async pack(version: StoredVersion, base: Hash | undefined): Promise<boolean> {
     const { layout } = this.store;
-    const { meter } = this;
-    const draft = join(makeFolders(layout.private, nameOf(layout.staging)), 'packing');
+    const { meter, draft } = this;
     try {
+      makeFolders(layout.private, nameOf(layout.staging));
       const written = await tryContent(
         () => openVersion(layout, version.hash, meter),
         async (content) => {
@@ -103,6 +109,10 @@ class Packer {
       removeAll(versionPath(layout, version.hash));
       this.bases.add(base);
       return true;
+    } catch (error) {
+      // A smaller version may still fit, and make room for this one next time.
+      if (hasCode(error, 'disk-full')) return false;
+      throw error;
     } finally {
       removeAll(draft);
     }

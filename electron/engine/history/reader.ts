@@ -1,30 +1,38 @@
 import { hasCode } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
-import { catalogForReading, catalogFromRecords } from '../store/books.ts';
+import { checkAgreement, storedCatalog } from '../store/books.ts';
 import type { Catalog } from '../store/catalog.ts';
 import type { Layout } from '../store/layout.ts';
+import { salvagedCatalog } from '../store/salvage.ts';
 import type { Located } from '../tree/entry.ts';
 import { display } from '../tree/names.ts';
 import type { TreeReader } from '../tree/trees.ts';
 import { childrenOf } from '../tree/walk.ts';
 
-/** Takes no lock and writes nothing. If the catalog proves damaged, `job` runs again on the records. */
+/**
+ * Takes no lock and writes nothing, so it works beside a writer and on a read-only disk. If the catalog is behind,
+ * or proves damaged, `job` runs on a private one.
+ */
 export async function reading<Result>(
   layout: Layout,
   job: (catalog: Catalog) => Promise<Result> | Result,
 ): Promise<Result> {
-  const using = async (catalog: Catalog): Promise<Result> => {
-    try {
-      return await job(catalog);
-    } finally {
-      catalog.close();
-    }
-  };
+  const stored = storedCatalog(layout);
   try {
-    return await using(catalogForReading(layout));
+    if (stored) {
+      checkAgreement(layout, stored);
+      return await job(stored);
+    }
   } catch (error) {
     if (!hasCode(error, 'store-damaged')) throw error;
-    return using(catalogFromRecords(layout));
+  } finally {
+    stored?.close();
+  }
+  const salvaged = salvagedCatalog(layout);
+  try {
+    return await job(salvaged);
+  } finally {
+    salvaged.close();
   }
 }
 

@@ -1,14 +1,17 @@
-import { hasCode } from '#shared/errors.ts';
+import { hasCode, LifeboatError } from '#shared/errors.ts';
+import { plural } from '#shared/format.ts';
 import type { PruneReport } from '#shared/reports.ts';
 import { sum } from '../collections.ts';
 import type { Context } from '../context.ts';
 import { Meter } from '../meter.ts';
+import { excludedInCopy } from '../mirror/configure.ts';
 import { loadMirror, type Mirror } from '../mirror/mirror.ts';
 import { storedVersions } from '../store/history.ts';
 import { snapshotId } from '../store/snapshot.ts';
 import { Store } from '../store/store.ts';
 import { pack } from './pack.ts';
 import { prune, whyNotPrune } from './prune.ts';
+import { reading } from './reader.ts';
 
 const POLL_MS = 50;
 
@@ -28,16 +31,27 @@ async function packUntilWanted(store: Store, context: Context): Promise<boolean>
   }
 }
 
-/** Lets go of every version of the excluded paths, in pinned snapshots too: their owner has asked for it. */
-function freeExcluded({ settings }: Mirror, store: Store): void {
-  const through = store.catalog.head()?.number ?? 0;
+/**
+ * Lets go of every version of the excluded paths, in pinned snapshots too: their owner has asked for it. What the
+ * copy still holds is never freed, or taking the pattern back would leave those files with no history.
+ */
+async function freeExcluded({ name, settings }: Mirror, store: Store, home: string): Promise<void> {
+  const { files } = await excludedInCopy(home, name);
+  if (files > 0) {
+    const message = `The copy still holds ${plural(files, 'excluded file')}, so nothing was freed; sync ${name} first, then run this again.`;
+    throw new LifeboatError('usage', message);
+  }
+  const through = (store.catalog.head()?.number ?? 1) - 1;
   const others = store.state.freed.filter(
     ({ patterns }) => patterns.join('\n') !== settings.excludes.join('\n'),
   );
   store.update({ freed: [...others, { patterns: settings.excludes, through }] });
 }
 
-/** Applies retention, then packs history. Any other job that wants the mirror stops the packing. */
+/**
+ * Applies the calendar, packs history, and only then drops what the floor and the cap still demand. Any other job
+ * that wants the mirror stops the packing.
+ */
 export async function pruneMirror(
   name: string,
   options: { freeExcluded?: boolean | undefined },
@@ -46,25 +60,23 @@ export async function pruneMirror(
   const mirror = loadMirror(context.home, name);
   const size = (): number => sum(storedVersions(mirror.layout), (version) => version.size);
   return Store.write(mirror, async (store) => {
-    const bytesBefore = size();
-    const report = {
-      name,
-      refused: whyNotPrune(store),
-      dropped: [],
-      bytesBefore,
-      bytesAfter: bytesBefore,
-      yielded: false,
+    const ids = (): Promise<string[]> =>
+      reading(mirror.layout, (catalog) => catalog.snapshots().map(({ number }) => snapshotId(number)));
+    const step = async (calendarOnly: boolean): Promise<void> => {
+      if (whyNotPrune(mirror)) return;
+      await Meter.during(context, (meter) =>
+        store.healing(() => prune(mirror, store, meter, { calendarOnly })),
+      );
     };
-    if (report.refused) return report;
+    const [before, bytesBefore] = [await ids(), size()];
+    if (options.freeExcluded && !whyNotPrune(mirror))
+      await store.healing(() => freeExcluded(mirror, store, context.home));
     store.lock.offer();
-    const dropped = await Meter.during(context, (meter) =>
-      store.healing(() => {
-        meter.begin('pruning');
-        if (options.freeExcluded) freeExcluded(mirror, store);
-        return prune(mirror, store, meter);
-      }),
-    );
-    const yielded = await packUntilWanted(store, context);
-    return { ...report, dropped: dropped.map(snapshotId), yielded, bytesAfter: size() };
+    await step(true);
+    const yielded = !whyNotPrune(mirror) && (await store.healing(() => packUntilWanted(store, context)));
+    if (!yielded) await step(false);
+    const kept = new Set(await ids());
+    const dropped = before.filter((id) => !kept.has(id));
+    return { name, refused: whyNotPrune(mirror), dropped, bytesBefore, bytesAfter: size(), yielded };
   });
 }

@@ -3,7 +3,7 @@ import { parseDuration } from '#shared/units.ts';
 import { type Snapshot, snapshotId } from '../store/snapshot.ts';
 
 const MOMENT =
-  /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(Z|UTC|[+-]\d\d:?\d\d)?)?$/i;
+  /^(\d{4})-(\d\d)-(\d\d)(?:[T ](\d\d?):(\d\d)(?::(\d\d)(?:[.,](\d+))?)? ?(Z|UTC|[+-]\d\d(?::?\d\d)?)?)?$/i;
 
 /** The last millisecond that the text covers: a bare date means the end of that day. Local time, unless it says. */
 export function parseMoment(text: string, now: number): number | undefined {
@@ -14,7 +14,10 @@ export function parseMoment(text: string, now: number): number | undefined {
   const date = `${year}-${month}-${day}`;
   // `Date` would take February 30 for a day in March.
   if (Number.isNaN(Date.parse(date)) || !new Date(date).toISOString().startsWith(date)) return undefined;
-  const offset = zone.replace(/^(z|utc)$/i, 'Z').replace(/^([+-]\d\d)(\d\d)$/, '$1:$2');
+  const offset = zone
+    .replace(/^(z|utc)$/i, 'Z')
+    .replace(/^[+-]\d\d$/, '$&00')
+    .replace(/^([+-]\d\d)(\d\d)$/, '$1:$2');
   const time = Date.parse(
     `${date}T${hour.padStart(2, '0')}:${minute}:${second}.${fraction.padEnd(3, '0').slice(0, 3)}${offset}`,
   );

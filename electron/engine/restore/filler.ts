@@ -9,8 +9,7 @@ import { hashFile } from '../disk/source.ts';
 import { accepts } from '../disk/traits.ts';
 import { sha256 } from '../hash.ts';
 import type { Meter } from '../meter.ts';
-import { copyChecked } from '../store/contents.ts';
-import { type Entry, hashOf, isFile, type Located, type LocatedFile } from '../tree/entry.ts';
+import { type Entry, isFile, type Located, type LocatedFile } from '../tree/entry.ts';
 import { type BytePath, display, join, parentOf } from '../tree/names.ts';
 import type { Sources } from './sources.ts';
 
@@ -92,7 +91,11 @@ export class Filler {
   }
 
   private async isSame(entry: Entry, path: BytePath, stats: Stats): Promise<boolean> {
-    if (entry.kind === 'folder') return stats.isDirectory();
+    if (entry.kind === 'folder') {
+      // A target above the mirror must not lead into it, whatever the tree's folders are called.
+      const mirror = disk.lstat(this.sources.layout.root);
+      return stats.isDirectory() && !(stats.ino === mirror?.ino && stats.dev === mirror.dev);
+    }
     if (entry.kind === 'link') return stats.isSymbolicLink() && disk.readlink(path) === entry.target;
     return stats.isFile() && stats.size === entry.size && (await hashFile(path, this.meter)) === entry.hash;
   }
@@ -109,13 +112,9 @@ export class Filler {
     if (sibling && accepts(() => disk.link(sibling, path))) return true;
 
     const draft = join(parentOf(path), `.lifeboat-${sha256(item.path).slice(0, 12)}`);
-    const hash = hashOf(entry);
     try {
       removeAll(draft);
-      const copied =
-        (await copyChecked(this.sources.nearby(item), hash, draft)) ||
-        (await copyChecked(await this.sources.further(item), hash, draft));
-      if (!copied) return this.fail(item, this.whyMissing(item));
+      if (!(await this.sources.copy(item, draft))) return this.fail(item, this.whyMissing(item));
       setAttributes(draft, entry);
       disk.rename(draft, path);
     } catch (error) {

@@ -13,7 +13,7 @@ import type { Catalog } from '../store/catalog.ts';
 import { rootOf, type Snapshot, snapshotId } from '../store/snapshot.ts';
 import { readState } from '../store/state.ts';
 import type { Located, LocatedFile } from '../tree/entry.ts';
-import { ancestorsOf } from '../tree/names.ts';
+import { ancestorsOf, display } from '../tree/names.ts';
 import { Patterns } from '../tree/patterns.ts';
 import { atRoot, finder, walk, walkFiles } from '../tree/walk.ts';
 import { Filler } from './filler.ts';
@@ -48,6 +48,8 @@ function checkTarget(home: string, typed: string): string {
   }
   return target;
 }
+
+const holds = (folder: string, path: string): boolean => folder === '' || `${path}/`.startsWith(`${folder}/`);
 
 /** Without any that another of them holds. */
 function findPaths(catalog: Catalog, snapshot: Snapshot, paths: string[]): Located[] {
@@ -114,7 +116,11 @@ export async function restoreMirror(
     } finally {
       await filler.finish();
     }
-    const { number, takenAt, partial, unread } = snapshot;
+    const { number, takenAt, partial } = snapshot;
+    const asked = tops.map(({ path }) => display(path));
+    const unread = snapshot.unread.filter((path) =>
+      asked.some((top) => holds(top, path) || holds(path, top)),
+    );
     return { name, snapshot: snapshotId(number), takenAt, target, dryRun, ...filler.filled, partial, unread };
   };
   return Meter.during(context, (meter) => reading(layout, (catalog) => restore(catalog, meter)));

@@ -1,6 +1,7 @@
 import type { Hash } from '../hash.ts';
 import type { Meter } from '../meter.ts';
-import { fileOpener, localOpeners, type Opener } from '../store/contents.ts';
+import { copyChecked, fileOpener, localOpeners } from '../store/contents.ts';
+import { openPacked } from '../store/history.ts';
 import { pendingJournalPath, readJournal } from '../store/journal.ts';
 import type { Layout } from '../store/layout.ts';
 import { recordNumbers } from '../store/records.ts';
@@ -19,37 +20,49 @@ export class Sources {
   private indexed: string | undefined;
 
   constructor(
-    private readonly layout: Layout,
+    readonly layout: Layout,
     private readonly meter: Meter,
   ) {}
 
-  nearby({ place, entry }: LocatedFile): Opener[] {
-    return localOpeners(this.layout, hashOf(entry), place, this.meter);
+  /** Writes the file's content at `path`, checked. False if the mirror holds no sound copy of it. */
+  async copy({ place, entry }: LocatedFile, path: BytePath): Promise<boolean> {
+    const { layout, meter } = this;
+    const hash = hashOf(entry);
+    if (await copyChecked(localOpeners(layout, hash, place, meter), hash, path)) return true;
+    // Each commit that lands during the search may have moved it again.
+    for (let searched; searched !== this.moment();) {
+      searched = this.moment();
+      if (searched !== this.indexed) await this.index(pendingJournalPath(layout));
+      this.indexed = searched;
+      // In the order that content travels, so that a move cannot slip past the search.
+      const openers = [
+        ...(this.elsewhere.get(hash) ?? []).map((other) => fileOpener(other, meter)),
+        ...localOpeners(layout, hash, undefined, meter),
+        () => openPacked(layout, hash, meter),
+      ];
+      if (await copyChecked(openers, hash, path)) return true;
+    }
+    return false;
   }
 
-  /** Where it has moved to, or is on its way to. History is tried last, in case it went there meanwhile. */
-  async further(file: LocatedFile): Promise<Opener[]> {
-    const journalPath = pendingJournalPath(this.layout);
-    const moment = `${recordNumbers(this.layout).at(-1)} ${journalPath}`;
-    if (moment !== this.indexed) await this.index(journalPath);
-    this.indexed = moment;
-    const paths = this.elsewhere.get(hashOf(file.entry)) ?? [];
-    return [...paths.map((path) => fileOpener(path, this.meter)), ...this.nearby(file)];
+  private moment(): string {
+    return `${recordNumbers(this.layout).at(-1)} ${pendingJournalPath(this.layout)}`;
   }
 
   private async index(journalPath: BytePath | undefined): Promise<void> {
     const { current, staged } = this.layout;
     this.elsewhere = new Map();
-    for (const step of (journalPath ? readJournal(journalPath) : undefined)?.clearances ?? []) {
-      if (step.action === 'carry')
-        for (const folder of [staged, current])
-          append(this.elsewhere, step.hash, join(folder, step.to.place));
-    }
+    const journal = journalPath && readJournal(journalPath);
     await reading(this.layout, (catalog) => {
       for (const { place, entry } of walkFiles(catalog, atRoot(rootOf(catalog, catalog.head())))) {
         if ((this.elsewhere.get(hashOf(entry))?.length ?? 0) < TWINS)
           append(this.elsewhere, hashOf(entry), join(current, place));
       }
     });
+    for (const step of journal ? journal.clearances : []) {
+      if (step.action === 'carry')
+        for (const folder of [staged, current])
+          append(this.elsewhere, step.hash, join(folder, step.to.place));
+    }
   }
 }

@@ -1,5 +1,6 @@
 // Keeps the catalog and the records in step. Each can be rebuilt from the other.
-import { hasCode } from '#shared/errors.ts';
+import { isDeepStrictEqual } from 'node:util';
+import { hasCode, LifeboatError } from '#shared/errors.ts';
 import { disk } from '../disk/disk.ts';
 import { makeFolders, removeAll } from '../disk/files.ts';
 import { flushFolder } from '../disk/flush.ts';
@@ -14,6 +15,7 @@ import {
   type RecordHeader,
   recordNumbers,
   recordPath,
+  snapshotsAfter,
   writeRecord,
 } from './records.ts';
 
@@ -36,12 +38,24 @@ function applyRecords(layout: Layout, catalog: Catalog, numbers: number[]): void
 
 export function catchUp(layout: Layout, catalog: Catalog): void {
   const applied = catalog.applied();
-  const numbers = applied === 0 ? liveRecords(layout).numbers : recordNumbers(layout);
+  const numbers =
+    applied === 0 ? liveRecords(layout).records.map(({ number }) => number) : recordNumbers(layout);
   applyRecords(
     layout,
     catalog,
     numbers.filter((number) => number > applied),
   );
+}
+
+/**
+ * Throws unless the catalog and the records list the same snapshots. SQLite has no checksums, so one bad byte can
+ * hide a row, and a sync that missed the newest snapshot would take the whole copy for local edits.
+ */
+export function checkAgreement(layout: Layout, catalog: Catalog): void {
+  const { records, newest, complete } = liveRecords(layout);
+  const current = complete && catalog.applied() === newest;
+  if (current && isDeepStrictEqual(catalog.snapshots(), snapshotsAfter([], records))) return;
+  throw new LifeboatError('store-damaged', 'The catalog and the records disagree; run verify --repair.');
 }
 
 /** Closes the catalog again if `prepare` fails. */
@@ -53,7 +67,7 @@ function opened(
   const catalog = Catalog.open(layout.catalog, how);
   try {
     prepare(catalog);
-    catalog.head();
+    catalog.applied();
     return catalog;
   } catch (error) {
     catalog.close();
@@ -65,37 +79,37 @@ export function catalogFromRecords(layout: Layout): Catalog {
   return opened(layout, 'temporary', (catalog) => catchUp(layout, catalog));
 }
 
-/** The catalog on the disk, as it is. Undefined if it cannot be opened. */
-export function storedCatalog(layout: Layout): Catalog | undefined {
+/** Undefined where the catalog is damaged. */
+export function ifReadable<Result>(read: () => Result): Result | undefined {
   try {
-    return disk.lstat(layout.catalog) && opened(layout, 'read', () => undefined);
+    return read();
   } catch (error) {
-    if (hasCode(error, 'store-damaged', 'disk-error')) return undefined;
+    if (hasCode(error, 'store-damaged')) return undefined;
     throw error;
   }
 }
 
-/** Writes nothing, so it works beside a writer and on a read-only disk. */
-export function catalogForReading(layout: Layout): Catalog {
-  const newest = recordNumbers(layout).at(-1) ?? 0;
-  const catalog = storedCatalog(layout);
-  if (catalog && catalog.applied() >= newest) return catalog;
-  catalog?.close();
-  return catalogFromRecords(layout);
+/** The catalog on the disk, as it is. Undefined if it cannot be opened. */
+export function storedCatalog(layout: Layout): Catalog | undefined {
+  return ifReadable(() => disk.lstat(layout.catalog) && opened(layout, 'read', () => undefined));
 }
 
 export function catalogForWriting(layout: Layout): Catalog {
+  const prepare = (catalog: Catalog): void => {
+    catchUp(layout, catalog);
+    checkAgreement(layout, catalog);
+  };
   try {
-    return opened(layout, 'write', (catalog) => catchUp(layout, catalog));
+    return opened(layout, 'write', prepare);
   } catch (error) {
     // A full disk must still open, or nothing could be pruned to free it.
-    if (hasCode(error, 'disk-full')) return catalogFromRecords(layout);
+    if (hasCode(error, 'disk-full')) return opened(layout, 'temporary', prepare);
     throw error;
   }
 }
 
 export function removeCatalog(layout: Layout): void {
-  for (const path of [`${layout.catalog}-journal` as BytePath, layout.catalog]) removeAll(path);
+  for (const suffix of ['-journal', '-wal', '-shm', '']) removeAll(`${layout.catalog}${suffix}` as BytePath);
 }
 
 export function nextRecordNumber(layout: Layout, catalog: Catalog): number {
@@ -116,17 +130,12 @@ export function publishRecord(layout: Layout, number: number): void {
 }
 
 /** Replaces all the records with one that holds only what the catalog's snapshots need. */
-export function writeCheckpoint(
-  layout: Layout,
-  source: Catalog,
-  bodyOf = (id: Hash): Buffer | undefined => source.body(id),
-  after = 0,
-): void {
+export function writeCheckpoint(layout: Layout, source: Catalog): void {
   const snapshots = source.snapshots();
-  const number = Math.max(nextRecordNumber(layout, source), after + 1);
+  const number = nextRecordNumber(layout, source);
   const trees = treesUnder(
     snapshots.map((snapshot) => snapshot.top),
-    bodyOf,
+    (id) => source.body(id),
   );
   draftRecord(layout, { checkpoint: true, snapshots, dropped: [] }, trees);
   publishRecord(layout, number);

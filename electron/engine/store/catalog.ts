@@ -25,9 +25,23 @@ type Value = Uint8Array | string | number;
 type Statement = ReturnType<Database['prepare']>;
 
 const bytesOf = (hex: string): Buffer => Buffer.from(hex, 'hex');
-const asBuffer = (blob: Uint8Array): Buffer => Buffer.from(blob.buffer, blob.byteOffset, blob.length);
 const damaged = (what: string): LifeboatError =>
   new LifeboatError('store-damaged', `The catalog has lost ${what}; run verify --repair to rebuild it.`);
+
+/** In a damaged row, a column can have any type. */
+function asBuffer(blob: unknown): Buffer {
+  if (!(blob instanceof Uint8Array)) throw damaged('a row');
+  return Buffer.from(blob.buffer, blob.byteOffset, blob.length);
+}
+
+/** SQLite takes some damage for a file that it cannot open or write. Whatever the cause, a new file is the cure. */
+function inCatalog<Result>(path: BytePath, calls: () => Result): Result {
+  try {
+    return inSqlite(path, calls);
+  } catch (error) {
+    throw hasCode(error, 'disk-error') ? new LifeboatError('store-damaged', error.message) : error;
+  }
+}
 
 export class Catalog implements TreeStore {
   private readonly statements = new Map<string, Statement>();
@@ -39,7 +53,7 @@ export class Catalog implements TreeStore {
 
   /** `temporary` makes a private one, which vanishes when closed, for a mirror whose own cannot be used. */
   static open(path: BytePath, how: 'write' | 'read' | 'temporary'): Catalog {
-    return inSqlite(path, () => {
+    return inCatalog(path, () => {
       const file = how === 'temporary' ? ('' as BytePath) : path;
       const database = openDatabase(file, { readOnly: how === 'read', timeout: BUSY_TIMEOUT_MS });
       try {
@@ -77,9 +91,9 @@ export class Catalog implements TreeStore {
 
   body(id: Hash): Buffer {
     const [row] = this.rows<{ body: unknown }>('SELECT body FROM trees WHERE id = ?', bytesOf(id));
-    if (!(row?.body instanceof Uint8Array) || sha256(row.body) !== id)
-      throw damaged('the listing of a folder');
-    return asBuffer(row.body);
+    const body = row && asBuffer(row.body);
+    if (!body || sha256(body) !== id) throw damaged('the listing of a folder');
+    return body;
   }
 
   read({ id }: { id: Hash }): Entry[] {
@@ -88,14 +102,18 @@ export class Catalog implements TreeStore {
 
   find(digest: 'shape' | 'stamp', value: string): Hash | undefined {
     const sql = `SELECT id FROM trees WHERE ${digest} = ? ORDER BY rowid DESC LIMIT 1`;
-    const [row] = this.rows<{ id: Uint8Array }>(sql, bytesOf(value));
-    return row && asBuffer(row.id).toString('hex');
+    const [row] = this.rows<{ id: unknown }>(sql, bytesOf(value));
+    if (!row) return undefined;
+    const id = asBuffer(row.id).toString('hex');
+    // A damaged index would have a scan take one folder for another.
+    if (digestsOf(this.body(id))[digest].toString('hex') !== value) throw damaged('its index');
+    return id;
   }
 
   /** Content that has left its path, most recent first. A hint only: history may no longer hold it. */
   recentVersions(limit: number): { hash: Hash; size: number; path: BytePath }[] {
     const sql = 'SELECT hash, size, path FROM versions ORDER BY rowid DESC LIMIT ?';
-    return this.rows<{ hash: Uint8Array; size: number; path: Uint8Array }>(sql, limit).map((row) => ({
+    return this.rows<{ hash: unknown; size: number; path: unknown }>(sql, limit).map((row) => ({
       hash: asBuffer(row.hash).toString('hex'),
       size: row.size,
       path: fromBuffer(asBuffer(row.path)),
@@ -113,7 +131,7 @@ export class Catalog implements TreeStore {
     try {
       for (const { number, path } of records) {
         this.applyOne(path);
-        inSqlite(this.path, () => this.database.exec(`PRAGMA user_version = ${number}`));
+        inCatalog(this.path, () => this.database.exec(`PRAGMA user_version = ${number}`));
       }
       this.run('COMMIT');
     } catch (error) {
@@ -126,7 +144,7 @@ export class Catalog implements TreeStore {
     this.run('DELETE FROM snapshots WHERE number = ?', number);
   }
 
-  private addTree({ id, body }: Blob): void {
+  addTree({ id, body }: Blob): void {
     const { shape, stamp } = digestsOf(body);
     this.run('INSERT OR IGNORE INTO trees VALUES (?, ?, ?, ?)', bytesOf(id), shape, stamp, body);
   }
@@ -166,11 +184,11 @@ export class Catalog implements TreeStore {
   }
 
   private selectSnapshots(clause: string): Snapshot[] {
-    const rows = this.rows<{ json: string; checksum: string }>(
+    const rows = this.rows<{ json: unknown; checksum: unknown }>(
       `SELECT json, checksum FROM snapshots ${clause}`,
     );
     return rows.map(({ json, checksum }) => {
-      if (sha256(String(json)) !== checksum) throw damaged('a snapshot');
+      if (typeof json !== 'string' || sha256(json) !== checksum) throw damaged('a snapshot');
       return snapshotSchema.parse(JSON.parse(json));
     });
   }
@@ -182,10 +200,10 @@ export class Catalog implements TreeStore {
   }
 
   private rows<Row>(sql: string, ...values: Value[]): Row[] {
-    return inSqlite(this.path, () => this.prepared(sql).all(...values) as Row[]);
+    return inCatalog(this.path, () => this.prepared(sql).all(...values) as Row[]);
   }
 
   private run(sql: string, ...values: Value[]): void {
-    inSqlite(this.path, () => this.prepared(sql).run(...values));
+    inCatalog(this.path, () => this.prepared(sql).run(...values));
   }
 }

@@ -1,4 +1,5 @@
 // Content that has left `current/`, filed by its SHA-256: as the plain file, or packed by `prune`.
+import { hasCode } from '#shared/errors.ts';
 import { disk } from '../disk/disk.ts';
 import { leavesOf } from '../disk/files.ts';
 import { type Content, FileContent } from '../disk/source.ts';
@@ -22,21 +23,40 @@ export function versionPath(layout: Layout, hash: Hash, packed = false): BytePat
   return join(layout.history, `${hash.slice(0, 2)}/${hash}${packed ? PACKED : ''}`);
 }
 
+/** What cannot be read is not there, to a caller that will then look elsewhere or report it. */
+function unlessUnreadable<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (hasCode(error, 'disk-error')) return undefined;
+    throw error;
+  }
+}
+
+function isStored(layout: Layout, hash: Hash, packed: boolean): boolean {
+  return unlessUnreadable(() => disk.lstat(versionPath(layout, hash, packed))?.isFile()) ?? false;
+}
+
 export function hasVersion(layout: Layout, hash: Hash): boolean {
-  return [false, true].some((packed) => disk.lstat(versionPath(layout, hash, packed))?.isFile());
+  return isStored(layout, hash, false) || isStored(layout, hash, true);
+}
+
+export function openPacked(layout: Layout, hash: Hash, meter: Meter): Content | undefined {
+  if (!isStored(layout, hash, true)) return undefined;
+  const openBase = (base: Hash): Content => new FileContent(versionPath(layout, base), meter);
+  return new PackedContent(versionPath(layout, hash, true), openBase, meter);
 }
 
 /** Nothing is checked here: whoever reads it hashes it. */
 export function openVersion(layout: Layout, hash: Hash, meter: Meter): Content | undefined {
-  const openPlain = (id: Hash): Content => new FileContent(versionPath(layout, id), meter);
-  if (disk.lstat(versionPath(layout, hash))?.isFile()) return openPlain(hash);
-  const packed = versionPath(layout, hash, true);
-  return disk.lstat(packed)?.isFile() ? new PackedContent(packed, openPlain, meter) : undefined;
+  return isStored(layout, hash, false)
+    ? new FileContent(versionPath(layout, hash), meter)
+    : openPacked(layout, hash, meter);
 }
 
-/** The version that a packed one is read from. An index that cannot be read is damage, and throws. */
-export function baseOf({ packed, path }: StoredVersion): Hash | undefined {
-  return (packed ? readIndex(path).base : null) ?? undefined;
+/** The version that a packed one is read from. Null if it needs none, and undefined if its index is damaged. */
+export function baseOf({ packed, path }: StoredVersion): Hash | null | undefined {
+  return packed ? unlessUnreadable(() => readIndex(path).base) : null;
 }
 
 export function* storedVersions(layout: Layout): Generator<StoredVersion> {
@@ -44,4 +64,9 @@ export function* storedVersions(layout: Layout): Generator<StoredVersion> {
     const [, hash, suffix] = /^[\da-f]{2}\/([\da-f]{64})(\.packed)?$/.exec(path) ?? [];
     if (hash) yield { hash, packed: suffix !== undefined, path: join(layout.history, path), size };
   }
+}
+
+/** The versions that others are read from. */
+export function basesIn(layout: Layout): Set<Hash> {
+  return new Set([...storedVersions(layout)].flatMap((version) => baseOf(version) ?? []));
 }

@@ -114,8 +114,13 @@ export class PackedContent implements Content {
       (a, b) => a.start - b.start,
     );
     for (const length of blocks) this.blockStarts.push((this.blockStarts.at(-1) ?? 0) + length);
-    this.base = base === null ? undefined : openBase(base);
     this.file = new FileContent(path, meter);
+    try {
+      this.base = base === null ? undefined : openBase(base);
+    } catch (error) {
+      this.file.close();
+      throw error;
+    }
   }
 
   async read(offset: number, length: number): Promise<Buffer> {

@@ -7,7 +7,7 @@ import { listIfPresent, withFile } from '../disk/files.ts';
 import { type Hash, HASH_BYTES, sha256 } from '../hash.ts';
 import { type BytePath, join } from '../tree/names.ts';
 import type { Layout } from './layout.ts';
-import { snapshotSchema } from './snapshot.ts';
+import { type Snapshot, snapshotSchema } from './snapshot.ts';
 
 const MAGIC = 'LIFEBOAT RECORD\n';
 const PREFIX_BYTES = 4 + HASH_BYTES;
@@ -57,10 +57,10 @@ export function writeRecord(path: BytePath, header: RecordHeader, trees: Iterabl
   });
 }
 
-/** Yields undefined for each blob that fails its checksum, and once more if the file is cut off. */
+/** Yields undefined for each blob that fails its checksum, and last if the file is otherwise damaged. */
 function* blobsOf(file: OpenFile): Generator<Blob | undefined> {
   const { size } = disk.fstat(file);
-  if (disk.read(file, Buffer.alloc(MAGIC.length), 0).toString('latin1') !== MAGIC) yield undefined;
+  const marked = disk.read(file, Buffer.alloc(MAGIC.length), 0).toString('latin1') === MAGIC;
   for (let at = MAGIC.length; at + PREFIX_BYTES <= size;) {
     const prefix = disk.read(file, Buffer.alloc(PREFIX_BYTES), at);
     const length = prefix.readUInt32LE();
@@ -70,7 +70,7 @@ function* blobsOf(file: OpenFile): Generator<Blob | undefined> {
     at += PREFIX_BYTES + length;
     if (id !== prefix.toString('hex', 4)) yield undefined;
     else if (length > 0) yield { id, body };
-    else if (at === size) return;
+    else if (at === size && marked) return;
   }
   yield undefined;
 }
@@ -110,11 +110,38 @@ export function readTrees(path: BytePath, use: (tree: Blob) => void): boolean {
   return sound ?? false;
 }
 
-/** The records that count: the last checkpoint and all after it. `complete` is false if any is missing. */
-export function liveRecords(layout: Layout): { numbers: number[]; complete: boolean } {
-  const all = recordNumbers(layout);
-  const start = all.findLastIndex((number) => readHeader(recordPath(layout, number))?.checkpoint);
-  const numbers = all.slice(Math.max(0, start));
-  const unbroken = numbers.every((number, index) => index === 0 || numbers[index - 1] === number - 1);
-  return { numbers, complete: unbroken && (start >= 0 || all.length === 0) };
+export interface LiveRecords {
+  /** Oldest first. */
+  records: { number: number; header: RecordHeader | undefined }[];
+  /** The number of the last; 0 if there is none. */
+  newest: number;
+  /** False if any is missing, or its header cannot be read. */
+  complete: boolean;
+}
+
+/** The records that count: the last checkpoint and all after it. */
+export function liveRecords(layout: Layout): LiveRecords {
+  const records: LiveRecords['records'] = [];
+  for (const number of recordNumbers(layout).reverse()) {
+    const header = readHeader(recordPath(layout, number));
+    records.push({ number, header });
+    if (header?.checkpoint) break;
+  }
+  const newest = records[0]?.number ?? 0;
+  const unbroken = records.every(({ number, header }, index) => header && number === newest - index);
+  records.reverse();
+  return { records, newest, complete: unbroken && (records[0]?.header?.checkpoint ?? true) };
+}
+
+/** The snapshots that are left, oldest first, once `records` have been applied to `known`. */
+export function snapshotsAfter(known: Snapshot[], records: LiveRecords['records']): Snapshot[] {
+  const snapshots = new Map(known.map((snapshot) => [snapshot.number, snapshot]));
+  for (const { header } of records) {
+    // A checkpoint says nothing of the snapshots that came after it.
+    const last = (header?.checkpoint && header.snapshots.at(-1)?.number) || 0;
+    if (last > 0) for (const number of snapshots.keys()) if (number <= last) snapshots.delete(number);
+    for (const number of header?.dropped ?? []) snapshots.delete(number);
+    for (const snapshot of header?.snapshots ?? []) snapshots.set(snapshot.number, snapshot);
+  }
+  return [...snapshots.values()].sort((a, b) => a.number - b.number);
 }

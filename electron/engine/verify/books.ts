@@ -1,13 +1,18 @@
+import { z } from 'zod';
 import type { Problem } from '#shared/reports.ts';
+import { disk } from '../disk/disk.ts';
+import { removeAll } from '../disk/files.ts';
 import { identitySchema } from '../mirror/mirror.ts';
 import { settingsSchema } from '../mirror/settings.ts';
-import { storedCatalog, treesUnder } from '../store/books.ts';
+import { checkAgreement, ifReadable, storedCatalog, treesUnder } from '../store/books.ts';
 import type { Catalog } from '../store/catalog.ts';
-import { isDocumentSound } from '../store/document.ts';
+import { isDocumentSound, readDocument, writeDocument } from '../store/document.ts';
 import type { Layout } from '../store/layout.ts';
-import { areRecordsSound, checkAgreement, ifReadable } from '../store/rebuild.ts';
+import { areRecordsSound } from '../store/rebuild.ts';
 import { recordNumbers } from '../store/records.ts';
 import { stateSchema } from '../store/state.ts';
+import type { Store } from '../store/store.ts';
+import { display, nameOf } from '../tree/names.ts';
 
 function readsWhole(catalog: Catalog): boolean {
   const tops = catalog.snapshots().map((snapshot) => snapshot.top);
@@ -15,10 +20,11 @@ function readsWhole(catalog: Catalog): boolean {
   return catalog.passesOwnCheck();
 }
 
-export const DOCUMENTS = [
+const DOCUMENTS = [
   ['identity', identitySchema],
   ['settings', settingsSchema],
   ['state', stateSchema],
+  ['ledger', z.looseObject({})],
 ] as const;
 
 /** Checks the catalog and the records, each alone and against the other, as they lie on the disk. */
@@ -40,8 +46,20 @@ export function inspectBooks(layout: Layout): Problem[] {
     catalog?.close();
   }
   for (const [part, schema] of DOCUMENTS) {
+    // The guard writes its file only once it has something to remember.
+    if (part === 'ledger' && !disk.lstat(layout.ledger) && !readDocument<object>(layout.ledger, schema))
+      continue;
     if (!isDocumentSound(layout[part], schema))
-      details.push(`its ${part} file, or that file's twin, cannot be read`);
+      details.push(`${display(nameOf(layout[part]))}, or its twin, is damaged or was edited by hand`);
   }
   return details.map((detail) => ({ path: '', kind: 'catalog', detail }));
+}
+
+export function repairBooks(store: Store): void {
+  store.rebuild();
+  for (const [part, schema] of DOCUMENTS) {
+    const value = readDocument<object>(store.layout[part], schema);
+    if (value) writeDocument(store.layout[part], { ...value, checksum: undefined });
+    else if (part === 'ledger') removeAll(store.layout.ledger);
+  }
 }

@@ -1,13 +1,15 @@
 // Reads back every byte of the copy and of history.
+import { hasCode } from '#shared/errors.ts';
 import type { Problem } from '#shared/reports.ts';
 import { sum } from '../collections.ts';
+import { leavesOf } from '../disk/files.ts';
 import { hashContent, hashFile, tryContent } from '../disk/source.ts';
 import type { Traits } from '../disk/traits.ts';
 import { EMPTY_HASH, type Hash } from '../hash.ts';
 import { excuser, neededVersions } from '../history/needs.ts';
 import type { Meter } from '../meter.ts';
 import type { Catalog } from '../store/catalog.ts';
-import { hasVersion, openVersion } from '../store/history.ts';
+import { basesIn, hasVersion, openVersion } from '../store/history.ts';
 import type { Layout } from '../store/layout.ts';
 import { isLitter } from '../store/litter.ts';
 import { rootOf, snapshotId } from '../store/snapshot.ts';
@@ -16,8 +18,6 @@ import { type Survey, survey } from '../store/survey.ts';
 import { hashOf, type Located, type LocatedFile } from '../tree/entry.ts';
 import { type BytePath, display, join } from '../tree/names.ts';
 import { atRoot, walkFiles } from '../tree/walk.ts';
-import { disk } from '../disk/disk.ts';
-import { leavesOf } from '../disk/files.ts';
 
 export interface Subject {
   layout: Layout;
@@ -42,6 +42,15 @@ export interface Scope {
   hashes: Set<Hash>;
 }
 
+export function leavesIfReadable(folder: BytePath): { path: BytePath; size: number }[] {
+  try {
+    return [...leavesOf(folder)];
+  } catch (error) {
+    if (hasCode(error, 'disk-error')) return [];
+    throw error;
+  }
+}
+
 function problemsOf(layout: Layout, { flaws, extras }: Survey, unreadable: Set<BytePath>): Problem[] {
   const problems: Problem[] = [];
   const add = ({ path }: Pick<Located, 'path'>, kind: Problem['kind'], detail: string): unknown =>
@@ -62,9 +71,7 @@ function problemsOf(layout: Layout, { flaws, extras }: Survey, unreadable: Set<B
   }
   for (const { folder, name } of extras) {
     const onDisk = join(join(layout.current, folder.place), name);
-    const inside = disk.lstat(onDisk)?.isDirectory()
-      ? [...leavesOf(onDisk)].filter(({ path }) => !isLitter(path))
-      : [];
+    const inside = leavesIfReadable(onDisk).filter(({ path }) => !isLitter(path));
     for (const path of inside.length > 0 ? inside.map((leaf) => join(name, leaf.path)) : [name]) {
       add({ path: join(folder.path, path) }, 'extra', 'it was added here, and is not from the server');
     }
@@ -113,6 +120,7 @@ export async function inspect(
   const problems = problemsOf(layout, found, unreadable);
   const versions: LocatedFile[] = [];
   const isExcused = excuser(snapshots, state);
+  let bases: Set<Hash> | undefined;
   for (const [hash, need] of needs) {
     if (hash === EMPTY_HASH || (scope && !scope.hashes.has(hash))) continue;
     if (stored.has(hash)) {
@@ -121,7 +129,8 @@ export async function inspect(
         () => openVersion(layout, hash, meter),
         (content) => hashContent(content, content.size, count),
       );
-      if (actual === hash) continue;
+      // One that was written off stays only while other versions are read from its sound parts.
+      if (actual === hash || (isExcused(need) && (bases ??= basesIn(layout)).has(hash))) continue;
     } else if (isExcused(need)) continue;
     versions.push(need.file);
     const [kind, what] = stored.has(hash)

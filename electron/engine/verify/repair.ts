@@ -1,12 +1,9 @@
 // Mends the copy and history, only ever with bytes that have the recorded hash.
-import { append } from '../collections.ts';
+import { groupBy } from '../collections.ts';
 import { disk } from '../disk/disk.ts';
 import { makeFolders, removeAll } from '../disk/files.ts';
 import { flushAll, flushFolder } from '../disk/flush.ts';
-import type { Hash } from '../hash.ts';
 import type { Meter } from '../meter.ts';
-import { askHashes, type Hashes } from '../plan/identify.ts';
-import { asLocal } from '../plan/library.ts';
 import type { Remote } from '../remote/remote.ts';
 import { Sources } from '../restore/sources.ts';
 import { commit } from '../store/commit.ts';
@@ -16,18 +13,17 @@ import { Staging } from '../store/staging.ts';
 import type { Store } from '../store/store.ts';
 import { untrusted } from '../sync/local.ts';
 import type { Sighting } from '../sync/prospect.ts';
-import { Fetcher, type Order } from '../transfer/fetcher.ts';
+import { Fetcher } from '../transfer/fetcher.ts';
 import { hashOf, type LocatedFile } from '../tree/entry.ts';
 import { type BytePath, join, nameOf, parentOf } from '../tree/names.ts';
 import { Patterns } from '../tree/patterns.ts';
 import { Drafts } from '../tree/trees.ts';
-import { atRoot, walkFiles } from '../tree/walk.ts';
 import type { Inspection } from './inspect.ts';
+import { ordersFor, straysIn, type Wanted } from './search.ts';
 
 /** First gets sound content into a store of its own, by hash; then puts that wherever it is lacking. */
 export class Repair {
-  /** One file for each content that has not been found yet. */
-  private readonly wanted = new Map<Hash, LocatedFile>();
+  private readonly wanted: Wanted;
   private readonly staging: Staging;
   private readonly spares: BytePath;
 
@@ -36,8 +32,9 @@ export class Repair {
     private readonly inspection: Inspection,
     private readonly meter: Meter,
   ) {
-    for (const file of [...inspection.versions, ...untrusted(inspection.found)])
-      this.wanted.set(hashOf(file.entry), file);
+    this.wanted = groupBy([...untrusted(inspection.found), ...inspection.versions], ({ entry }) =>
+      hashOf(entry),
+    );
     this.staging = new Staging(store.layout);
     removeAll(join(store.layout.staging, 'spares'));
     this.spares = makeFolders(store.layout.staging, 'spares' as BytePath);
@@ -48,39 +45,20 @@ export class Repair {
   }
 
   async searchMirror(): Promise<void> {
-    const sources = new Sources(this.store.layout, this.meter);
-    for (const [hash, file] of this.wanted) {
-      if (await copyChecked(await sources.further(file), hash, join(this.spares, hash)))
-        this.wanted.delete(hash);
+    const { meter } = this;
+    const sources = new Sources(this.store.layout, meter);
+    const strays = await straysIn(this.store.layout, this.inspection.found, this.wanted, meter);
+    for (const [hash, [file]] of this.wanted) {
+      const [spare, stray] = [join(this.spares, hash), strays.get(hash)];
+      const found =
+        (file && (await sources.copy(file, spare))) ||
+        (stray && (await copyChecked([fileOpener(stray, meter)], hash, spare)));
+      if (found) this.wanted.delete(hash);
     }
   }
 
-  /** Looks at each file's own path, and wherever it may have been moved. */
-  async searchServer(remote: Remote, { trees, scan }: Sighting): Promise<void> {
-    const bySize = new Map<number, LocatedFile[]>();
-    for (const file of this.wanted.values()) append(bySize, file.entry.size, file);
-    const candidates: { file: LocatedFile; lost: LocatedFile }[] = [];
-    for (const file of walkFiles(trees, atRoot(scan.root))) {
-      const alike = bySize.get(file.entry.size) ?? [];
-      const lost =
-        alike.find(({ path }) => path === file.path) ??
-        alike.find(({ entry }) => entry.mtime === file.entry.mtime);
-      if (lost) candidates.push({ file, lost });
-    }
-    const hashes: Hashes = new Map();
-    if (remote.computer)
-      await askHashes(
-        remote,
-        candidates.map(({ file }) => file),
-        hashes,
-      );
-    const orders = new Map<Hash, Order>();
-    for (const { file, lost } of candidates) {
-      const hash = remote.computer ? hashes.get(file.path) : lost.entry.hash;
-      const basis = hash && this.wanted.get(hash);
-      if (!hash || !basis || (orders.has(hash) && file.path !== lost.path)) continue;
-      orders.set(hash, { file: { ...file, place: hash as BytePath }, hash, basis: asLocal(basis) });
-    }
+  async searchServer(remote: Remote, sighting: Sighting): Promise<void> {
+    const orders = await ordersFor(this.wanted, remote, sighting);
     const outcomes = await new Fetcher(this.store, this.staging, remote, this.meter).stage([
       ...orders.values(),
     ]);
@@ -98,12 +76,17 @@ export class Repair {
     // A search of the server that was cut short may have left files that nothing has confirmed.
     const staging = new Staging(layout);
     const staged: LocatedFile[] = [];
-    for (const file of untrusted(this.inspection.found)) {
+    const lacking = untrusted(this.inspection.found);
+    const lastUser = new Map(
+      [...lacking, ...this.inspection.versions].map((file) => [hashOf(file.entry), file]),
+    );
+    for (const file of lacking) {
       const hash = hashOf(file.entry);
-      if (
-        !(await copyChecked([fileOpener(join(this.spares, hash), meter)], hash, staging.pathFor(file.place)))
-      )
-        continue;
+      const spare = join(this.spares, hash);
+      if (!disk.lstat(spare)) continue;
+      // Moving it, where nothing else needs it, lets a copy be mended on a disk that cannot hold it twice.
+      if (lastUser.get(hash) === file) disk.rename(spare, staging.pathFor(file.place));
+      else if (!(await copyChecked([fileOpener(spare, meter)], hash, staging.pathFor(file.place)))) continue;
       staging.seal(file, store.traits);
       staged.push(file);
     }
@@ -123,10 +106,14 @@ export class Repair {
       if (!disk.lstat(spare)) continue;
       await flushAll(layout.root, [spare]);
       makeFolders(layout.private, join(nameOf(layout.history), nameOf(parentOf(path))));
+      if (disk.lstat(path)?.isDirectory()) removeAll(path);
       disk.rename(spare, path);
       flushFolder(parentOf(path));
       removeAll(versionPath(layout, hashOf(entry), true));
     }
+  }
+
+  discardSpares(): void {
     removeAll(this.spares);
   }
 }

@@ -1,28 +1,22 @@
-import { hasCode, LifeboatError, toFailure } from '#shared/errors.ts';
 import type { Problem, VerifyReport } from '#shared/reports.ts';
 import type { Context } from '../context.ts';
 import { hasErrno } from '../disk/disk.ts';
-import { removeAll } from '../disk/files.ts';
 import { reading } from '../history/reader.ts';
 import { Meter } from '../meter.ts';
 import { loadMirror, type Mirror } from '../mirror/mirror.ts';
 import { withSource } from '../mirror/reach.ts';
 import type { Remote } from '../remote/remote.ts';
 import type { Catalog } from '../store/catalog.ts';
-import { writeDocument } from '../store/document.ts';
-import { versionPath } from '../store/history.ts';
 import { logRun } from '../store/log.ts';
 import { rootOf } from '../store/snapshot.ts';
 import { EXAMPLES, readState, type State } from '../store/state.ts';
 import { Store } from '../store/store.ts';
-import { untrusted } from '../sync/local.ts';
 import { scanSource, type Sighting } from '../sync/prospect.ts';
 import { isoTime } from '../time.ts';
-import { hashOf } from '../tree/entry.ts';
 import { display } from '../tree/names.ts';
-import { inspectBooks } from './books.ts';
-import { inspect, type Inspection } from './inspect.ts';
-import { Repair } from './repair.ts';
+import { inspectBooks, repairBooks } from './books.ts';
+import { inspect } from './inspect.ts';
+import { type AskServer, mend } from './mend.ts';
 import { type Comparison, compareWithSource } from './source.ts';
 
 export interface VerifyOptions {
@@ -66,7 +60,7 @@ class Verify {
     const { layout } = mirror;
     const repairing = options.repair ? store : undefined;
     const books = inspectBooks(layout);
-    if (repairing && books.length > 0) this.repairBooks(repairing);
+    if (repairing && books.length > 0) repairBooks(repairing);
     let inspection = await reading(layout, (catalog) =>
       inspect({ ...mirror, catalog, state: readState(layout) }, meter),
     );
@@ -86,7 +80,9 @@ class Verify {
     };
     record(problems);
     if (repairing && found.length > 0) {
-      inspection = await this.repair(repairing, inspection);
+      const before = inspection;
+      const askServer: AskServer = (job) => this.onServer(repairing.catalog, job);
+      inspection = await repairing.healing(() => mend(repairing, before, askServer, options, meter));
       problems = [...inspectBooks(layout), ...inspection.problems];
       record(problems);
     }
@@ -99,7 +95,13 @@ class Verify {
       ? await reading(layout, (catalog) => this.onServer(catalog, compare))
       : undefined;
     const all = [...problems, ...(comparison ? sourceProblems(comparison) : [])];
-    if (comparison) record(all, { rotted: comparison.rotted });
+    if (comparison) {
+      // A rotten file that cannot be read today is still rotten when it can.
+      const unsettled = readState(layout).rotted.filter(({ path }) =>
+        comparison.unreadable.some((unread) => `${path}/`.startsWith(`${unread}/`)),
+      );
+      record(all, { rotted: [...comparison.rotted, ...unsettled] });
+    }
     const totals = { files, bytes, seconds: meter.seconds, wireBytes: meter.wireBytes() };
     if (store)
       logRun(layout, {
@@ -127,49 +129,6 @@ class Verify {
     return withSource({ ...mirror, hostKey: this.options.hostKey }, this.context, meter, async (remote) =>
       job(remote, await scanSource(mirror, known, remote, meter)),
     );
-  }
-
-  private repairBooks(store: Store): void {
-    const { layout, identity, settings } = this.mirror;
-    store.rebuild();
-    writeDocument(layout.identity, identity);
-    writeDocument(layout.settings, settings);
-  }
-
-  private async repair(store: Store, inspection: Inspection): Promise<Inspection> {
-    const { mirror, meter } = this;
-    meter.begin('repairing');
-    const repair = new Repair(store, inspection, meter);
-    await repair.searchMirror();
-    let obstacle = 'neither history nor the server has the recorded content';
-    let asked = true;
-    try {
-      if (repair.needsServer)
-        await this.onServer(store.catalog, (remote, sighting) => repair.searchServer(remote, sighting));
-    } catch (error) {
-      if (!(error instanceof LifeboatError) || hasCode(error, 'cancelled', 'disk-full', 'disk-error'))
-        throw error;
-      obstacle = `the server could not be asked for it: ${toFailure(error).message}`;
-      asked = false;
-    }
-    meter.begin('repairing');
-    await repair.apply();
-
-    const scope = {
-      paths: new Set(untrusted(inspection.found).map(({ path }) => path)),
-      hashes: new Set(inspection.versions.map(({ entry }) => hashOf(entry))),
-    };
-    const again = (): Promise<Inspection> =>
-      inspect({ ...mirror, catalog: store.catalog, state: store.state }, meter, scope);
-    let after = await again();
-    if (this.options.acceptLoss && asked && after.versions.length > 0) {
-      const lost = after.versions.map(({ entry }) => hashOf(entry));
-      store.update({ lost: [...store.state.lost, ...lost] });
-      for (const hash of lost)
-        for (const packed of [true, false]) removeAll(versionPath(store.layout, hash, packed));
-      after = await again();
-    }
-    return { ...after, problems: after.problems.map((problem) => ({ ...problem, unrepaired: obstacle })) };
   }
 }
 
