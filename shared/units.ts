@@ -5,12 +5,16 @@ export function parseDuration(text: string): number | undefined {
   const units =
     /^(\d+(?:\.\d+)?) *(s(?:ec(?:ond)?s?)?|m(?:in(?:ute)?s?)?|h(?:ours?)?|d(?:ays?)?|w(?:eeks?)?)$/i;
   const [, amount, unit = ''] = units.exec(text.trim()) ?? [];
-  return amount === undefined ? undefined : Number(amount) * (SECONDS[unit.charAt(0).toLowerCase()] ?? 0);
+  // A capital M is as often a month as a minute.
+  return amount === undefined || unit === 'M'
+    ? undefined
+    : Number(amount) * (SECONDS[unit.charAt(0).toLowerCase()] ?? 0);
 }
 
 /** `500K` and `2GiB` count in 1024s, as rsync does; `2GB` counts in 1000s, as Lifeboat prints sizes. */
 export function parseBytes(text: string): number | undefined {
-  const [, amount, prefix = '', suffix = ''] = /^(\d+(?:\.\d+)?) *([kmgt]?)(i?b)?$/i.exec(text.trim()) ?? [];
+  const [, amount, prefix = '', suffix = ''] =
+    /^(\d+(?:\.\d+)?) *([kmgt]?)((?<=[kmgt])ib|b)?$/i.exec(text.trim()) ?? [];
   const power = prefix === '' ? 0 : 'kmgt'.indexOf(prefix.toLowerCase()) + 1;
   return amount === undefined
     ? undefined

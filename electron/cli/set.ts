@@ -27,14 +27,14 @@ function edited(patterns: string[], added: string[] = [], removed: string[] = []
 function apply(configuration: Configuration, assignments: string[], options: Options): void {
   for (const assignment of assignments) {
     const [, key = assignment, value] = /^([^=]*)=(.*)$/s.exec(assignment) ?? [];
-    const setting = SETTINGS.get(key);
+    const setting = SETTINGS.get(key.trim());
     if (!setting || value === undefined) {
       throw new LifeboatError(
         'usage',
         `"${assignment}" is not KEY=VALUE for any setting; run the command with only the name to see them.`,
       );
     }
-    setting.set(configuration, value);
+    setting.set(configuration, value, key);
   }
   configuration.excludes = edited(configuration.excludes, options.exclude, options.removeExclude);
   configuration.scratch = edited(configuration.scratch, options.scratch, options.removeScratch);

@@ -11,7 +11,8 @@ interface Unit<Value> {
 
 interface Setting {
   show(configuration: Configuration): string;
-  set(configuration: Configuration, text: string): void;
+  /** `key` is what its messages call it. */
+  set(configuration: Configuration, text: string, key: string): void;
 }
 
 /** In the largest unit that it is a whole number of. */
@@ -24,7 +25,8 @@ const text: Unit<string> = { example: 'some text', parse: (typed) => typed, show
 const optionalText: Unit<string | undefined> = { ...text, show: (value) => value ?? '' };
 const count: Unit<number> = {
   example: '50',
-  parse: (typed) => (/^\d+$/.test(typed) ? Number(typed) : undefined),
+  parse: (typed) =>
+    /^(\d+|\d{1,3}(,\d{3})+)$/.test(typed.trim()) ? Number(typed.replaceAll(',', '')) : undefined,
   show: String,
 };
 const share: Unit<number> = {
@@ -44,35 +46,44 @@ const duration: Unit<number> = {
 };
 const size: Unit<number> = {
   example: '20G',
-  parse: parseBytes,
+  // Whoever types a bare 20 does not mean bytes, and as a cap that would drop all history.
+  parse: (typed) => (/[a-z]|^0$/i.test(typed.trim()) ? parseBytes(typed) : undefined),
   show: inUnits([
     ['T', 2 ** 40],
+    ['TB', 1e12],
     ['G', 2 ** 30],
+    ['GB', 1e9],
     ['M', 2 ** 20],
+    ['MB', 1e6],
     ['K', 2 ** 10],
-    ['', 1],
+    ['B', 1],
   ]),
 };
 const sizeOr = (word: string): Unit<number | null> => ({
   example: `20G or ${word}`,
-  parse: (typed) => (typed === word ? null : parseBytes(typed)),
+  parse: (typed) => (typed.trim().toLowerCase() === word ? null : size.parse(typed)),
   show: (value) => (value === null ? word : size.show(value)),
 });
+/** To many programs a limit of 0 means none; here it would mean no history. */
+const cap: Unit<number | null> = {
+  ...sizeOr('none'),
+  parse: (typed) => (parseBytes(typed) === 0 ? undefined : sizeOr('none').parse(typed)),
+};
 const transport: Unit<Configuration['transport']> = {
   example: 'auto, helper or sftp',
-  parse: (typed) => (['auto', 'helper', 'sftp'] as const).find((kind) => kind === typed),
+  parse: (typed) => (['auto', 'helper', 'sftp'] as const).find((kind) => kind === typed.trim().toLowerCase()),
   show: String,
 };
 
 function within<Part>(partOf: (configuration: Configuration) => Part) {
   return <Field extends keyof Part>(field: Field, unit: Unit<Part[Field]>): Setting => ({
     show: (configuration) => unit.show(partOf(configuration)[field]),
-    set(configuration, typed) {
+    set(configuration, typed, key) {
       const value = unit.parse(typed);
       if (value === undefined)
         throw new LifeboatError(
           'usage',
-          `"${typed}" is not a value for that setting; write it like ${unit.example}.`,
+          `"${typed}" is not a value for ${key}; write it like ${unit.example}.`,
         );
       partOf(configuration)[field] = value;
     },
@@ -104,5 +115,5 @@ export const SETTINGS = new Map<string, Setting>([
   ['keep.daily-days', retention('dailyDays', count)],
   ['keep.weekly-weeks', retention('weeklyWeeks', count)],
   ['keep.free-space', retention('freeBytes', sizeOr('auto'))],
-  ['keep.max-size', retention('maxBytes', sizeOr('none'))],
+  ['keep.max-size', retention('maxBytes', cap)],
 ]);

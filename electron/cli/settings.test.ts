@@ -1,0 +1,35 @@
+import { expect, test } from 'vitest';
+import { settingsSchema } from '../engine/mirror/settings.ts';
+import { SETTINGS } from './settings.ts';
+
+const defaults = () => settingsSchema.parse({ source: 'studio:/film' });
+
+function shownAfter(key: string, typed: string) {
+  const configuration = defaults();
+  SETTINGS.get(key).set(configuration, typed, key);
+  return SETTINGS.get(key).show(configuration);
+}
+
+test('every setting takes back what it shows', () => {
+  for (const [key, setting] of SETTINGS) {
+    const shown = setting.show(defaults());
+    expect(shownAfter(key, shown), key).toBe(shown);
+  }
+});
+
+test.each([
+  ['keep.max-size', '1.5 GiB', '1536M'],
+  ['keep.max-size', '20gb', '20GB'],
+  ['keep.max-size', '1001B', '1001B'],
+  ['keep.max-size', 'None', 'none'],
+  ['keep.free-space', '0', '0B'],
+  ['guard.gone-files', '1,000', '1000'],
+  ['stale-after', '1 week', '7d'],
+  ['transport', 'SFTP', 'sftp'],
+])('%s=%s is saved as %s', (key, typed, shown) => {
+  expect(shownAfter(key, typed)).toBe(shown);
+});
+
+test.each(['20', '0', '0G'])('a cap of "%s", which would drop all history, is refused by name', (typed) => {
+  expect(() => shownAfter('keep.max-size', typed)).toThrow(/keep.max-size; write it like 20G or none/);
+});
