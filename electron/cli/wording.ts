@@ -64,11 +64,13 @@ export function describeUnread(name: string, unread: Unread[], total = unread.le
   ];
 }
 
-function describeFolders(folders: FolderTally[]): string[] {
-  return folders.map(({ folder, files, bytes, examples }) => {
+function describeFolders({ folders, files: total }: { folders: FolderTally[]; files: number }): string[] {
+  const others = folders.reduce((left, { files }) => left - files, total);
+  const lines = folders.map(({ folder, files, bytes, examples }) => {
     const names = examples.map((path) => (folder === '.' ? path : path.slice(folder.length + 1)));
     return `    ${folder}: ${plural(files, 'file')}, ${formatBytes(bytes)} (${names.join(', ')}${files > names.length ? ', ...' : ''})`;
   });
+  return others > 0 ? [...lines, `    and ${plural(others, 'more file')}`] : lines;
 }
 
 export function describeHold(
@@ -78,12 +80,13 @@ export function describeHold(
   const firstLook = checkedAt === since;
   return [
     `At ${localTime(since)} the guard stopped a sync. The copy is untouched, and snapshot ${snapshot} is pinned.`,
-    ...findings.flatMap(({ message, folders }) => [`  ${message}`, ...describeFolders(folders)]),
+    ...findings.flatMap((finding) => [`  ${finding.message}`, ...describeFolders(finding)]),
     `At ${localTime(checkedAt)} the server differed from the copy like this:`,
     ...differences.flatMap(({ kind, files, folders }) => [
       `  ${plural(files, 'file')} ${DIFFERENCES[kind]}`,
-      ...(firstLook ? [] : describeFolders(folders)),
+      ...(firstLook ? [] : describeFolders({ folders, files })),
     ]),
+    'The hold lifts by itself once those files are back on the server as they were.',
     `If this is a disaster, get the files back:  lifeboat restore ${quoted(name)} FOLDER`,
     `If it was meant, take the change:           lifeboat sync ${quoted(name)} --accept`,
   ];

@@ -29,6 +29,8 @@ const CONTROL_SHARE = { text: 0.01, noise: 0.03 };
 /** Text that loses less than this, in whole lines from its end, was probably edited. */
 const TRIMMED_SHARE = 0.25;
 const LINE_END_BYTES = 2;
+/** Fewer random bytes than this often hold no control character. */
+const TELLING_BYTES = 96;
 
 const latin1 = (bytes: Buffer): string => bytes.toString('latin1');
 const hasSignature = (head: Buffer): boolean => SIGNATURES.some((signature) => signature.test(latin1(head)));
@@ -36,7 +38,8 @@ const isZeros = (bytes: Buffer | undefined): boolean =>
   Boolean(bytes?.length && bytes.every((byte) => byte === 0));
 const controlShare = (head: Buffer): number => (latin1(head).match(CONTROLS)?.length ?? 0) / head.length;
 const isText = (head: Buffer): boolean =>
-  WIDE_TEXT.test(latin1(head)) || controlShare(head) <= CONTROL_SHARE.text;
+  WIDE_TEXT.test(latin1(head)) ||
+  (controlShare(head) <= CONTROL_SHARE.text && (head.length >= TELLING_BYTES || isUtf8(head)));
 
 function isNoise(head: Buffer): boolean {
   // The glimpse may end in the middle of a character.
@@ -58,5 +61,8 @@ export function harmBetween(before: Glimpse, after: Glimpse, isPrefix: boolean):
   if (after.size === before.size && isZeros(after.tail) && !isZeros(before.tail)) return 'zero-filled';
   if (isPrefix) return wasTrimmed(before, after) ? undefined : 'cut off';
   if (hasSignature(before.head)) return hasSignature(after.head) ? undefined : 'lost its signature';
-  return isText(before.head) && isNoise(after.head) ? 'turned to noise' : undefined;
+  if (!isText(before.head)) return undefined;
+  // Some ransomware spares the start of a file.
+  const endsInNoise = before.tail && after.tail && isText(before.tail) && isNoise(after.tail);
+  return isNoise(after.head) || (endsInNoise && isText(after.head)) ? 'turned to noise' : undefined;
 }

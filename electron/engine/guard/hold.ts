@@ -1,6 +1,6 @@
 // A hold's life: what starts it, what lifts it, and what it reports meanwhile.
-import type { Difference, Finding, Hold } from '#shared/guard.ts';
-import { chunks } from '../collections.ts';
+import type { Finding, Hold } from '#shared/guard.ts';
+import { chunks, spread, sum } from '../collections.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { Remote, Scan } from '../remote/remote.ts';
 import { snapshotId } from '../store/snapshot.ts';
@@ -9,64 +9,19 @@ import { isoTime } from '../time.ts';
 import { isFile, type LocatedFile } from '../tree/entry.ts';
 import { type BytePath, parentOf, ROOT } from '../tree/names.ts';
 import { finder } from '../tree/walk.ts';
+import { differences } from './differences.ts';
+import type { Mark } from './judge.ts';
 import type { Ledger } from './ledger.ts';
 import { pinExpiry, withPin } from './pins.ts';
-import { byFolder } from './tally.ts';
+import { type Succession, successionsOf } from './signs.ts';
 import type { Watch } from './watch.ts';
 
 const CHECKED_AT_ONCE = 32;
+/** About this much is downloaded to check files that SFTP shows back with their size and date. */
+const RECHECKED_BYTES = 64 << 20;
 
-function differences(plan: Plan, watch: Watch): Difference[] {
-  const lists: Record<Difference['kind'], { path: BytePath; size: number }[]> = {
-    missing: [],
-    different: [],
-    older: [],
-    new: [],
-  };
-  const add = (kind: Difference['kind'], file: LocatedFile): void => {
-    if (watch.isWatched(file)) lists[kind].push({ path: file.path, size: file.entry.size });
-  };
-  for (const file of plan.gone) add('missing', file);
-  for (const { before, after } of plan.replacements)
-    add(after.entry.mtime < before.entry.mtime ? 'older' : 'different', after);
-  for (const file of plan.additions()) add('new', file);
-  return (Object.keys(lists) as Difference['kind'][])
-    .filter((kind) => lists[kind].length > 0)
-    .map((kind) => ({ kind, files: lists[kind].length, folders: byFolder(lists[kind]) }));
-}
-
-/** Starts a hold, or renews one. With no `findings` it keeps those that started it. */
-export function hold(
-  store: Store,
-  ledger: Ledger,
-  plan: Plan,
-  scan: Scan,
-  watch: Watch,
-  findings: Finding[],
-): Hold {
-  const earlier = store.state.hold;
-  const pinned = store.catalog.head()?.number ?? 0;
-  const marked = findings.length > 0 ? watch.marks.map((mark) => mark.path) : [];
-  ledger.affected = [...new Set([...(earlier ? ledger.affected : []), ...marked])];
-  if (!earlier) ledger.disksChanged = scan.volumes !== store.state.volumes;
-  ledger.save();
-  const checkedAt = isoTime();
-  const renewed: Hold = {
-    since: earlier?.since ?? checkedAt,
-    snapshot: snapshotId(pinned),
-    findings: findings.length > 0 ? findings : (earlier?.findings ?? []),
-    checkedAt,
-    differences: differences(plan, watch),
-  };
-  const pin = {
-    snapshot: pinned,
-    reason: renewed.findings[0]?.message ?? '',
-    until: null,
-    by: 'hold',
-  } as const;
-  store.update({ hold: renewed, pins: withPin(store.state.pins, pin) });
-  return renewed;
-}
+const isCauseOf = (findings: Finding[], { sign }: Mark): boolean =>
+  findings.some((finding) => (finding.sign === 'source-empty' ? 'gone' : finding.sign) === sign);
 
 export function release(store: Store, ledger: Ledger): void {
   const pins = store.state.pins.map((pin) =>
@@ -77,49 +32,122 @@ export function release(store: Store, ledger: Ledger): void {
   ledger.save();
 }
 
-/** The disks are those of the last good sync again, and show it: a restored file never gets its old stamp. */
-function sameDiskIsBack(store: Store, ledger: Ledger, plan: Plan, scan: Scan): boolean {
-  if (!ledger.disksChanged || scan.volumes === undefined || scan.volumes !== store.state.volumes)
-    return false;
-  const [recorded, now] = [finder(plan.trees, plan.head), finder(plan.trees, scan.root)];
-  return ledger.affected.some((path) => {
-    const [before, after] = [recorded(path), now(path)];
-    return isFile(before) && isFile(after) && before.entry.stamp === after.entry.stamp;
-  });
+/** One sync's dealings with a hold, old or new. */
+export class Holding {
+  /** The hold that this sync found, unless the return of its disk has settled it. */
+  private readonly standing: Hold | null;
+  private readonly proven = new Set<BytePath>();
+  private unlisted: LocatedFile[] = [];
+
+  constructor(
+    private readonly store: Store,
+    private readonly ledger: Ledger,
+    private readonly plan: Plan,
+    private readonly scan: Scan,
+    private readonly watch: Watch,
+  ) {
+    this.standing = store.state.hold && !this.sameDiskIsBack() ? store.state.hold : null;
+  }
+
+  /** Starts a hold, or renews one. A renewed hold goes on saying what started it. */
+  hold(): Hold {
+    const { store, ledger, watch, standing } = this;
+    const { marks } = watch;
+    const known = standing?.findings ?? [];
+    const fresh = watch.findings();
+    const findings = [...known, ...fresh.filter(({ sign }) => !known.some((old) => old.sign === sign))];
+    // A file that someone deleted in the ordinary way, while the rest was scrambled, is not awaited.
+    const affected = marks.filter((mark) => isCauseOf(fresh, mark)).map(({ path }) => path);
+    ledger.affected = [...new Set([...(standing ? ledger.affected : []), ...affected])];
+    if (!standing) ledger.disksChanged = this.scan.volumes !== store.state.volumes;
+    ledger.save();
+
+    for (const { path } of marks) this.proven.add(path);
+    const pinned = store.catalog.head()?.number ?? 0;
+    const checkedAt = isoTime();
+    const hold: Hold = {
+      since: standing?.since ?? checkedAt,
+      snapshot: snapshotId(pinned),
+      findings,
+      checkedAt,
+      differences: differences(this.plan, watch.isWatched, this.proven, this.unlisted),
+    };
+    const pin = { snapshot: pinned, reason: findings[0]?.message ?? '', until: null, by: 'hold' } as const;
+    store.update({ hold, pins: withPin(store.state.pins, pin) });
+    return hold;
+  }
+
+  /** A hold that began on a sample, or part of the way through, does not know all of its files by name. */
+  causeLingers(): boolean {
+    const { standing } = this;
+    return Boolean(
+      standing && this.watch.marks.some((mark) => mark.sign !== 'gone' && isCauseOf(standing.findings, mark)),
+    );
+  }
+
+  /** Whether nothing stands, or its cause is over. The plan is then judged like any other. */
+  async mayLift(remote: Remote): Promise<boolean> {
+    const { ledger, plan, standing } = this;
+    if (!standing) return true;
+    // With the list of affected files lost, nothing can show that they are back.
+    if (ledger.affected.length === 0) return standing.findings.every(({ files }) => files === 0);
+    const affected = new Set(ledger.affected.filter((path) => this.watch.isWatched(path)));
+    const unread = new Set(this.scan.unread.map(({ path }) => path));
+    const isUnread = (path: BytePath): boolean =>
+      unread.has(path) || (path !== ROOT && isUnread(parentOf(path)));
+    if (plan.gone.some(({ path }) => affected.has(path)) || [...affected].some(isUnread)) return false;
+
+    const replaced = plan.replacements
+      .flatMap(successionsOf)
+      .filter(({ before }) => affected.has(before.path));
+    const plainlyDiffers = ({ before: { entry }, after }: Succession): boolean =>
+      entry.size !== after.entry.size || (plan.hashOf(after) ?? entry.hash) !== entry.hash;
+    if (replaced.some(plainlyDiffers)) return false;
+    // Only SFTP, or a file that could not be read, leaves any in doubt. They are downloaded, up to the first that differs.
+    for (const pairs of chunks(
+      replaced.filter(({ after }) => !plan.hashOf(after)),
+      CHECKED_AT_ONCE,
+    )) {
+      for (const { path } of await differing(remote, pairs)) this.proven.add(path);
+      if (this.proven.size > 0) return false;
+    }
+    if (!remote.computer) this.unlisted = await differing(remote, this.takenOnTrust(affected));
+    return this.unlisted.length === 0;
+  }
+
+  /** A restore can put back the size and date of a file without its content. */
+  private takenOnTrust(affected: Set<BytePath>): Succession[] {
+    const now = finder(this.plan.trees, this.scan.root);
+    const files = [...affected]
+      .map(now)
+      .filter(isFile)
+      .filter(({ entry }) => entry.hash !== undefined);
+    const share = RECHECKED_BYTES / (1 + sum(files, ({ entry }) => entry.size));
+    return spread(files, Math.min(files.length, Math.ceil(files.length * share))).map((file) => ({
+      before: file,
+      after: file,
+    }));
+  }
+
+  /** The disks are those of the last good sync again, and show it: a restored file never gets its old stamp. */
+  private sameDiskIsBack(): boolean {
+    const { store, ledger, plan, scan } = this;
+    if (!ledger.disksChanged || scan.volumes === undefined || scan.volumes !== store.state.volumes)
+      return false;
+    const [recorded, now] = [finder(plan.trees, plan.head), finder(plan.trees, scan.root)];
+    return ledger.affected.some((path) => {
+      const [before, after] = [recorded(path), now(path)];
+      return isFile(before) && isFile(after) && before.entry.stamp === after.entry.stamp;
+    });
+  }
 }
 
-/** Whether the cause of a hold is over. The plan is then judged like any other. */
-export async function mayLift(
-  store: Store,
-  ledger: Ledger,
-  plan: Plan,
-  scan: Scan,
-  watch: Watch,
-  remote: Remote,
-): Promise<boolean> {
-  if (sameDiskIsBack(store, ledger, plan, scan)) return true;
-  // With the list of affected files lost, nothing can show that they are back.
-  if (ledger.affected.length === 0)
-    return store.state.hold?.findings.every(({ files }) => files === 0) ?? true;
-  const affected = new Set(ledger.affected);
-  const matters = (file: LocatedFile): boolean => affected.has(file.path) && watch.isWatched(file);
-  const unread = new Set(scan.unread.map(({ path }) => path));
-  const isUnread = (path: BytePath): boolean =>
-    unread.has(path) || (path !== ROOT && isUnread(parentOf(path)));
-  if (plan.gone.some(matters) || (unread.size > 0 && ledger.affected.some(isUnread))) return false;
-
-  const doubtful = plan.replacements.filter(({ before }) => matters(before));
-  if (doubtful.some(({ before, after }) => before.entry.size !== after.entry.size || plan.hashOf(after)))
-    return false;
-  // Only SFTP, or a file that could not be read, leaves any in doubt. They are downloaded, up to the first that differs.
-  for (const pairs of chunks(doubtful, CHECKED_AT_ONCE)) {
-    const answers = await remote.hash(pairs.map(({ after }) => after));
-    if (
-      answers.some(
-        (answer, index) => typeof answer === 'string' || answer.hash !== pairs[index]?.before.entry.hash,
-      )
-    )
-      return false;
-  }
-  return true;
+async function differing(remote: Remote, pairs: Succession[]): Promise<LocatedFile[]> {
+  const answers = await remote.hash(pairs.map(({ after }) => after));
+  return pairs
+    .map(({ before }) => before)
+    .filter(({ entry }, index) => {
+      const answer = answers[index];
+      return typeof answer !== 'object' || answer.hash !== entry.hash;
+    });
 }

@@ -1,25 +1,48 @@
 // What earlier snapshots say about a change.
-import type { Hash } from '../hash.ts';
+import { groupBy } from '../collections.ts';
 import type { Catalog } from '../store/catalog.ts';
 import { rootOf } from '../store/snapshot.ts';
 import { DAY_MS, isoTime } from '../time.ts';
-import { diff } from '../tree/diff.ts';
-import { type FolderEntry, hashOf, isFile, type LocatedFile } from '../tree/entry.ts';
+import { type Change, diff } from '../tree/diff.ts';
+import { hashOf, isFile, type LocatedFile } from '../tree/entry.ts';
 import type { BytePath } from '../tree/names.ts';
 import { finder } from '../tree/walk.ts';
 
-/** The files of `head` that were made within the last day. Those of the first whole snapshot never were. */
-export function youngFiles(catalog: Catalog, head: FolderEntry, now: number): LocatedFile[] {
-  const whole = catalog.snapshots().filter((snapshot) => !snapshot.partial);
-  const dayOld = whole.findLast((snapshot) => snapshot.takenAt <= isoTime(now - DAY_MS)) ?? whole[0];
-  if (!dayOld) return [];
+/** Equal for a file and its copy. All empty files have one hash, so the name must tell them apart. */
+export function identityOf({ entry }: LocatedFile): string {
+  return hashOf(entry) + (entry.size === 0 ? entry.name : '');
+}
+
+/** Takes `young` from one snapshot to the next. A file that is moved keeps its age, even if it is edited too. */
+function follow(young: Map<BytePath, LocatedFile>, changes: Iterable<Change>): void {
   const added: LocatedFile[] = [];
-  const movedAway = new Set<Hash>();
-  for (const { before, after } of diff(catalog, rootOf(catalog, dayOld), head)) {
-    if (isFile(before) && !after) movedAway.add(hashOf(before.entry));
+  const departed: LocatedFile[] = [];
+  for (const { before, after } of changes) {
+    if (isFile(before) && !after) departed.push(before);
     else if (isFile(after) && !before) added.push(after);
+    else if (isFile(after) && young.has(after.path)) young.set(after.path, after);
   }
-  return added.filter(({ entry }) => !movedAway.has(hashOf(entry)));
+  const byContent = groupBy(departed, identityOf);
+  const twins = added.map((file) => byContent.get(identityOf(file))?.pop());
+  const byName = groupBy([...byContent.values()].flat(), ({ entry }) => entry.name);
+  added.forEach((file, index) => {
+    const origin = twins[index] ?? byName.get(file.entry.name)?.pop();
+    if (!origin || young.has(origin.path)) young.set(file.path, file);
+  });
+  for (const { path } of departed) young.delete(path);
+}
+
+/** The files of the copy that were made within the last day. Those of the first whole snapshot never were. */
+export function youngFiles(catalog: Catalog, now: number): LocatedFile[] {
+  const snapshots = catalog.snapshots();
+  const whole = snapshots.filter((snapshot) => !snapshot.partial);
+  let previous = whole.findLast((snapshot) => snapshot.takenAt <= isoTime(now - DAY_MS)) ?? whole[0];
+  const young = new Map<BytePath, LocatedFile>();
+  for (const next of previous ? snapshots.slice(snapshots.indexOf(previous) + 1) : []) {
+    follow(young, diff(catalog, rootOf(catalog, previous), rootOf(catalog, next)));
+    previous = next;
+  }
+  return [...young.values()];
 }
 
 /** Those of `files` whose content some earlier snapshot has at the same path. */

@@ -6,13 +6,16 @@ import { type BytePath, partsOf } from '../tree/names.ts';
 import type { TreeReader } from '../tree/trees.ts';
 import { type Arrival, arrivals, type Trees } from './arrivals.ts';
 import type { Hashes } from './identify.ts';
+import { isSimilarSize, type Pairer, pairBySize, pairInOrder } from './pairing.ts';
 
 /** A file and its next version, at the same path or, if it was moved and edited, at another. */
 export interface Replacement {
   before: LocatedFile;
   after: LocatedFile;
-  /** A rename that only size and date suggest. Unless the content proves the same, `before` is gone. */
+  /** A rename that only size or date suggests. Unless the content proves the same, `before` is gone. */
   onlyIfSame?: boolean;
+  /** The file that it was moved on top of. */
+  displaces?: LocatedFile;
 }
 
 export interface Move {
@@ -20,12 +23,12 @@ export interface Move {
   to: LocatedFile;
 }
 
-const LOOK_AHEAD = 32;
-const ALWAYS_SIMILAR_BYTES = 256;
+type KeyOf = (file: LocatedFile) => string | undefined;
 
-const isSimilarSize = (a: number, b: number): boolean =>
-  Math.abs(a - b) <= Math.max(ALWAYS_SIMILAR_BYTES, Math.min(a, b));
 const ending = (parts: number) => (file: LocatedFile) => partsOf(file.path).slice(-parts).join('/');
+const size: KeyOf = ({ entry }) => `${entry.size}`;
+const sizeAndDate: KeyOf = ({ entry }) => `${entry.size} ${entry.mtime}`;
+const named = (keyOf: KeyOf) => (file: LocatedFile) => keyOf(file)?.concat('/', file.entry.name);
 
 export class Plan implements Trees {
   readonly trees: TreeReader;
@@ -33,14 +36,19 @@ export class Plan implements Trees {
   readonly target: FolderEntry;
   /** Unchanged content whose old path is now free. */
   readonly moves: Move[] = [];
+  /** No two have the same `after`, and none has that of a move. */
   readonly replacements: Replacement[] = [];
   readonly gone: LocatedFile[];
-  /** Old files that no arrival accounts for yet, and the arrivals that account for one. */
-  private readonly leaving = new Set<LocatedFile>();
+  /** Old files that no arrival accounts for yet, and the arrivals that account for none yet. */
+  private readonly leaving: Set<LocatedFile>;
+  private readonly unclaimed = new Map<BytePath, LocatedFile>();
   private readonly overwritten = new Map<LocatedFile, LocatedFile>();
   private readonly paired = new Set<BytePath>();
 
-  /** With `blind`, the server could not hash, and size and date must stand in for content. */
+  /**
+   * Of `removed` files that fit an arrival equally well, the earlier gets it. With `blind`, the server could
+   * not hash, and size and date must stand in for content.
+   */
   constructor(
     sides: Trees,
     removed: LocatedFile[],
@@ -48,54 +56,42 @@ export class Plan implements Trees {
     blind: boolean,
   ) {
     ({ trees: this.trees, head: this.head, target: this.target } = sides);
-    const { overwritten } = this;
+    const { overwritten, unclaimed } = this;
     if (this.head.tree.files > 0)
       for (const { before, after } of this.changes()) if (before) overwritten.set(before, after);
-    for (const file of [...removed, ...overwritten.keys()]) this.leaving.add(file);
+    this.leaving = new Set([...removed, ...overwritten.keys()]);
+    // An arrival that has neither the size nor the name of an old file pairs with none, and need not be held.
+    const sizes = new Set([...this.leaving].map(({ entry }) => entry.size));
+    const names = new Set([...this.leaving].map(({ entry }) => entry.name));
+    for (const { after } of this.leaving.size > 0 ? this.changes() : [])
+      if (sizes.has(after.entry.size) || names.has(after.entry.name)) unclaimed.set(after.path, after);
 
-    const contentOf = (file: LocatedFile): Hash | undefined => this.hashOf(file);
     // Every empty file is alike, so one that is overwritten says nothing of where it went.
-    const recorded = (file: LocatedFile): Hash | undefined =>
-      overwritten.has(file) && file.entry.size === 0 ? undefined : file.entry.hash;
-    const moved = (from: LocatedFile, to: LocatedFile): unknown =>
-      overwritten.has(from) || this.moves.push({ from, to });
-    const taken = new Set<BytePath>();
-    const withName = (hash: Hash | undefined, file: LocatedFile): string | undefined =>
-      hash && hash + file.entry.name;
-    this.pair(
-      (old) => withName(recorded(old), old),
-      (now) => withName(contentOf(now), now),
-      taken,
-      moved,
-    );
-    this.pair(recorded, contentOf, taken, moved);
-    if (blind) {
-      const sizeAndDate = ({ entry }: LocatedFile): string => `${entry.size} ${entry.mtime}`;
-      const named = (file: LocatedFile): string => `${sizeAndDate(file)} ${file.entry.name}`;
-      this.pair(named, named, taken, (before, after) => this.replace({ before, after }));
-      this.pair(sizeAndDate, sizeAndDate, taken, (before, after) =>
-        this.replace({ before, after, onlyIfSame: true }),
-      );
-    }
-
+    const content: KeyOf = (file) =>
+      overwritten.has(file) && file.entry.size === 0 ? undefined : this.hashOf(file);
+    const same = new Set([...this.pair(named(content)), ...this.pair(content)]);
+    const likely = blind ? [...this.pair(named(sizeAndDate)), ...this.guess(sizeAndDate)] : [];
+    const movedTo = new Map([...same, ...likely].map((pair) => [pair.after.path, pair]));
     for (const [before, after] of overwritten) {
       if (!this.leaving.delete(before)) continue;
-      this.replace({ before, after });
-      taken.add(after.path);
+      const incomer = movedTo.get(after.path);
+      if (incomer) incomer.displaces = before;
+      else this.replacements.push({ before, after });
+      unclaimed.delete(after.path);
     }
-    for (const parts of [3, 2, 1]) {
-      const similar = (old: LocatedFile, now: LocatedFile): boolean =>
-        isSimilarSize(old.entry.size, now.entry.size);
-      this.pair(
-        ending(parts),
-        ending(parts),
-        taken,
-        (before, after) => this.replace({ before, after }),
-        similar,
-      );
+    for (const pair of same) {
+      if (pair.displaces) this.replacements.push(pair);
+      else if (!overwritten.has(pair.before)) this.moves.push({ from: pair.before, to: pair.after });
     }
+    const edited = [3, 2, 1].flatMap((parts) => this.pair(ending(parts), pairInOrder(isSimilarSize)));
+    const stragglers = this.pair(ending(1), pairBySize);
+    for (const pair of [...likely, ...edited, ...stragglers, ...(blind ? this.guess(size) : [])])
+      this.replacements.push(pair);
+
     this.gone = [...this.leaving];
     for (const { to } of this.moves) this.paired.add(to.path);
+    for (const { after } of this.replacements) this.paired.add(after.path);
+    unclaimed.clear();
   }
 
   /** The content of a file of the target, where it is known without fetching it. */
@@ -119,32 +115,24 @@ export class Plan implements Trees {
     }
   }
 
-  private replace(replacement: Replacement): void {
-    this.replacements.push(replacement);
-    this.paired.add(replacement.after.path);
+  private guess(keyOf: KeyOf): Replacement[] {
+    return this.pair(keyOf).map((pair) => ({ ...pair, onlyIfSame: true }));
   }
 
-  /** Matches leaving files with arrivals that have the same key, one to one. Both come in the tree's order. */
-  private pair(
-    oldKey: (file: LocatedFile) => string | undefined,
-    newKey: (file: LocatedFile) => string | undefined,
-    taken: Set<BytePath>,
-    matched: (old: LocatedFile, now: LocatedFile) => unknown,
-    fits: (old: LocatedFile, now: LocatedFile) => boolean = () => true,
-  ): void {
-    if (this.leaving.size === 0) return;
-    const waiting = groupBy([...this.leaving].reverse(), oldKey);
+  /** Matches leaving files with arrivals that have the same key, one to one. */
+  private pair(keyOf: KeyOf, pairer: Pairer = pairInOrder()): Replacement[] {
+    if (this.leaving.size === 0 || this.unclaimed.size === 0) return [];
+    const waiting = groupBy(this.leaving, keyOf);
     waiting.delete(undefined);
-    for (const { after } of this.changes()) {
-      const queue = taken.has(after.path) ? undefined : waiting.get(newKey(after));
-      const from = Math.max(0, (queue?.length ?? 0) - LOOK_AHEAD);
-      const index =
-        queue?.slice(from).findLastIndex((old) => old.path !== after.path && fits(old, after)) ?? -1;
-      const [old] = index < 0 ? [] : (queue?.splice(from + index, 1) ?? []);
-      if (!old) continue;
-      this.leaving.delete(old);
-      taken.add(after.path);
-      matched(old, after);
+    const pairs: Replacement[] = [];
+    for (const [key, arrived] of groupBy(this.unclaimed.values(), keyOf)) {
+      const olds = waiting.get(key);
+      for (const [before, after] of olds ? pairer(olds, arrived) : []) {
+        this.leaving.delete(before);
+        this.unclaimed.delete(after.path);
+        pairs.push({ before, after });
+      }
     }
+    return pairs;
   }
 }

@@ -1,5 +1,7 @@
 // From a scan to a plan: everything that a sync decides before it fetches any content.
 import type { Unread } from '#shared/reports.ts';
+import { groupBy } from '../collections.ts';
+import { type IsWatched, watching } from '../guard/scope.ts';
 import type { Meter } from '../meter.ts';
 import type { Mirror } from '../mirror/mirror.ts';
 import { arrivals, removals, type Trees } from '../plan/arrivals.ts';
@@ -24,6 +26,7 @@ export interface Sighting {
   trees: Drafts;
   head: FolderEntry;
   scan: Scan;
+  isWatched: IsWatched;
 }
 
 export interface Prospect extends Sighting {
@@ -51,7 +54,7 @@ export async function scanSource(
     excludes,
     maxPathBytes: maxPathBytes(layout),
   });
-  return { trees, head, scan };
+  return { trees, head, scan, isWatched: watching(settings) };
 }
 
 /** Drops those that have been mended or rewritten since. */
@@ -110,7 +113,9 @@ export async function prospect(
   const sides = { trees, head, target };
   const nothingHere = head.tree.files === 0 && (store.catalog.head()?.number ?? 0) <= 1;
   const library = new Library(nothingHere ? [] : wanted(sides), () => offers(store, sides));
-  const removed = removals(sides);
+  // A scratch or excluded twin must not take the place of a file that moved, and leave that one for gone.
+  const byWatch = groupBy(removals(sides), ({ path }) => sighting.isWatched(path));
+  const removed = [true, false].flatMap((watched) => byWatch.get(watched) ?? []);
   const hashes = await identify(remote, nothingHere ? [] : arrivals(sides), removed, library);
   return { ...sighting, library, unread, rotted, plan: new Plan(sides, removed, hashes, !remote.computer) };
 }

@@ -1,7 +1,7 @@
 // One sync, in the order of the invariants: plan, judge, stage, judge again, commit.
-import type { Finding, Hold } from '#shared/guard.ts';
+import type { Hold } from '#shared/guard.ts';
 import { chunks } from '../collections.ts';
-import { hold, mayLift, release } from '../guard/hold.ts';
+import { Holding, release } from '../guard/hold.ts';
 import { Ledger } from '../guard/ledger.ts';
 import { pinIfUneasy } from '../guard/notices.ts';
 import { pinExpiry, withPin } from '../guard/pins.ts';
@@ -50,11 +50,16 @@ export class Run {
 
   constructor(private readonly given: Circumstances) {
     const { mirror, store, prospect, found, takenAt, meter } = given;
-    const { guard: limits, scratch, excludes } = mirror.settings;
-    const rules = { limits, scratch: new Patterns(scratch), excludes: new Patterns(excludes) };
+    const { guard: limits, scratch } = mirror.settings;
     this.ledger = new Ledger(store.layout);
-    this.watch = new Watch(store, this.ledger, prospect.plan, rules, meter);
-    this.workload = new Workload(prospect, found, rules.scratch, given.accept);
+    this.watch = new Watch(
+      store,
+      this.ledger,
+      prospect.plan,
+      { limits, isWatched: prospect.isWatched },
+      meter,
+    );
+    this.workload = new Workload(prospect, found, new Patterns(scratch), given.accept);
     this.staging = new Staging(store.layout);
     const local = { carries: this.workload.carries, mend: found };
     this.lander = new Lander(mirror, store, this.staging, prospect, local, takenAt, meter);
@@ -65,14 +70,15 @@ export class Run {
     const { mirror, store, remote, prospect, accept, meter } = this.given;
     const { ledger, watch, workload, lander } = this;
     const { plan, scan } = prospect;
-    const objections = (): Finding[] => (accept ? [] : watch.findings());
-    const stop = (): Hold => hold(store, ledger, plan, scan, watch, objections());
+    const holding = new Holding(store, ledger, plan, scan, watch);
+    const objects = (): boolean => !accept && (watch.findings().length > 0 || holding.causeLingers());
 
-    if (objections().length > 0) return stop();
-    if (!accept && store.state.hold && !(await mayLift(store, ledger, plan, scan, watch, remote)))
-      return stop();
-    if (!accept) await watch.sample(remote);
-    if (objections().length > 0) return stop();
+    if (objects()) return holding.hold();
+    if (!accept) {
+      if (!(await holding.mayLift(remote))) return holding.hold();
+      await watch.sample(remote);
+      if (objects()) return holding.hold();
+    }
 
     meter.begin('copying', await makeRoom(mirror, store, this.staging, workload.sizes(), scan.holes, meter));
     let unjudged = workload.replacements.length;
@@ -80,11 +86,14 @@ export class Run {
     for (const tasks of inRuns(workload.tasks())) {
       if (unjudged === 0 && lander.isDue) await this.commit(false);
       const staged = await this.stage(tasks);
-      await watch.inspect(staged.flatMap(({ task: { pair }, entry }) => (pair ? [{ pair, entry }] : [])));
+      const entries = new Map(staged.map(({ task, entry }) => [task, entry]));
+      await watch.inspect(
+        tasks.flatMap((task) => (task.pair ? [{ pair: task.pair, entry: entries.get(task) }] : [])),
+      );
       for (const { task, entry } of staged) if (!task.mends) ledger.forgive(task.file.path, hashOf(entry));
       if (unjudged === 0) continue;
       unjudged -= tasks.filter((task) => task.pair).length;
-      if (objections().length > 0) return stop();
+      if (objects()) return holding.hold();
       if (unjudged === 0) this.pass();
     }
     await this.commit(true);
