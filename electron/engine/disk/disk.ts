@@ -65,13 +65,18 @@ function on<Result>(path: BytePath, call: (path: string | Buffer) => Result): Re
   }
 }
 
+/** As far from 1970 as a `Date` goes. A server can name any date, and the system refuses the farthest. */
+const FARTHEST_SECONDS = 8.64e12;
+
 /** Node turns a negative number into "now", and a double can round up into the next microsecond. */
 function nodeTime(nanoseconds: bigint): number | string {
   const microseconds = (nanoseconds < 0n ? nanoseconds - 999n : nanoseconds) / 1000n;
   // The fraction is cut towards zero, so the nudge points away from it.
   const nudge = nanoseconds < 0n ? -0.25 : 0.25;
   const seconds = Number(microseconds / 1_000_000n) + (Number(microseconds % 1_000_000n) + nudge) / 1e6;
-  return nanoseconds < 0n ? String(seconds) : seconds;
+  return nanoseconds < 0n
+    ? String(Math.max(seconds, -FARTHEST_SECONDS))
+    : Math.min(seconds, FARTHEST_SECONDS);
 }
 
 export const disk = {
