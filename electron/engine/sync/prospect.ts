@@ -13,12 +13,13 @@ import type { Remote, Scan } from '../remote/remote.ts';
 import { maxPathBytes } from '../store/layout.ts';
 import type { State } from '../store/state.ts';
 import type { Store } from '../store/store.ts';
-import { type FolderEntry, isFile, type LocatedFile } from '../tree/entry.ts';
+import type { FolderEntry, LocatedFile } from '../tree/entry.ts';
 import type { BytePath } from '../tree/names.ts';
 import { Patterns } from '../tree/patterns.ts';
 import { spellTree } from '../tree/spelling.ts';
 import { Drafts } from '../tree/trees.ts';
-import { atRoot, finder, walkFiles } from '../tree/walk.ts';
+import { atRoot, walkFiles } from '../tree/walk.ts';
+import { stillRotted } from '../verify/rotted.ts';
 
 const VERSIONS_OFFERED = 50_000;
 
@@ -57,31 +58,6 @@ export async function scanSource(
   return { trees, head, scan, isWatched: watching(settings) };
 }
 
-/** Drops those that have been mended or rewritten since. */
-async function stillRotted(
-  { trees, head, scan }: Sighting,
-  remote: Remote,
-  known: State['rotted'],
-): Promise<State['rotted']> {
-  const [recorded, now] = [finder(trees, head), finder(trees, scan.root)];
-  const rotted: State['rotted'] = [];
-  for (const suspect of known) {
-    const [good, file] = [recorded(suspect.path), now(suspect.path)];
-    if (
-      !isFile(good) ||
-      !isFile(file) ||
-      file.entry.size !== suspect.size ||
-      String(file.entry.mtime) !== suspect.mtime
-    )
-      continue;
-    // Over SFTP, asking would download it at every sync. The next verify of the source settles it.
-    const [answer] = remote.computer && file.entry.stamp !== suspect.stamp ? await remote.hash([file]) : [];
-    if (typeof answer !== 'object' || answer.hash !== good.entry.hash)
-      rotted.push({ ...suspect, stamp: file.entry.stamp });
-  }
-  return rotted;
-}
-
 function* offers(store: Store, { trees, head }: Trees): Generator<Local> {
   for (const file of walkFiles(trees, atRoot(head))) yield asLocal(file);
   yield* store.catalog.recentVersions(VERSIONS_OFFERED);
@@ -101,15 +77,10 @@ export async function prospect(
 ): Promise<Prospect> {
   const { trees, head, scan } = sighting;
   meter.begin('comparing');
-  const rotted = accept ? [] : await stillRotted(sighting, remote, store.state.rotted);
+  const { rotted, root } = await stillRotted(sighting, remote, accept ? [] : store.state.rotted);
   const unread = new Map<BytePath, Unread['cause']>(scan.unread.map(({ path, cause }) => [path, cause]));
   for (const { path } of rotted) unread.set(path, 'rotted');
-  const target = spellTree(
-    trees,
-    head,
-    keeping(trees, head, scan.root, new Set(unread.keys())),
-    store.traits,
-  );
+  const target = spellTree(trees, head, keeping(trees, head, root, new Set(unread.keys())), store.traits);
   const sides = { trees, head, target };
   const nothingHere = head.tree.files === 0 && (store.catalog.head()?.number ?? 0) <= 1;
   const library = new Library(nothingHere ? [] : wanted(sides), () => offers(store, sides));

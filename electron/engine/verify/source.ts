@@ -22,11 +22,14 @@ export interface Comparison {
   /** Other content under the same size and date. */
   rotted: State['rotted'];
   unreadable: BytePath[];
+  /** Found rotted earlier, and now moved, unreadable or otherwise not compared. The next sync follows them up. */
+  unsettled: State['rotted'];
 }
 
 export async function compareWithSource(
   remote: Remote,
   { trees, head, scan }: Sighting,
+  known: State['rotted'],
   meter: Meter,
 ): Promise<Comparison> {
   const unreadable = scan.unread.map(({ path }) => path);
@@ -67,5 +70,8 @@ export async function compareWithSource(
       sum(guesses, ({ file }) => file.entry.size),
     );
   }
-  return { changed: [...changed], rotted, unreadable };
+  const unsettled = known.filter(
+    ({ path }) => changed.has(path) || unreadable.some((unread) => `${path}/`.startsWith(`${unread}/`)),
+  );
+  return { changed: [...changed], rotted, unreadable, unsettled };
 }

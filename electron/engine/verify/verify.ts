@@ -90,18 +90,12 @@ class Verify {
     const repaired = found.filter((problem) => !left.has(keyOf(problem)));
 
     const compare = (remote: Remote, sighting: Sighting): Promise<Comparison> =>
-      compareWithSource(remote, sighting, meter);
+      compareWithSource(remote, sighting, readState(layout).rotted, meter);
     const comparison = options.source
       ? await reading(layout, (catalog) => this.onServer(catalog, compare))
       : undefined;
     const all = [...problems, ...(comparison ? sourceProblems(comparison) : [])];
-    if (comparison) {
-      // A rotten file that cannot be read today is still rotten when it can.
-      const unsettled = readState(layout).rotted.filter(({ path }) =>
-        comparison.unreadable.some((unread) => `${path}/`.startsWith(`${unread}/`)),
-      );
-      record(all, { rotted: [...comparison.rotted, ...unsettled] });
-    }
+    if (comparison) record(all, { rotted: [...comparison.rotted, ...comparison.unsettled] });
     const totals = { files, bytes, seconds: meter.seconds, wireBytes: meter.wireBytes() };
     if (store)
       logRun(layout, {
