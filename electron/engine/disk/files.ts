@@ -36,13 +36,18 @@ export function readWhole(path: BytePath): Buffer | undefined {
   }
 }
 
-/** After a power cut, the file is the old one or the new one. */
-export function writeAtomically(path: BytePath, data: Buffer | string): void {
-  const draft = `${path}.new` as BytePath;
-  withFile(draft, 'replace', (file) => {
+export const draftOf = (path: BytePath): BytePath => `${path}.new` as BytePath;
+
+export function writeFlushed(path: BytePath, data: Buffer | string): void {
+  withFile(path, 'replace', (file) => {
     disk.write(file, Buffer.from(data));
     disk.fsync(file);
   });
+}
+
+/** After a power cut, the file is the old one or the new one. */
+export function writeAtomically(path: BytePath, data: Buffer | string, draft = draftOf(path)): void {
+  writeFlushed(draft, data);
   disk.rename(draft, path);
   flushFolder(parentOf(path));
 }

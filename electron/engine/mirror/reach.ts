@@ -10,6 +10,9 @@ import { parseSource } from '../ssh/source.ts';
 import type { Registration } from './registry.ts';
 import type { Settings } from './settings.ts';
 
+/** How long a sync that has lost its connection may spend on a new one, to run the command after. */
+const TIDY_UP_MS = 15_000;
+
 export interface Route {
   settings: Pick<Settings, 'source' | 'transport'>;
   registration: Pick<Registration, 'sshConfig' | 'beforeSync' | 'afterSync'>;
@@ -38,20 +41,18 @@ export async function withSource<Result>(
   const source = parseSource(settings.source);
   const acceptedHostKeys = join(home, 'known_hosts');
   meter.begin('connecting');
-  const connection = await connect(source, {
-    sshConfig: registration.sshConfig,
-    acceptedHostKeys,
-    hostKey,
-    askSecret,
-    signal,
-  });
+  const route = { sshConfig: registration.sshConfig, acceptedHostKeys, hostKey };
+  const connection = await connect(source, { ...route, askSecret, signal });
   meter.wireBytes = () => connection.wireBytes();
   let remote: Remote | undefined;
   const tidyUp = async (): Promise<void> => {
     if (!registration.afterSync) return;
     // The helper holds the tree open, and a file-system snapshot cannot be removed until it lets go.
     await remote?.close();
-    await runOnServer(connection, registration.afterSync, 'after');
+    if (!connection.failure()) return runOnServer(connection, registration.afterSync, 'after');
+    // A snapshot left behind by a cancel or a cut link could fail every later command before.
+    const second = await connect(source, { ...route, signal: AbortSignal.timeout(TIDY_UP_MS) });
+    await runOnServer(second, registration.afterSync, 'after').finally(() => second.close());
   };
   try {
     let result: Result;

@@ -33,5 +33,7 @@ TO RECOVER WITH LIFEBOAT, which checks every file and can go back to an earlier 
       lifeboat history "${name}"
       lifeboat restore "${name}" NEW-FOLDER
 `,
+    // Were the disk unplugged just now, a draft beside the README would land on the disk beneath.
+    layout.draftReadme,
   );
 }

@@ -1,16 +1,14 @@
 // The write order: data, flush, journal, renames, snapshot. Before the journal nothing has happened; after it,
 // everything will, whether this process lives or not.
-import { plural } from '#shared/format.ts';
 import type { ChangeCounts } from '#shared/reports.ts';
 import { flushAll } from '../disk/flush.ts';
 import type { Meter } from '../meter.ts';
 import { isoTime } from '../time.ts';
-import { hashOf } from '../tree/entry.ts';
-import { type BytePath, display } from '../tree/names.ts';
+import type { BytePath } from '../tree/names.ts';
 import type { Drafts } from '../tree/trees.ts';
 import { catchUp, draftRecord, nextRecordNumber, treesUnder } from './books.ts';
 import { writeJournal } from './journal.ts';
-import { isLitter } from './litter.ts';
+import { reportLosses } from './losses.ts';
 import { Preparation, type Step } from './prepare.ts';
 import { replay } from './replay.ts';
 import type { Snapshot } from './snapshot.ts';
@@ -45,16 +43,6 @@ function snapshotFor(
   return { ...details, number: (head?.number ?? 0) + 1, top, files, bytes, changes: prepared.counts };
 }
 
-function reportLosses(store: Store, { lost }: Preparation): void {
-  const change = { lost: [...new Set([...store.state.lost, ...lost.map(({ entry }) => hashOf(entry))])] };
-  const named = lost.filter(({ path }) => !isLitter(path));
-  if (named[0]) {
-    const files = `${plural(named.length, 'file')}, such as ${display(named[0].path)}`;
-    const message = `History lacks the last version of ${files}: it was edited or removed in current/ before the server's change arrived.`;
-    store.notify('version-lost', message, change);
-  } else if (lost.length > 0) store.update(change);
-}
-
 /** `details` is undefined for a repair, which leaves the snapshots as they are. */
 export async function commit(
   store: Store,
@@ -79,16 +67,17 @@ export async function commit(
     );
     draftRecord(layout, { checkpoint: record === 1, snapshots: [snapshot], dropped: [] }, trees);
   }
-  reportLosses(store, prepared);
+  reportLosses(store, prepared.lost);
   await flushAll(layout.root, prepared.unflushed);
   const journal = { record, setAside: isoTime().replaceAll(':', '-') as BytePath, clearances, touches };
   writeJournal(layout, journal);
-  const setAside = await replay(layout, journal);
+  const { setAside, lost, uncarried } = await replay(layout, journal);
+  reportLosses(store, lost);
   catchUp(layout, catalog);
   return {
     added: snapshot?.number === headNumber ? undefined : snapshot?.number,
     changes: counts,
     setAside,
-    missing: prepared.uncarried,
+    missing: prepared.uncarried + uncarried,
   };
 }

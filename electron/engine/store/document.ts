@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import { hasCode } from '#shared/errors.ts';
-import { readWhole, writeAtomically } from '../disk/files.ts';
+import { disk } from '../disk/disk.ts';
+import { draftOf, readWhole, writeFlushed } from '../disk/files.ts';
+import { flushFolder } from '../disk/flush.ts';
 import { sha256 } from '../hash.ts';
 import { decodeText } from '../text.ts';
-import type { BytePath } from '../tree/names.ts';
+import { type BytePath, parentOf } from '../tree/names.ts';
 
 const twinsOf = (path: BytePath): BytePath[] => [path, `${path}.copy` as BytePath];
 
@@ -17,7 +19,10 @@ const unaltered = z.custom<unknown>((value) => {
 export function writeDocument(path: BytePath, value: unknown): void {
   const json = JSON.stringify(value);
   const text = `${JSON.stringify({ ...(JSON.parse(json) as object), checksum: sha256(json) }, undefined, 1)}\n`;
-  for (const twin of twinsOf(path)) writeAtomically(twin, text);
+  // Both drafts come first, so that a full disk changes neither twin.
+  for (const twin of twinsOf(path)) writeFlushed(draftOf(twin), text);
+  for (const twin of twinsOf(path)) disk.rename(draftOf(twin), twin);
+  flushFolder(parentOf(path));
 }
 
 export function readJson<Value>(path: BytePath, schema: z.ZodType<Value>): Value | undefined {
@@ -39,6 +44,8 @@ export function readDocument<Value>(path: BytePath, schema: z.ZodType<Value>): V
   return undefined;
 }
 
+/** A kill between the two renames of a first write leaves the second twin as its draft, which is no damage. */
 export function isDocumentSound(path: BytePath, schema: z.ZodType): boolean {
-  return twinsOf(path).every((twin) => readJson(twin, unaltered.pipe(schema)) !== undefined);
+  const asFound = (twin: BytePath): BytePath => (twin === path || disk.lstat(twin) ? twin : draftOf(twin));
+  return twinsOf(path).every((twin) => readJson(asFound(twin), unaltered.pipe(schema)) !== undefined);
 }

@@ -22,6 +22,8 @@ const PRIVATE_PARTS = {
   leftovers: 'staging/left',
   receipts: 'staging/receipts',
   draftRecord: 'staging/record',
+  draftVersion: 'staging/version',
+  draftReadme: 'README.new',
   journal: 'journal',
   clearedJournal: 'journal.cleared',
 } as const;

@@ -2,9 +2,7 @@
 import type { Stats } from 'node:fs';
 import type { ChangeCounts } from '#shared/reports.ts';
 import { disk } from '../disk/disk.ts';
-import { makeFolders } from '../disk/files.ts';
-import { hashFile } from '../disk/source.ts';
-import { isLinkTo, makeLink, mirrorMode, sameDate, type Traits } from '../disk/traits.ts';
+import { isLinkTo, makeLink, mirrorMode, type Traits } from '../disk/traits.ts';
 import { EMPTY_HASH, type Hash } from '../hash.ts';
 import type { Meter } from '../meter.ts';
 import { type Change, diff } from '../tree/diff.ts';
@@ -16,13 +14,16 @@ import {
   type LocatedFile,
   sameEntry,
 } from '../tree/entry.ts';
-import { ancestorsOf, type BytePath, join, nameOf, parentOf } from '../tree/names.ts';
+import { ancestorsOf, type BytePath, join, parentOf } from '../tree/names.ts';
 import type { Patterns } from '../tree/patterns.ts';
 import type { TreeReader } from '../tree/trees.ts';
 import { finder } from '../tree/walk.ts';
-import { hasVersion, versionPath } from './history.ts';
+import { Archivist } from './archivist.ts';
+import { hasVersion } from './history.ts';
 import type { Clearance, Seen, Touch } from './journal.ts';
 import type { Layout } from './layout.ts';
+import { Lookout } from './lookout.ts';
+import type { Loss } from './losses.ts';
 import type { Staging } from './staging.ts';
 import type { Survey } from './survey.ts';
 
@@ -46,15 +47,16 @@ export class Preparation {
   readonly counts: ChangeCounts = { added: 0, changed: 0, removed: 0, moved: 0 };
   /** Whether anything but stamps differs. */
   changed = false;
-  /** Versions that should go into history, but were no longer in `current/` to be taken. */
-  readonly lost: LocatedFile[] = [];
+  readonly lost: Loss[] = [];
   /** Files that were to be carried, but had been edited or removed since the survey. */
   uncarried = 0;
   readonly unflushed: BytePath[] = [];
   private readonly fileTouches: Touch[] = [];
   private readonly folders = new Map<BytePath, Located>();
   private readonly made = new Set<BytePath>();
-  private readonly historyFolders = new Set<BytePath>();
+  private readonly lookout: Lookout;
+  private readonly archivist: Archivist;
+  private stagedIndex: { paths: Set<BytePath>; places: Map<Hash, BytePath> } | undefined;
 
   constructor(
     private readonly layout: Layout,
@@ -62,7 +64,10 @@ export class Preparation {
     private readonly staging: Staging,
     private readonly step: Step,
     private readonly meter: Meter,
-  ) {}
+  ) {
+    this.lookout = new Lookout(layout.current, traits, meter);
+    this.archivist = new Archivist(layout, meter);
+  }
 
   get touches(): Touch[] {
     const deepestFirst = [...this.folders.values()].sort((a, b) => b.place.length - a.place.length);
@@ -100,7 +105,15 @@ export class Preparation {
     const needed = new Set([...ancestorsOf([...places, ...this.made]), ...this.made]);
     for (const file of staged) this.unflushed.push(join(this.layout.staged, file.place));
     for (const folder of this.staging.keepFolders(needed)) this.unflushed.push(folder);
-    if (this.historyFolders.size > 0) this.unflushed.push(this.layout.history);
+    this.unflushed.push(...this.archivist.unflushed);
+  }
+
+  /** Made only on demand, since a first copy has the most files and never asks. */
+  private get staged(): NonNullable<Preparation['stagedIndex']> {
+    return (this.stagedIndex ??= {
+      paths: new Set(this.step.staged.map(({ path }) => path)),
+      places: new Map(this.step.staged.map(({ place, entry }) => [hashOf(entry), place])),
+    });
   }
 
   private count({ before, after }: Change, destinations: Set<BytePath>): void {
@@ -114,6 +127,9 @@ export class Preparation {
   private async prepare({ before, after }: Change): Promise<void> {
     if (after?.entry.kind === 'folder') this.folders.set(after.path, after);
     if (isFile(before) && isFile(after) && before.entry.hash === after.entry.hash) {
+      // Only fetching it showed the content to be the same. Placing it would pass the old file off as an edit.
+      if (this.staged.paths.has(after.path) && (await this.lookout.intact(before, 'content')))
+        disk.unlink(join(this.layout.staged, after.place));
       if (!sameEntry(before.entry, after.entry)) await this.retouch(before, after);
       return;
     }
@@ -127,37 +143,43 @@ export class Preparation {
     if (entry.kind === 'folder') return void this.clearances.push({ action: 'remove-folder', place });
     if (entry.kind === 'link') {
       const path = join(this.layout.current, place);
-      const stats = disk.lstat(path);
+      const stats = this.lookout.lstat(place);
       const ours = stats && isLinkTo(entry.target, path, stats, this.traits);
       return void this.clearances.push(
         ours ? { action: 'drop', place, seen: seenAs(stats) } : { action: 'set-aside', place },
       );
     }
-    const hash = hashOf(entry);
-    const to = this.step.carried.get(item.path);
-    const isScratch = this.step.scratch.covers(item.path);
-    // History files a version under its hash, so what goes in is read first: an edit may have kept size and date.
-    const stats = await this.intact({ ...item, entry }, to !== undefined || isScratch);
-    if (!stats) {
-      this.clearances.push({ action: 'set-aside', place });
-      if (to) this.uncarried++;
-      else if (!isScratch && hash !== EMPTY_HASH && !hasVersion(this.layout, hash))
-        this.lost.push({ ...item, entry });
-    } else if (to)
-      this.clearances.push({ action: 'carry', place, seen: seenAs(stats), hash, to: this.touchFor(to) });
-    else if (isScratch) this.clearances.push({ action: 'drop', place, seen: seenAs(stats) });
-    else {
-      this.makeHistoryFolder(hash);
-      this.clearances.push({ action: 'retire', place, seen: seenAs(stats), hash });
-    }
+    this.clearances.push(await this.clearanceFor({ ...item, entry }));
   }
 
-  /** Now rather than in the replay, so that a full disk stops the commit before it has begun. */
-  private makeHistoryFolder(hash: Hash): void {
-    const name = nameOf(parentOf(versionPath(this.layout, hash)));
-    if (!this.historyFolders.has(name))
-      makeFolders(this.layout.private, join(nameOf(this.layout.history), name));
-    this.historyFolders.add(name);
+  private async clearanceFor(file: LocatedFile): Promise<Clearance> {
+    const { path, place } = file;
+    const hash = hashOf(file.entry);
+    const to = this.step.carried.get(path);
+    const retires = !to && !this.step.scratch.covers(path);
+    // History files a version under its hash, so what goes in is read first.
+    const stats = await this.lookout.intact(file, retires ? 'content' : 'date');
+    if (stats) {
+      const seen = seenAs(stats);
+      if (to) return { action: 'carry', place, seen, hash, to: this.touchFor(to) };
+      if (retires && stats.nlink <= 1) {
+        this.archivist.makeFolderFor(hash);
+        return { action: 'retire', place, seen, hash };
+      }
+      // Someone has made a hard link to it, through which a version in history could be edited.
+      if (!retires || (await this.archivist.copyIn(join(this.layout.current, place), hash)))
+        return { action: 'drop', place, seen };
+    }
+    if (to) this.uncarried++;
+    else if (retires && !(await this.rescue(hash))) this.lost.push({ path, hash });
+    return { action: 'set-aside', place };
+  }
+
+  /** A version that is gone from its place may have just been fetched for another. */
+  private async rescue(hash: Hash): Promise<boolean> {
+    if (hash === EMPTY_HASH || hasVersion(this.layout, hash)) return true;
+    const twin = this.staged.places.get(hash);
+    return twin !== undefined && this.archivist.copyIn(join(this.layout.staged, twin), hash);
   }
 
   /** Stages a link or a folder. */
@@ -172,17 +194,8 @@ export class Preparation {
   }
 
   private async retouch(before: LocatedFile, after: LocatedFile): Promise<void> {
-    const stats = await this.intact(before, true);
+    const stats = await this.lookout.intact(before, 'date');
     if (stats) this.fileTouches.push({ ...this.touchFor(after), seen: seenAs(stats) });
-  }
-
-  /** Looks again, since the survey may be hours old. Undefined unless the file is as recorded. */
-  private async intact({ place, entry }: LocatedFile, trustDate: boolean): Promise<Stats | undefined> {
-    const path = join(this.layout.current, place);
-    const stats = disk.lstat(path);
-    if (!stats?.isFile() || stats.size !== entry.size) return undefined;
-    if (trustDate && sameDate(stats, entry, this.traits)) return stats;
-    return (await hashFile(path, this.meter)) === entry.hash ? stats : undefined;
   }
 
   private touchFor({ place, entry }: Located): Touch {

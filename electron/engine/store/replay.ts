@@ -5,9 +5,10 @@ import type { Stats } from 'node:fs';
 import { disk } from '../disk/disk.ts';
 import { listIfPresent, makeFolders, unlockFolder } from '../disk/files.ts';
 import { flushAll, flushFolder } from '../disk/flush.ts';
+import { EMPTY_HASH } from '../hash.ts';
 import { ancestorsOf, type BytePath, join, nameOf, parentOf, ROOT } from '../tree/names.ts';
 import { publishRecord } from './books.ts';
-import { versionPath } from './history.ts';
+import { hasVersion, versionPath } from './history.ts';
 import {
   type Clearance,
   type Journal,
@@ -17,7 +18,17 @@ import {
   type Touch,
 } from './journal.ts';
 import type { Layout } from './layout.ts';
-import { isLitter } from './litter.ts';
+import type { Loss } from './losses.ts';
+import { evict } from './set-aside.ts';
+
+/** What came of meddling in `current/`. */
+export interface Replayed {
+  /** The places of the local edits that were in the way. */
+  setAside: BytePath[];
+  lost: Loss[];
+  /** Files that were no longer there to be moved. */
+  uncarried: number;
+}
 
 const matches = (stats: Stats, [size, mtimeMs]: Seen): boolean =>
   !stats.isDirectory() && stats.size === size && stats.mtimeMs === mtimeMs;
@@ -28,7 +39,7 @@ function touch(path: BytePath, { mode, mtime }: Touch): void {
 }
 
 class Replay {
-  readonly setAside: BytePath[] = [];
+  readonly result: Replayed = { setAside: [], lost: [], uncarried: 0 };
   private readonly entered = new Map<BytePath, boolean>();
   private readonly unflushed = new Set<BytePath>();
 
@@ -39,7 +50,7 @@ class Replay {
 
   async run(cleared: boolean): Promise<void> {
     const { layout, journal } = this;
-    makeFolders(layout.root, nameOf(layout.current));
+    this.reinstateCurrent();
     if (!cleared) {
       for (const clearance of journal.clearances) this.clear(clearance);
       await this.flush();
@@ -56,6 +67,15 @@ class Replay {
     flushFolder(layout.private);
   }
 
+  private reinstateCurrent(): void {
+    const { layout } = this;
+    if (disk.lstat(layout.current)?.isDirectory()) return;
+    this.evict(ROOT);
+    // By way of `.lifeboat`, so that if the disk is unplugged, nothing appears on the disk beneath.
+    disk.rename(makeFolders(layout.private, nameOf(layout.current)), layout.current);
+    this.unflushed.add(layout.root);
+  }
+
   /** Whether a place is a real folder all the way down: someone may have put a link there. Makes it writable. */
   private enter(place: BytePath): boolean {
     let real = this.entered.get(place);
@@ -70,57 +90,42 @@ class Replay {
 
   private clear(step: Clearance): void {
     const path = join(this.layout.current, step.place);
-    const stats = this.enter(parentOf(step.place)) ? disk.lstat(path) : undefined;
-    this.unflushed.add(parentOf(path));
-    if (step.action === 'retire') this.unflushed.add(parentOf(versionPath(this.layout, step.hash)));
+    const reachable = this.enter(parentOf(step.place));
+    const stats = reachable ? disk.lstat(path) : undefined;
+    if (reachable) this.unflushed.add(parentOf(path));
+    if (step.action === 'retire') return this.retire(step, stats);
     if (step.action === 'carry') return this.carry(step, stats);
     if (!stats) return;
-    if (step.action === 'retire' && matches(stats, step.seen))
-      disk.rename(path, versionPath(this.layout, step.hash));
-    else if (step.action === 'drop' && matches(stats, step.seen)) disk.unlink(path);
+    if (step.action === 'drop' && matches(stats, step.seen)) disk.unlink(path);
     else if (step.action === 'remove-folder' && this.enter(step.place)) {
       for (const name of disk.list(path)) this.evict(join(step.place, name));
       disk.rmdir(path);
     } else this.evict(step.place);
   }
 
-  private carry(
-    { place, seen, to }: Extract<Clearance, { action: 'carry' }>,
-    stats: Stats | undefined,
-  ): void {
+  private retire({ place, seen, hash }: Extract<Clearance, { action: 'retire' }>, stats?: Stats): void {
+    const { layout } = this;
+    this.unflushed.add(parentOf(versionPath(layout, hash)));
+    if (stats && matches(stats, seen))
+      return disk.rename(join(layout.current, place), versionPath(layout, hash));
+    if (stats) this.evict(place);
+    if (hash !== EMPTY_HASH && !hasVersion(layout, hash)) this.result.lost.push({ path: place, hash });
+  }
+
+  private carry({ place, seen, to }: Extract<Clearance, { action: 'carry' }>, stats?: Stats): void {
     const staged = join(this.layout.staged, to.place);
     if (stats && matches(stats, seen)) disk.rename(join(this.layout.current, place), staged);
     else if (stats) this.evict(place);
     if (disk.lstat(staged)) touch(staged, to);
-    this.unflushed.add(parentOf(staged));
+    else this.result.uncarried++;
+    this.unflushed.add(staged).add(parentOf(staged));
   }
 
-  /** Moves out something that Lifeboat did not put there. */
   private evict(place: BytePath): void {
-    const path = join(this.layout.current, place);
-    const stats = disk.lstat(path);
-    if (!stats) return;
-    if (stats.isFile() && isLitter(place)) return disk.unlink(path);
-    if (stats.isDirectory()) unlockFolder(path, stats.mode);
-    const kept = this.freePlace(place);
-    makeFolders(this.layout.private, parentOf(kept));
-    disk.rename(path, join(this.layout.private, kept));
+    const kept = evict(this.layout, this.journal.setAside, place);
+    if (!kept) return;
     for (const folder of ancestorsOf([kept])) this.unflushed.add(join(this.layout.private, folder));
-    this.setAside.push(place);
-  }
-
-  /** A second edit at one place, or under a link that was set aside, goes into a folder of its own. */
-  private freePlace(place: BytePath): BytePath {
-    for (let attempt = 0; ; attempt++) {
-      const batch = join(
-        nameOf(this.layout.setAside),
-        this.journal.setAside + (attempt > 0 ? `-${attempt}` : ''),
-      );
-      const kept = join(batch, place);
-      const at = (relative: BytePath): Stats | undefined => disk.lstat(join(this.layout.private, relative));
-      if (!at(kept) && [...ancestorsOf([kept])].every((folder) => at(folder)?.isDirectory() ?? true))
-        return kept;
-    }
+    this.result.setAside.push(place || nameOf(this.layout.current));
   }
 
   /** Moves what is staged into place: a folder that is new goes whole. */
@@ -160,20 +165,20 @@ class Replay {
   }
 }
 
-/** Returns the places of the local edits that were in the way. */
-export async function replay(layout: Layout, journal: Journal): Promise<BytePath[]> {
+export async function replay(layout: Layout, journal: Journal): Promise<Replayed> {
   const run = new Replay(layout, journal);
   await run.run(!disk.lstat(layout.journal));
-  return run.setAside;
+  return run.result;
 }
 
 /** Finishes a commit that was cut short. It needs no network. */
-export async function rollForward(layout: Layout): Promise<void> {
+export async function rollForward(layout: Layout): Promise<Replayed | undefined> {
   const path = pendingJournalPath(layout);
-  if (!path) return;
+  if (!path) return undefined;
   const journal = readJournal(path);
-  if (journal) await replay(layout, journal);
+  if (journal) return replay(layout, journal);
   // With its journal rotted, the commit is given up. Nothing is lost: to the old snapshot, whatever was moved
   // already is a missing or an extra file, and those the next sync mends.
-  else disk.unlink(path);
+  disk.unlink(path);
+  return undefined;
 }

@@ -1,6 +1,6 @@
 // New content waits in `staging/new`, laid out as it will be in `current/`, so that a new folder is committed by
 // one rename. By the time of a commit only confirmed files are there. Everything else is in `staging/left`.
-import { sum } from '../collections.ts';
+import { append, sum } from '../collections.ts';
 import { disk } from '../disk/disk.ts';
 import { leavesOf, listIfPresent, makeFolders, readWhole, removeAll, withFile } from '../disk/files.ts';
 import { mirrorMode, type Traits } from '../disk/traits.ts';
@@ -12,6 +12,11 @@ import type { Layout } from './layout.ts';
 export interface Receipt {
   length: number;
   hash: Hash;
+}
+
+export interface Leftover {
+  path: BytePath;
+  size: number;
 }
 
 const versionKey = ({ path, entry }: LocatedFile): string =>
@@ -33,7 +38,7 @@ export class Staging {
   /** The folders made since the last commit. */
   private readonly folders = new Set<BytePath>();
   private hasLeftovers: boolean;
-  private receipts: Map<string, Receipt> | undefined;
+  private receipts: Map<string, Receipt[]> | undefined;
 
   /** Only with no journal pending: that would own what is staged. */
   constructor(private readonly layout: Layout) {
@@ -66,7 +71,7 @@ export class Staging {
   }
 
   /** What an earlier attempt left for a place. It may be of any version, or cut short. */
-  leftover(place: BytePath): { path: BytePath; size: number } | undefined {
+  leftover(place: BytePath): Leftover | undefined {
     const path = join(this.layout.leftovers, place);
     const stats = this.hasLeftovers ? disk.lstat(path) : undefined;
     return stats?.isFile() ? { path, size: stats.size } : undefined;
@@ -106,15 +111,16 @@ export class Staging {
     withFile(this.layout.receipts, 'append', (log) => disk.write(log, line));
   }
 
-  receiptFor(file: LocatedFile): Receipt | undefined {
+  /** The latest that a leftover of this size can still honour: a power cut or a full disk may have shortened it. */
+  receiptFor(file: LocatedFile, size: number): Receipt | undefined {
     if (!this.receipts) {
       const text = readWhole(this.layout.receipts)?.toString('latin1') ?? '';
       this.receipts = new Map();
       for (const [, key = '', length, hash = ''] of text.matchAll(/([\da-f]{32}) (\d+) ([\da-f]{64})\n/g)) {
-        this.receipts.set(key, { length: Number(length), hash });
+        append(this.receipts, key, { length: Number(length), hash });
       }
     }
-    return this.receipts.get(versionKey(file));
+    return this.receipts.get(versionKey(file))?.findLast(({ length }) => length <= size);
   }
 
   discardLeftovers(): void {

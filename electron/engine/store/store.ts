@@ -1,26 +1,42 @@
-import { hasCode } from '#shared/errors.ts';
+import { hasCode, LifeboatError } from '#shared/errors.ts';
 import type { Notice } from '#shared/status.ts';
+import { disk } from '../disk/disk.ts';
 import type { Traits } from '../disk/traits.ts';
 import { DAY_MS, isoTime } from '../time.ts';
 import type { FolderEntry } from '../tree/entry.ts';
+import { type BytePath, display } from '../tree/names.ts';
 import { catalogForWriting } from './books.ts';
 import type { Catalog } from './catalog.ts';
 import { writeDocument } from './document.ts';
 import type { Layout } from './layout.ts';
 import { type Lock, lockMirror } from './lock.ts';
+import { reportLosses } from './losses.ts';
 import { rebuildBooks } from './rebuild.ts';
-import { rollForward } from './replay.ts';
+import { type Replayed, rollForward } from './replay.ts';
 import { rootOf } from './snapshot.ts';
 import { readState, type State } from './state.ts';
 
 const NOTICE_DAYS = 30;
 const MAX_NOTICES = 20;
 
+/** A disk that goes away shows as any number of errors, all of which should say the same thing. */
+function explainIfUnplugged(layout: Layout, error: unknown): unknown {
+  try {
+    if (disk.lstat(layout.private)) return error;
+  } catch {
+    // A disk that was pulled out and is still mounted answers every call with an error.
+  }
+  const message = `The disk that holds ${display(layout.root)} went away; plug it in again, and the next run carries on.`;
+  return new LifeboatError('unavailable', message);
+}
+
 /** A mirror's folder in the hands of its one writer, with any interrupted commit finished. */
 export class Store {
   state: State;
   /** The notices that this run raised. */
   readonly notices: Notice[] = [];
+  /** The local edits that were in the way of the interrupted commit. */
+  setAside: BytePath[] = [];
   private opened: Catalog | undefined;
 
   private constructor(
@@ -38,12 +54,18 @@ export class Store {
     const lock = await lockMirror(layout);
     let store: Store | undefined;
     try {
-      await rollForward(layout);
+      const replayed = await rollForward(layout);
       store = new Store(layout, traits, lock);
+      if (replayed) store.note(replayed);
       return await job(store);
+    } catch (error) {
+      throw explainIfUnplugged(layout, error);
     } finally {
-      store?.closeCatalog();
-      lock.release();
+      try {
+        store?.closeCatalog();
+      } finally {
+        lock.release();
+      }
     }
   }
 
@@ -93,6 +115,12 @@ export class Store {
       ...change,
       notices: [...this.state.notices.filter((old) => old.message !== message), notice],
     });
+  }
+
+  private note({ setAside, lost, uncarried }: Replayed): void {
+    this.setAside = setAside;
+    reportLosses(this, lost);
+    if (uncarried > 0) this.update({ unmended: this.state.unmended + uncarried });
   }
 
   private closeCatalog(): void {

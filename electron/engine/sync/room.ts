@@ -3,11 +3,26 @@ import { diskFull } from '../disk/disk.ts';
 import { freeUp } from '../history/prune.ts';
 import type { Meter } from '../meter.ts';
 import type { Mirror } from '../mirror/mirror.ts';
+import { arrivals } from '../plan/arrivals.ts';
+import type { Plan } from '../plan/plan.ts';
+import { dropLeftoversExcept } from '../store/leftovers.ts';
 import type { Staging } from '../store/staging.ts';
 import type { Store } from '../store/store.ts';
+import type { Survey } from '../store/survey.ts';
+import type { LocatedFile } from '../tree/entry.ts';
+import { untrusted } from './local.ts';
 
 /** Where the server cannot say which files are sparse, a huge one may need next to no room. */
 const SURELY_DENSE_BYTES = 1 << 30;
+
+/** Leftovers count as room, which holds only for those that this sync will take up. */
+export function dropUnwantedLeftovers({ layout }: Store, plan: Plan, found: Survey): void {
+  function* wanted(): Generator<LocatedFile> {
+    yield* untrusted(found);
+    for (const { after } of arrivals(plan)) yield after;
+  }
+  dropLeftoversExcept(layout, wanted());
+}
 
 /** Refuses a sync that cannot fit, before it has cost any time on the line. Returns the size of the work. */
 export async function makeRoom(

@@ -1,4 +1,4 @@
-import { toFailure } from '#shared/errors.ts';
+import { hasCode, toFailure } from '#shared/errors.ts';
 import type { SyncReport } from '#shared/reports.ts';
 import type { Context } from '../context.ts';
 import { noticeQuiet } from '../guard/notices.ts';
@@ -7,7 +7,7 @@ import { Meter } from '../meter.ts';
 import { loadMirror, type Mirror } from '../mirror/mirror.ts';
 import { withSource } from '../mirror/reach.ts';
 import { writeReadme } from '../mirror/readme.ts';
-import { isLitter } from '../store/litter.ts';
+import { giveBackRoom } from '../store/leftovers.ts';
 import { logRun } from '../store/log.ts';
 import { snapshotId } from '../store/snapshot.ts';
 import { EXAMPLES, type State } from '../store/state.ts';
@@ -15,9 +15,10 @@ import { Store } from '../store/store.ts';
 import { isoTime } from '../time.ts';
 import { display } from '../tree/names.ts';
 import { refuseIfPaused } from './lander.ts';
-import { checkCopy, untrusted } from './local.ts';
+import { checkCopy, countUnmended } from './local.ts';
 import { notesOn } from './notes.ts';
 import { prospect, scanSource } from './prospect.ts';
+import { dropUnwantedLeftovers } from './room.ts';
 import { Run } from './run.ts';
 
 export interface SyncOptions {
@@ -74,6 +75,7 @@ class Sync {
         error: toFailure(error),
       } as const;
       for (const record of [
+        () => hasCode(error, 'disk-full') && giveBackRoom(store.layout),
         () => store.update({ ...this.learned, lastSync }),
         () => logRun(store.layout, { job: 'sync', ...lastSync }),
       ]) {
@@ -91,16 +93,19 @@ class Sync {
     const { mirror, store, meter, learned } = this;
     const { accept = false, hostKey } = this.options;
     const checking = checkCopy(store, meter).then((found) => {
-      learned.unmended = untrusted(found).filter(({ path }) => !isLitter(path)).length;
+      learned.unmended = countUnmended(found);
       return found;
     });
     // Awaited below, and again at the end in case the connection failed first.
     const settled = checking.catch(() => undefined);
+    // A command before the sync may freeze the source, and what the scan then reads is as old as that.
+    const frozenAt = mirror.registration.beforeSync ? isoTime() : undefined;
     const work = withSource({ ...mirror, hostKey }, this.context, meter, async (remote) => {
-      const takenAt = isoTime();
+      const takenAt = frozenAt ?? isoTime();
       const sighting = await scanSource(mirror, store, remote, meter);
       const [seen, found] = await Promise.all([prospect(store, sighting, remote, accept, meter), checking]);
       const run = new Run({ mirror, store, remote, prospect: seen, found, takenAt, accept, meter });
+      dropUnwantedLeftovers(store, seen.plan, found);
       return { run, seen, takenAt, transport: remote.transport, hold: (await run.go()) ?? null };
     });
     const { run, seen, takenAt, transport, hold } = await work.finally(() => settled);
@@ -110,7 +115,8 @@ class Sync {
     const mirrored: Partial<State> = {};
     if (!hold) {
       const { clock, volumes } = seen.scan;
-      const unmended = run.unmended + lander.missing;
+      const inDoubt = learned.unmended || lander.missing;
+      const unmended = inDoubt ? countUnmended(await checkCopy(store, meter)) : 0;
       Object.assign(learned, {
         unmended,
         unreadCount: unread.length,
@@ -136,7 +142,7 @@ class Sync {
       seconds: meter.seconds,
       unread,
       notes: hold ? [] : notesOn(seen),
-      setAside: lander.setAside.map(display),
+      setAside: [...store.setAside, ...lander.setAside].map(display),
       notices: store.notices,
       hold,
     };

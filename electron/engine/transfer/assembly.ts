@@ -1,7 +1,7 @@
 import { hasCode } from '#shared/errors.ts';
 import type { Copy, Range } from '../delta/blocks.ts';
 import { disk } from '../disk/disk.ts';
-import { type Content, FileContent, pour } from '../disk/source.ts';
+import { type Content, FileContent, PIECE_BYTES } from '../disk/source.ts';
 import { accepts } from '../disk/traits.ts';
 import { FileWriter } from '../disk/writer.ts';
 import type { Hash } from '../hash.ts';
@@ -89,14 +89,21 @@ export class Assembly implements Want {
 
   private async copy(writer: FileWriter): Promise<void> {
     const { start, end, from } = this.recipe.copies[this.nextCopy++] as Copy;
+    while (writer.length < end) {
+      const length = Math.min(PIECE_BYTES, end - writer.length);
+      this.put(writer, await this.fromBasis(from + writer.length - start, length));
+    }
+  }
+
+  /** A basis that has gone bad leaves a hole. The hash then shows it, and the file is fetched again. */
+  private async fromBasis(offset: number, length: number): Promise<Buffer> {
     try {
       this.basis ??= this.recipe.openBasis();
-      if (this.basis) await pour(this.basis, from, end - start, (data) => this.put(writer, data));
+      if (this.basis) return await this.basis.read(offset, length);
     } catch (error) {
       if (!hasCode(error, 'disk-error')) throw error;
     }
-    // A basis that has gone bad leaves a hole. The hash then shows it, and the file is fetched again.
-    while (writer.length < end) this.put(writer, Buffer.alloc(Math.min(RECEIPT_BYTES, end - writer.length)));
+    return Buffer.alloc(length);
   }
 
   private put(writer: FileWriter, data: Buffer): void {

@@ -2,22 +2,20 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Unread } from '#shared/reports.ts';
 import { gapsIn } from '../delta/blocks.ts';
-import { Matcher, MIN_DELTA_BYTES } from '../delta/matcher.ts';
 import { disk } from '../disk/disk.ts';
-
-import { hashContent, hashFile, tryContent } from '../disk/source.ts';
+import { hashFile } from '../disk/source.ts';
 import { type Hash, hashOfHashes } from '../hash.ts';
 import type { Meter } from '../meter.ts';
 import { askHashes, type Hashes } from '../plan/identify.ts';
 import type { Local } from '../plan/library.ts';
 import { type Delivery, protocolError, type Remote } from '../remote/remote.ts';
-import { copyChecked, fileOpener, localOpeners } from '../store/contents.ts';
+import { copyChecked, localOpeners } from '../store/contents.ts';
 import type { Staging } from '../store/staging.ts';
 import type { Store } from '../store/store.ts';
 import type { FileEntry, LocatedFile } from '../tree/entry.ts';
-import type { BytePath } from '../tree/names.ts';
 import { Assembly } from './assembly.ts';
-import { type Delta, matchAll } from './rounds.ts';
+import { matchAll } from './rounds.ts';
+import { Starter, type Tries } from './start.ts';
 
 const MAX_LOOKS = 3;
 const PAUSE_MS = 250;
@@ -38,13 +36,10 @@ export interface Order {
 /** The entry of what was staged, or why nothing was. */
 export type Outcome = FileEntry | 'vanished' | Unread['cause'];
 
-interface Attempt {
+interface Attempt extends Tries {
   order: Order;
   file: LocatedFile;
   hash: Hash | undefined;
-  /** How often it changed while being read, and how often it came out wrong. */
-  looks: number;
-  mismatches: number;
 }
 
 export class Fetcher {
@@ -66,6 +61,7 @@ export class Fetcher {
       else attempts.push({ order, file, hash: order.lenient ? undefined : hash, looks: 1, mismatches: 0 });
     }
     while (attempts.length > 0) attempts = await this.fetch(attempts, outcomes);
+    if (!this.remote.computer) await this.secondOpinion(outcomes);
     return outcomes;
   }
 
@@ -126,10 +122,24 @@ export class Fetcher {
     });
   }
 
+  /** SFTP gives one error for a file that cannot be read and for one whose place a folder has taken. */
+  private async secondOpinion(outcomes: Map<Order, Outcome>): Promise<void> {
+    const unread = [...outcomes.keys()].filter(
+      (order) => !order.offline && outcomes.get(order) === 'unreadable',
+    );
+    const entries = await this.remote.refresh(unread.map(({ file }) => file));
+    for (const [index, order] of unread.entries())
+      if (entries[index] === 'vanished') outcomes.set(order, 'vanished');
+  }
+
   private async prepare(attempts: Attempt[]): Promise<Assembly[]> {
+    const starter = new Starter(this.store.layout, this.staging, Boolean(this.remote.computer), this.meter);
     const plans = [];
     for (const attempt of attempts)
-      plans.push({ file: attempt.file, ...(await this.startingPoint(attempt)) });
+      plans.push({
+        file: attempt.file,
+        ...(await starter.start(attempt.file, attempt.order.basis, attempt)),
+      });
     if (this.remote.computer)
       await matchAll(
         this.remote.computer,
@@ -147,56 +157,6 @@ export class Fetcher {
       };
       return new Assembly(recipe, this.meter);
     });
-  }
-
-  /**
-   * A first attempt takes what an earlier run left as the start of the file. A second takes the first for its
-   * basis, being mostly right. The third takes nothing on trust.
-   */
-  private async startingPoint({
-    order,
-    file,
-    looks,
-    mismatches,
-  }: Attempt): Promise<{ kept: number; delta?: Delta }> {
-    const { size } = file.entry;
-    const leftover = this.staging.leftover(file.place);
-    const first = looks === 1 && mismatches === 0;
-    let kept = 0;
-    if (leftover && first && leftover.size <= size) {
-      kept = this.remote.computer ? leftover.size : await this.receiptedLength(file, leftover.path);
-      if (kept > 0) disk.rename(leftover.path, this.staging.pathFor(file.place));
-    }
-    if (!this.remote.computer || mismatches >= 2 || size - kept < MIN_DELTA_BYTES) return { kept };
-    const { basis } = order;
-    const useLeftover = leftover && kept === 0 && (!basis || (mismatches > 0 && leftover.size === size));
-    const openers = useLeftover
-      ? [fileOpener(leftover.path, this.meter)]
-      : basis
-        ? localOpeners(this.store.layout, basis.hash, basis.place, this.meter)
-        : [];
-    for (const openBasis of openers) {
-      const basisSize = (await tryContent(openBasis, (content) => Promise.resolve(content.size))) ?? 0;
-      if (basisSize < MIN_DELTA_BYTES) continue;
-      return {
-        kept,
-        delta: {
-          file,
-          openBasis,
-          matcher: new Matcher({ start: kept, end: size }, basisSize, mismatches > 0),
-        },
-      };
-    }
-    return { kept };
-  }
-
-  private async receiptedLength(file: LocatedFile, path: BytePath): Promise<number> {
-    const receipt = this.staging.receiptFor(file);
-    if (!receipt) return 0;
-    const hash = await tryContent(fileOpener(path, this.meter), (content) =>
-      hashContent(content, receipt.length),
-    );
-    return hash === receipt.hash ? receipt.length : 0;
   }
 
   /** One proof covers many files. Where it fails, their own hashes say which of them are wrong. */
