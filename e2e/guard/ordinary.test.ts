@@ -12,6 +12,7 @@ import {
   remove,
   rewrite,
   shots,
+  shout,
   useStudio,
 } from './studio.ts';
 
@@ -155,4 +156,18 @@ test('editing files that were dated in the future never holds', async () => {
   await expectPasses(mirror);
   rewrite(files, edit, LAST_YEAR);
   await expectPasses(mirror);
+});
+
+test('a release whose files all carry one fixed date never holds, though rot among such files does', async () => {
+  const { mirror, files } = await mirrored('helper', (tree) => {
+    const files = shots(tree);
+    rewrite(files, (old) => old, LAST_YEAR);
+    return files;
+  });
+  rewrite(files.slice(0, 20), edit, 'kept');
+  rewrite(files.slice(20, 40), shout, 'kept');
+  expect((await expectPasses(mirror)).notices).toEqual([]);
+  rewrite(files.slice(0, 9), edit, 'kept');
+  rewrite(files.slice(40, 50), shout, 'kept');
+  await expectHeld(mirror, 'silent-change');
 });

@@ -18,7 +18,7 @@ import { lossesIn } from './losses.ts';
 import { earlierVersions } from './past.ts';
 import { isWorthSampling, sampleHarm } from './sample.ts';
 import { type IsWatched, watchedFiles } from './scope.ts';
-import { signOf, type Succession, successionsOf } from './signs.ts';
+import { fixedDates, signOf, type Succession, successionsOf } from './signs.ts';
 import { Strays } from './strays.ts';
 
 /** A replacement, and its new content. */
@@ -37,6 +37,7 @@ export class Watch {
   private readonly now = Date.now();
   private readonly strays: Strays;
   private readonly isCheckedOut: (path: BytePath) => boolean;
+  private readonly fixedDates: Set<bigint>;
   private copy: Evidence['copy'] | undefined;
   private projectedMangled = 0;
 
@@ -49,6 +50,7 @@ export class Watch {
   ) {
     ({ limits: this.limits, isWatched: this.isWatched } = rules);
     this.isCheckedOut = checkedOut(plan);
+    this.fixedDates = fixedDates(plan.replacements);
     this.strays = new Strays(plan.replacements.filter(({ after }) => !plan.hashOf(after)));
     for (const { file, shortLived } of lossesIn(plan, store.catalog, this.isWatched, this.now))
       this.mark('gone', file, shortLived);
@@ -139,7 +141,7 @@ export class Watch {
       const isReverted = after.path === before.path && reverted.has(before.path);
       if (isReverted && entry.mtime > before.entry.mtime && this.isCheckedOut(before.path)) return false;
       // A namesake that turns up in a scratch folder is no next version.
-      const sign = this.isWatched(after.path) ? signOf(change, entry, this.now) : 'gone';
+      const sign = this.isWatched(after.path) ? signOf(change, entry, this.now, this.fixedDates) : 'gone';
       if (isReverted) this.mark('back-in-time', before);
       if (sign) this.mark(sign, before);
       return sign !== 'gone';
