@@ -41,8 +41,6 @@ export interface Circumstances {
 export class Run {
   readonly lander: Lander;
   changedBytes = 0;
-  /** Files that `current/` lacked and still does. */
-  unmended = 0;
   private readonly ledger: Ledger;
   private readonly watch: Watch;
   private readonly workload: Workload;
@@ -111,7 +109,6 @@ export class Run {
         if (!task.mends) this.changedBytes += entry.size;
         return [{ task, entry }];
       }
-      if (task.mends) this.unmended++;
       if (entry && entry !== 'vanished' && !task.offline) prospect.unread.set(task.file.path, entry);
       return [];
     });
