@@ -1,7 +1,10 @@
+import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
-import { once } from 'node:events';
+import os from 'node:os';
 import { describe, expect, test } from 'vitest';
+import { reading } from '../../electron/engine/history/reader.ts';
+import { layoutOf } from '../../electron/engine/store/layout.ts';
 import { TRANSPORTS, useSite } from '../rig/mirror.ts';
 import { bash } from '../rig/process.ts';
 import { differences } from '../rig/trees.ts';
@@ -92,6 +95,8 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
     const target = await expectExact(mirror);
     expect(await listing(target, '%m %U %G')).toEqual(await listing(mirror.tree, '%m %U %G'));
     expect(await listing(mirror.current, '%m')).toEqual(['shared 775', 'theirs 644', 'tool 755']);
+    const { users } = await reading(layoutOf(mirror.folder), async (catalog) => catalog.head());
+    expect(users[process.getuid()]).toBe(os.userInfo().username);
     expect((await bash('find . -perm /6000', mirror.folder)).stdout).toBe('');
   });
 

@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import fc from 'fast-check';
 import { afterAll, expect, test } from 'vitest';
-import { fromText } from './names.ts';
+import { display, fromText } from './names.ts';
 import { patternFor, Patterns } from './patterns.ts';
 
 const repository = fs.mkdtempSync(`${os.tmpdir()}/patterns-`);
@@ -128,3 +128,14 @@ test('the pattern offered for a path matches that path alone', () => {
     expect(FILES.filter((other) => patterns.matches(fromText(other), false))).toEqual([path]);
   }
 });
+
+test.each(['latin\xe9', 'two\nlines', 'next\xc2\x85line'])(
+  'the pattern offered for %j can be typed, and matches',
+  (path) => {
+    const pattern = patternFor(display(path));
+    expect(pattern).toMatch(/^[ -~]+$/);
+    expect(
+      [path, 'latine', 'two lines'].filter((each) => new Patterns([pattern]).matches(each, false)),
+    ).toEqual([path]);
+  },
+);

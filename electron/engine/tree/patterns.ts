@@ -54,7 +54,15 @@ export class Patterns {
   }
 }
 
-/** The pattern that matches this path alone. */
+/** A stray byte as `display` writes it, a control character, or something that a glob would misread. */
+const AWKWARD = /(\\x[89a-f][\da-f])|(\p{Cc})|[\\*?[]| $/gu;
+const UNPRINTABLE_BYTE = '[^ -~]';
+
+/** The pattern for a path as displayed. It matches no other, except one that differs only in bytes that cannot be typed. */
 export function patternFor(path: string): string {
-  return `/${path.replace(/[\\*?[]| $/g, '\\$&')}`;
+  const escape = (text: string, stray?: string, control?: string): string => {
+    if (stray) return UNPRINTABLE_BYTE;
+    return control ? UNPRINTABLE_BYTE.repeat(Buffer.byteLength(control)) : `\\${text}`;
+  };
+  return `/${path.replace(AWKWARD, escape)}`;
 }
