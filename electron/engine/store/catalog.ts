@@ -47,7 +47,7 @@ export class Catalog implements TreeStore {
   private readonly statements = new Map<string, Statement>();
 
   private constructor(
-    private readonly database: Database,
+    private database: Database,
     private readonly path: BytePath,
   ) {}
 
@@ -68,7 +68,14 @@ export class Catalog implements TreeStore {
   }
 
   close(): void {
-    this.database.close();
+    if (this.database.isOpen) this.database.close();
+  }
+
+  /** Has `replace` put a new file in this one's place, and carries on with that, for all who hold this object. */
+  reopen(replace: () => Catalog): void {
+    this.close();
+    this.statements.clear();
+    this.database = replace().database;
   }
 
   /** The number of the last record that it holds. */

@@ -6,7 +6,7 @@ import type { Meter } from '../meter.ts';
 import { isoTime } from '../time.ts';
 import type { BytePath } from '../tree/names.ts';
 import type { Drafts } from '../tree/trees.ts';
-import { catchUp, draftRecord, nextRecordNumber, treesUnder } from './books.ts';
+import { draftRecord, nextRecordNumber, treesUnder } from './books.ts';
 import { writeJournal } from './journal.ts';
 import { reportLosses } from './losses.ts';
 import { Preparation, type Step } from './prepare.ts';
@@ -73,7 +73,7 @@ export async function commit(
   writeJournal(layout, journal);
   const { setAside, lost, uncarried } = await replay(layout, journal);
   reportLosses(store, lost);
-  catchUp(layout, catalog);
+  store.catchUp();
   return {
     added: snapshot?.number === headNumber ? undefined : snapshot?.number,
     changes: counts,

@@ -1,4 +1,6 @@
-import { catalogForWriting, removeCatalog, storedCatalog, writeCheckpoint } from './books.ts';
+import { hasCode } from '#shared/errors.ts';
+import { catalogForWriting, catchUp, removeCatalog, storedCatalog, writeCheckpoint } from './books.ts';
+import type { Catalog } from './catalog.ts';
 import type { Layout } from './layout.ts';
 import { liveRecords, readTrees, recordPath } from './records.ts';
 import { salvagedCatalog } from './salvage.ts';
@@ -26,4 +28,22 @@ export function rebuildBooks(layout: Layout): void {
   }
   removeCatalog(layout);
   catalogForWriting(layout).close();
+}
+
+/**
+ * Some damage shows only on a write. By then the commit has happened, so running the job again would report that
+ * nothing had changed. Returns whether it had to rebuild.
+ */
+export function catchUpOrRebuild(layout: Layout, catalog: Catalog): boolean {
+  try {
+    catchUp(layout, catalog);
+    return false;
+  } catch (error) {
+    if (!hasCode(error, 'store-damaged')) throw error;
+  }
+  catalog.reopen(() => {
+    rebuildBooks(layout);
+    return catalogForWriting(layout);
+  });
+  return true;
 }

@@ -11,13 +11,14 @@ import { writeDocument } from './document.ts';
 import type { Layout } from './layout.ts';
 import { type Lock, lockMirror } from './lock.ts';
 import { reportLosses } from './losses.ts';
-import { rebuildBooks } from './rebuild.ts';
+import { catchUpOrRebuild, rebuildBooks } from './rebuild.ts';
 import { type Replayed, rollForward } from './replay.ts';
 import { rootOf } from './snapshot.ts';
 import { readState, type State } from './state.ts';
 
 const NOTICE_DAYS = 30;
 const MAX_NOTICES = 20;
+const REBUILT = 'The catalog was damaged, and has been rebuilt. Verify the mirror: its disk may be failing.';
 
 /** A disk that goes away shows as any number of errors, all of which should say the same thing. */
 function explainIfUnplugged(layout: Layout, error: unknown): unknown {
@@ -84,12 +85,14 @@ export class Store {
     } catch (error) {
       if (!hasCode(error, 'store-damaged')) throw error;
       this.rebuild();
-      this.notify(
-        'rebuilt',
-        'The catalog was damaged, and has been rebuilt. Verify the mirror: its disk may be failing.',
-      );
+      this.notify('rebuilt', REBUILT);
       return job();
     }
+  }
+
+  /** Takes a record that has just been published into the catalog. */
+  catchUp(): void {
+    if (catchUpOrRebuild(this.layout, this.catalog)) this.notify('rebuilt', REBUILT);
   }
 
   rebuild(): void {
