@@ -76,6 +76,8 @@ export interface VerifyReport {
   /** What is still wrong. */
   problems: Problem[];
   repaired: Problem[];
+  /** With `--accept-loss`: earlier versions that are gone for good. */
+  writtenOff: Problem[];
   /** With `--source`: ordinary changes on the server that the next sync will bring. */
   changedOnSource: string[];
   wireBytes: number;

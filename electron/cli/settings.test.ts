@@ -33,3 +33,11 @@ test.each([
 test.each(['20', '0', '0G'])('a cap of "%s", which would drop all history, is refused by name', (typed) => {
   expect(() => shownAfter('keep.max-size', typed)).toThrow(/keep.max-size; write it like 20G or none/);
 });
+
+test.each([
+  ['guard.gone-share', '150%'],
+  ['guard.gone-files', '0'],
+  ['stale-after', '0s'],
+])('%s=%s is out of range, and refused by name', (key, typed) => {
+  expect(() => shownAfter(key, typed)).toThrow(`is not a value for ${key}`);
+});

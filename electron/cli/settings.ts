@@ -23,17 +23,29 @@ const inUnits = (units: [string, number][]) => (value: number) => {
 
 const text: Unit<string> = { example: 'some text', parse: (typed) => typed, show: (value) => value };
 const optionalText: Unit<string | undefined> = { ...text, show: (value) => value ?? '' };
+/** For a value that makes sense only above zero, and up to `most`. */
+const positive = (unit: Unit<number>, most = Number.MAX_SAFE_INTEGER): Unit<number> => ({
+  ...unit,
+  example: `${unit.example}, above 0${most === 1 ? ' and up to 100%' : ''}`,
+  parse(typed) {
+    const value = unit.parse(typed);
+    return value && value <= most ? value : undefined;
+  },
+});
 const count: Unit<number> = {
   example: '50',
   parse: (typed) =>
     /^(\d+|\d{1,3}(,\d{3})+)$/.test(typed.trim()) ? Number(typed.replaceAll(',', '')) : undefined,
   show: String,
 };
-const share: Unit<number> = {
-  example: '10%',
-  parse: parseShare,
-  show: (value) => `${Number((value * 100).toFixed(6))}%`,
-};
+const share = positive(
+  {
+    example: '10%',
+    parse: parseShare,
+    show: (value) => `${Number((value * 100).toFixed(6))}%`,
+  },
+  1,
+);
 const duration: Unit<number> = {
   example: '48h',
   parse: parseDuration,
@@ -100,17 +112,17 @@ export const SETTINGS = new Map<string, Setting>([
   ['ssh-config', top('sshConfig', optionalText)],
   ['before-sync', top('beforeSync', optionalText)],
   ['after-sync', top('afterSync', optionalText)],
-  ['stale-after', top('staleAfterSeconds', duration)],
+  ['stale-after', top('staleAfterSeconds', positive(duration))],
   ['guard.gone-share', guard('goneShare', share)],
-  ['guard.gone-files', guard('goneFiles', count)],
+  ['guard.gone-files', guard('goneFiles', positive(count))],
   ['guard.most-gone-share', guard('mostGoneShare', share)],
-  ['guard.most-gone-files', guard('mostGoneFiles', count)],
+  ['guard.most-gone-files', guard('mostGoneFiles', positive(count))],
   ['guard.gone-bytes-share', guard('goneBytesShare', share)],
-  ['guard.gone-bytes', guard('goneBytes', size)],
+  ['guard.gone-bytes', guard('goneBytes', positive(size))],
   ['guard.mangled-share', guard('mangledShare', share)],
-  ['guard.mangled-files', guard('mangledFiles', count)],
-  ['guard.silent-files', guard('silentFiles', count)],
-  ['guard.back-in-time-files', guard('backInTimeFiles', count)],
+  ['guard.mangled-files', guard('mangledFiles', positive(count))],
+  ['guard.silent-files', guard('silentFiles', positive(count))],
+  ['guard.back-in-time-files', guard('backInTimeFiles', positive(count))],
   ['keep.all-hours', retention('allHours', count)],
   ['keep.daily-days', retention('dailyDays', count)],
   ['keep.weekly-weeks', retention('weeklyWeeks', count)],

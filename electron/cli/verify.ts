@@ -31,17 +31,21 @@ function nextSteps({ name, problems }: VerifyReport): string[] {
 }
 
 export function describeVerify(report: VerifyReport): string[] {
-  const { name, problems, repaired, changedOnSource } = report;
+  const { name, problems, repaired, writtenOff, changedOnSource } = report;
   const result = problems.length > 0 ? plural(problems.length, 'problem') : 'no problems';
+  const section = (title: string, lines: string[]): string[] =>
+    lines.length > 0 ? [title, ...listed(lines)] : [];
   const details = [
     ...problems.map(describeProblem),
-    ...(repaired.length > 0
-      ? [`Repaired ${plural(repaired.length, 'problem')}:`, ...listed(repaired.map(describeProblem))]
-      : []),
-    ...(changedOnSource.length > 0
-      ? ['Changed on the server since the last sync, in the ordinary way:', ...listed(changedOnSource)]
-      : []),
+    ...section(`Repaired ${plural(repaired.length, 'problem')}:`, repaired.map(describeProblem)),
+    ...section('Written off as lost:', writtenOff.map(describeProblem)),
+    ...section('Changed on the server since the last sync, in the ordinary way:', changedOnSource),
     ...nextSteps(report),
+    ...(problems.some(({ kind }) => kind === 'source-rotted')
+      ? [
+          `Put the good files back on the server. If they were changed on purpose: lifeboat sync ${quoted(name)} --accept`,
+        ]
+      : []),
   ];
   return [
     `${name}: read back ${plural(report.files, 'file')} (${formatBytes(report.bytes)}), ${result}`,

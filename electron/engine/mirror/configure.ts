@@ -1,5 +1,6 @@
 import { LifeboatError } from '#shared/errors.ts';
-import { typedPath } from '../disk/files.ts';
+import { disk } from '../disk/disk.ts';
+import { diskPath, typedPath } from '../disk/files.ts';
 import { reading } from '../history/reader.ts';
 import { parseSource } from '../ssh/source.ts';
 import { writeDocument } from '../store/document.ts';
@@ -41,6 +42,15 @@ export function configure(
     parseSource(settings.source);
     new Patterns([...settings.excludes, ...settings.scratch]);
     const { sshConfig, beforeSync, afterSync } = changed;
+    if (
+      sshConfig &&
+      sshConfig !== mirror.registration.sshConfig &&
+      !disk.lstat(diskPath(typedPath(sshConfig)))
+    )
+      throw new LifeboatError(
+        'usage',
+        `There is no file ${sshConfig}; nothing was changed, so check that path.`,
+      );
     const route = {
       sshConfig: sshConfig ? typedPath(sshConfig) : undefined,
       beforeSync: beforeSync || undefined,

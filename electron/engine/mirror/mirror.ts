@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { LifeboatError } from '#shared/errors.ts';
 import { disk } from '../disk/disk.ts';
 import { type Traits, traitsSchema } from '../disk/traits.ts';
-import { readDocument } from '../store/document.ts';
+import { readDocument, readJson } from '../store/document.ts';
 import { type Layout, layoutOf } from '../store/layout.ts';
 import { type Registration, registrationOf } from './registry.ts';
 import { type Settings, settingsSchema } from './settings.ts';
@@ -43,7 +43,12 @@ export function readIdentity(folder: string): Identity | undefined {
 export function readSettings(layout: Layout, folder: string): Settings {
   const settings = readDocument(layout.settings, settingsSchema);
   if (settings) return settings;
-  const message = `The settings in ${folder}/.lifeboat/settings.json cannot be read; put that file right, or its twin beside it.`;
+  const parsed = readJson(layout.settings, z.unknown());
+  const [issue] = settingsSchema.safeParse(parsed).error?.issues ?? [];
+  const cause = issue?.path.length
+    ? `${issue.path.join('.')}: ${issue.message}`
+    : 'it is missing, is not strict JSON, or fails its checksum';
+  const message = `The settings in ${folder}/.lifeboat/settings.json cannot be read (${cause}); put that right and delete its checksum, or replace it all with {"source": "HOST:PATH"}.`;
   throw new LifeboatError('unavailable', message);
 }
 

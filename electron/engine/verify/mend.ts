@@ -1,5 +1,6 @@
 // The course of a repair: permissions, then this disk, then the server, and last a second look.
 import { hasCode, LifeboatError } from '#shared/errors.ts';
+import type { Problem } from '#shared/reports.ts';
 import { disk } from '../disk/disk.ts';
 import { removeAll } from '../disk/files.ts';
 import { accepts, mirrorMode } from '../disk/traits.ts';
@@ -51,14 +52,14 @@ function writeOff(store: Store, { versions }: Inspection): void {
   for (const hash of lost) if (!bases.has(hash)) removeAll(versionPath(store.layout, hash));
 }
 
-/** Returns what is still wrong. Nothing is written off unless the server could be asked for it. */
+/** Nothing is written off unless the server could be asked for it. */
 export async function mend(
   store: Store,
   first: Inspection,
   askServer: AskServer,
   { acceptLoss }: { acceptLoss?: boolean | undefined },
   meter: Meter,
-): Promise<Inspection> {
+): Promise<{ left: Problem[]; writtenOff: Problem[] }> {
   meter.begin('repairing');
   const scope = {
     paths: new Set(untrusted(first.found).map(({ path }) => path)),
@@ -76,13 +77,15 @@ export async function mend(
     repair.discardSpares();
   }
   let after = await again();
+  let writtenOff: Problem[] = [];
   if (acceptLoss && refusal === undefined && after.versions.length > 0) {
     writeOff(store, after);
+    writtenOff = after.problems.filter(({ kind }) => kind.startsWith('history'));
     after = await again();
   }
   const unrepaired =
     refusal === undefined
       ? 'neither history nor the server has the recorded content'
       : `the server could not be asked for it: ${refusal}`;
-  return { ...after, problems: after.problems.map((problem) => ({ ...problem, unrepaired })) };
+  return { left: after.problems.map((problem) => ({ ...problem, unrepaired })), writtenOff };
 }

@@ -61,12 +61,13 @@ class Verify {
     const repairing = options.repair ? store : undefined;
     const books = inspectBooks(layout);
     if (repairing && books.length > 0) repairBooks(repairing);
-    let inspection = await reading(layout, (catalog) =>
+    const inspection = await reading(layout, (catalog) =>
       inspect({ ...mirror, catalog, state: readState(layout) }, meter),
     );
     const { files, bytes } = inspection;
     const found = [...books, ...inspection.problems];
     let problems = found;
+    let writtenOff: Problem[] = [];
     // What was found is recorded before the server is asked anything, as that may fail.
     const record = (all: Problem[], change: Partial<State> = {}): void => {
       const lastVerify = {
@@ -80,13 +81,13 @@ class Verify {
     };
     record(problems);
     if (repairing && found.length > 0) {
-      const before = inspection;
       const askServer: AskServer = (job) => this.onServer(repairing.catalog, job);
-      inspection = await repairing.healing(() => mend(repairing, before, askServer, options, meter));
-      problems = [...inspectBooks(layout), ...inspection.problems];
+      const mended = await repairing.healing(() => mend(repairing, inspection, askServer, options, meter));
+      problems = [...inspectBooks(layout), ...mended.left];
+      writtenOff = mended.writtenOff;
       record(problems);
     }
-    const left = new Set(problems.map(keyOf));
+    const left = new Set([...problems, ...writtenOff].map(keyOf));
     const repaired = found.filter((problem) => !left.has(keyOf(problem)));
 
     const compare = (remote: Remote, sighting: Sighting): Promise<Comparison> =>
@@ -110,6 +111,7 @@ class Verify {
       ...totals,
       problems: all,
       repaired,
+      writtenOff,
       changedOnSource: comparison?.changed.map(display) ?? [],
     };
   }
