@@ -3,7 +3,7 @@
 // new states join the list, which covers a second death, a third, and so on.
 import fs from 'node:fs';
 import path from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { LifeboatError } from '../../shared/errors.ts';
 import { loadMirror } from '../../electron/engine/mirror/mirror.ts';
 import { Store } from '../../electron/engine/store/store.ts';
@@ -21,6 +21,10 @@ import {
   restoredDifferences,
   setAside,
 } from './scene.ts';
+
+// Thousands of small flushed files are several times quicker to make and remove in memory, where there is room.
+const memory = fs.existsSync('/dev/shm') ? fs.statfsSync('/dev/shm') : undefined;
+if (memory && memory.bavail * memory.bsize > 2 ** 30) vi.stubEnv('TMPDIR', '/dev/shm');
 
 const { addMirror } = useSite();
 
