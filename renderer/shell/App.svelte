@@ -7,11 +7,14 @@
   import { Client, provideClient } from '../service/client.svelte.ts';
   import Callout from '../ui/Callout.svelte';
   import Welcome from '../welcome/Welcome.svelte';
-  import { ROUTES } from './routes.ts';
+  import MirrorScreen from './MirrorScreen.svelte';
+  import { parseMirrorRoute, ROUTES } from './routes.ts';
 
   const { backend }: { backend: Backend } = $props();
   const client = provideClient(new Client(untrack(() => backend)));
   let route = $state(location.hash);
+  const wanted = $derived(parseMirrorRoute(route));
+  const mirror = $derived(client.overview?.mirrors.find(({ name }) => name === wanted?.name));
 
   onMount(() => client.follow());
 </script>
@@ -37,6 +40,9 @@
     <AddMirror />
   {:else if route === ROUTES.open}
     <OpenMirror />
+  {:else if wanted && mirror}
+    {const jobs = $derived(client.overview?.jobs.filter((job) => job.mirror === mirror.name) ?? [])}
+    {#key mirror.name}<MirrorScreen status={mirror} {jobs} tab={wanted.tab} />{/key}
   {:else if client.overview?.mirrors.length}
     <Overview overview={client.overview} />
   {:else if client.overview}

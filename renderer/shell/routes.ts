@@ -1,6 +1,21 @@
 /** Screens are addressed by the fragment, so Back and Reload work and the page itself never navigates. */
 export const ROUTES = { overview: '#/', add: '#/add', open: '#/open' } as const;
 
+export type TabName = 'held' | 'activity' | 'files' | 'verify' | 'settings';
+
 export function go(route: keyof typeof ROUTES): void {
   location.hash = ROUTES[route];
+}
+
+export function mirrorRoute(name: string, tab: TabName): string {
+  return `#/mirror/${encodeURIComponent(name)}/${tab}`;
+}
+
+export function parseMirrorRoute(route: string): { name: string; tab: string } | undefined {
+  const [, name, tab] = /^#\/mirror\/([^/]+)\/([a-z]+)$/.exec(route) ?? [];
+  try {
+    return name && tab ? { name: decodeURIComponent(name), tab } : undefined;
+  } catch {
+    return undefined;
+  }
 }

@@ -1,0 +1,20 @@
+import type { Component } from 'svelte';
+import type { Job } from '#shared/jobs.ts';
+import type { MirrorStatus } from '#shared/status.ts';
+import type { TabName } from './routes.ts';
+
+export interface TabProps {
+  status: MirrorStatus;
+  jobs: Job[];
+}
+
+interface Tab {
+  name: TabName;
+  label: string;
+  screen: Component<TabProps>;
+  /** Whether to offer it. Its address always works. */
+  offered?: (status: MirrorStatus) => boolean;
+}
+
+/** The screens of one mirror. */
+export const TABS: Tab[] = [];
