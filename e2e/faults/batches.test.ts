@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import { expect, test, vi } from 'vitest';
 import { type TestMirror, useSite } from '../rig/mirror.ts';
 import { dice, film } from '../rig/trees.ts';
-import { watchingDisk } from './operations.ts';
-import { expectSound, keepCopy, put, read, redate, restoredDifferences, shell } from './scene.ts';
+import { watchingDisk } from '../rig/operations.ts';
+import { expectSound, keepCopy, put, read, redate, restoredDifferences, shell } from '../rig/scene.ts';
 
 const { site, addMirror } = useSite();
 

@@ -9,7 +9,7 @@ import { loadMirror } from '../../electron/engine/mirror/mirror.ts';
 import { Store } from '../../electron/engine/store/store.ts';
 import { type TestMirror, TRANSPORTS, useSite } from '../rig/mirror.ts';
 import { differences } from '../rig/trees.ts';
-import { type Operation, watchingDisk } from './operations.ts';
+import { type Operation, watchingDisk } from '../rig/operations.ts';
 import {
   busyDay,
   expectSound,
@@ -20,7 +20,7 @@ import {
   read,
   restoredDifferences,
   setAside,
-} from './scene.ts';
+} from '../rig/scene.ts';
 
 // Thousands of small flushed files are several times quicker to make and remove in memory, where there is room.
 const memory = fs.existsSync('/dev/shm') ? fs.statfsSync('/dev/shm') : undefined;

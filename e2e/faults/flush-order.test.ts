@@ -2,8 +2,8 @@
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { type TestMirror, useSite } from '../rig/mirror.ts';
-import { type Operation, watchingDisk } from './operations.ts';
-import { busyDay, put } from './scene.ts';
+import { type Operation, watchingDisk } from '../rig/operations.ts';
+import { busyDay, put } from '../rig/scene.ts';
 
 const { addMirror } = useSite();
 

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { expect, test } from 'vitest';
 import { useSite } from '../rig/mirror.ts';
 import { dice } from '../rig/trees.ts';
-import { isJournalling, onceAt, onPhase } from './operations.ts';
+import { isJournalling, onceAt, onPhase } from '../rig/operations.ts';
 import {
   busyDay,
   expectSound,
@@ -13,8 +13,8 @@ import {
   putBack,
   restoredDifferences,
   setAside,
-} from './scene.ts';
-import { smallDisk } from './small-disk.ts';
+} from '../rig/scene.ts';
+import { smallDisk } from '../rig/small-disk.ts';
 
 const { site, addMirror } = useSite();
 

@@ -5,8 +5,8 @@ import { describe, expect, test } from 'vitest';
 import { TRANSPORTS, useSite } from '../rig/mirror.ts';
 import { dice } from '../rig/trees.ts';
 import { changeAtRandom, filesIn } from './mischief.ts';
-import { watchingDisk } from './operations.ts';
-import { expectSound, keepCopy, read, restoredDifferences, setAside } from './scene.ts';
+import { watchingDisk } from '../rig/operations.ts';
+import { expectSound, keepCopy, read, restoredDifferences, setAside } from '../rig/scene.ts';
 
 const { addMirror } = useSite();
 

@@ -3,7 +3,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { type TestMirror, TRANSPORTS, useSite } from '../rig/mirror.ts';
 import { dice, film } from '../rig/trees.ts';
-import { expectSound, keepCopy, put, restoredDifferences, shell } from './scene.ts';
+import { expectSound, keepCopy, put, restoredDifferences, shell } from '../rig/scene.ts';
 
 const { site, addMirror } = useSite();
 

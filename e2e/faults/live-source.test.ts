@@ -5,8 +5,8 @@ import { HelperRemote } from '../../electron/engine/remote/helper/remote.ts';
 import { SftpRemote } from '../../electron/engine/remote/sftp/remote.ts';
 import { TRANSPORTS, useSite } from '../rig/mirror.ts';
 import { dice } from '../rig/trees.ts';
-import { onceAt, onPhase } from './operations.ts';
-import { expectSound, put, read, redate, shell } from './scene.ts';
+import { onceAt, onPhase } from '../rig/operations.ts';
+import { expectSound, put, read, redate, shell } from '../rig/scene.ts';
 
 const { addMirror } = useSite();
 

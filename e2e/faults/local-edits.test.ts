@@ -4,8 +4,17 @@ import { describe, expect, test } from 'vitest';
 import { discardEdits } from '../../electron/engine/index.ts';
 import { TRANSPORTS, useSite } from '../rig/mirror.ts';
 import { differences, write } from '../rig/trees.ts';
-import { isJournalling, onceAt, onPhase } from './operations.ts';
-import { expectSound, keepCopy, put, read, redate, restoredDifferences, setAside, shell } from './scene.ts';
+import { isJournalling, onceAt, onPhase } from '../rig/operations.ts';
+import {
+  expectSound,
+  keepCopy,
+  put,
+  read,
+  redate,
+  restoredDifferences,
+  setAside,
+  shell,
+} from '../rig/scene.ts';
 
 const { addMirror } = useSite();
 

@@ -2,7 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { curves, type Dice } from '../rig/trees.ts';
-import { put, redate } from './scene.ts';
+import { put, redate } from '../rig/scene.ts';
 
 const NAMES = ['a', 'b', 'c', 'd'];
 

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { useSite } from '../rig/mirror.ts';
-import { onPhase } from './operations.ts';
-import { put, read } from './scene.ts';
+import { onPhase } from '../rig/operations.ts';
+import { put, read } from '../rig/scene.ts';
 
 const { addMirror } = useSite();
 

@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
 import { useSite } from '../rig/mirror.ts';
-import { isJournalling, onceAt, type Operation } from './operations.ts';
-import { busyDay, expectSound, LOCAL_EDITS, put, restoredDifferences, setAside } from './scene.ts';
-import { smallDisk } from './small-disk.ts';
+import { isJournalling, onceAt, type Operation } from '../rig/operations.ts';
+import { busyDay, expectSound, LOCAL_EDITS, put, restoredDifferences, setAside } from '../rig/scene.ts';
+import { smallDisk } from '../rig/small-disk.ts';
 
 const { site, addMirror } = useSite();
 

@@ -5,8 +5,8 @@ import { loadMirror } from '../../electron/engine/mirror/mirror.ts';
 import { Store } from '../../electron/engine/store/store.ts';
 import { type TestMirror, useSite } from '../rig/mirror.ts';
 import { differences } from '../rig/trees.ts';
-import { onceAt } from './operations.ts';
-import { busyDay, expectSound, put } from './scene.ts';
+import { onceAt } from '../rig/operations.ts';
+import { busyDay, expectSound, put } from '../rig/scene.ts';
 
 const { addMirror } = useSite();
 

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { smallDisk } from '../faults/small-disk.ts';
+import { smallDisk } from '../rig/small-disk.ts';
 import { TRANSPORTS } from '../rig/mirror.ts';
 import { must } from '../rig/process.ts';
 import { edit, expectHeld, remove, rewrite, shots, useStudio } from './studio.ts';

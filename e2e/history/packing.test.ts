@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { onPhase, watchingDisk } from '../faults/operations.ts';
-import { expectSound, keepCopy, put } from '../faults/scene.ts';
-import { smallDisk } from '../faults/small-disk.ts';
+import { onPhase, watchingDisk } from '../rig/operations.ts';
+import { expectSound, keepCopy, put } from '../rig/scene.ts';
+import { smallDisk } from '../rig/small-disk.ts';
 import { pruneMirror, setPinned } from '../../electron/engine/index.ts';
 import { useSite } from '../rig/mirror.ts';
 import { curves, dice } from '../rig/trees.ts';

@@ -2,7 +2,7 @@ import crypto from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, onTestFinished, vi } from 'vitest';
-import { keepCopy, put, restoredDifferences, shell } from '../faults/scene.ts';
+import { keepCopy, put, restoredDifferences, shell } from '../rig/scene.ts';
 import type { TestMirror } from '../rig/mirror.ts';
 import { freePort } from '../rig/sshd.ts';
 import { dice, scatterEdits } from '../rig/trees.ts';

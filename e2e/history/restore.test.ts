@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { watchingDisk } from '../faults/operations.ts';
-import { keepCopy, put, read, shell } from '../faults/scene.ts';
-import { smallDisk } from '../faults/small-disk.ts';
+import { watchingDisk } from '../rig/operations.ts';
+import { keepCopy, put, read, shell } from '../rig/scene.ts';
+import { smallDisk } from '../rig/small-disk.ts';
 import { lifeboatAt } from '../rig/lifeboat.ts';
 import { type TestMirror, useSite } from '../rig/mirror.ts';
 import { differences } from '../rig/trees.ts';

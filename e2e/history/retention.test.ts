@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { setPinned } from '../../electron/engine/index.ts';
-import { expectSound, put, shell } from '../faults/scene.ts';
-import { smallDisk } from '../faults/small-disk.ts';
+import { expectSound, put, shell } from '../rig/scene.ts';
+import { smallDisk } from '../rig/small-disk.ts';
 import { type TestMirror, useSite } from '../rig/mirror.ts';
 import { dice } from '../rig/trees.ts';
 import {

@@ -24,7 +24,10 @@ export async function addMirrorOn(site: Site, extra: Extra = {}) {
   const [name, tree, home, folder] = ['film', at('tree'), at('home'), extra.folder ?? at('mirror')];
   fs.mkdirSync(tree, { recursive: true });
   const context = { home };
-  await engine.addMirror({ name, source: `studio:${tree}`, folder, sshConfig: site.sshConfig, ...extra }, context);
+  await engine.addMirror(
+    { name, source: `studio:${tree}`, folder, sshConfig: site.sshConfig, ...extra },
+    context,
+  );
   const current = path.join(folder, 'current');
   return {
     ...{ site, at, name, tree, home, folder, current },
@@ -35,7 +38,8 @@ export async function addMirrorOn(site: Site, extra: Extra = {}) {
     prune: (options = {}) => engine.pruneMirror(name, options, context),
     status: () => engine.mirrorStatus(home, name),
     snapshots: () => engine.listSnapshots(home, name),
-    configure: (change: (configuration: engine.Configuration) => void) => engine.configure(home, name, change),
+    configure: (change: (configuration: engine.Configuration) => void) =>
+      engine.configure(home, name, change),
     /** Between the source and `current/`. */
     differences: (options?: Parameters<typeof differences>[2]) => differences(tree, current, options),
   };

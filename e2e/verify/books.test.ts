@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { beforeAll, beforeEach, expect, test } from 'vitest';
 import { configurationOf, setPinned } from '../../electron/engine/index.ts';
-import { expectSound, keepCopy, put, restoredDifferences, setAside, shell } from '../faults/scene.ts';
+import { expectSound, keepCopy, put, restoredDifferences, setAside, shell } from '../rig/scene.ts';
 import {
   expectRestorable,
   ids,

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { expectSound, put, read, setAside, shell } from '../faults/scene.ts';
-import { smallDisk } from '../faults/small-disk.ts';
+import { expectSound, put, read, setAside, shell } from '../rig/scene.ts';
+import { smallDisk } from '../rig/small-disk.ts';
 import {
   expectRestorable,
   holdMirror,

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { put, read, shell } from '../faults/scene.ts';
+import { put, read, shell } from '../rig/scene.ts';
 import { loseServer, named, rot } from '../history/past.ts';
 import { TRANSPORTS, useSite } from '../rig/mirror.ts';
 import { write } from '../rig/trees.ts';

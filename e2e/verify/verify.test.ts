@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
-import { put, shell } from '../faults/scene.ts';
+import { put, shell } from '../rig/scene.ts';
 import { inside, named, rot, threeSnapshots, versionFile } from '../history/past.ts';
 import { useSite } from '../rig/mirror.ts';
 

@@ -3,8 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect } from 'vitest';
 import { listEdits } from '../../electron/engine/index.ts';
-import type { TestMirror } from '../rig/mirror.ts';
-import { curves, dice, differences, write } from '../rig/trees.ts';
+import type { TestMirror } from './mirror.ts';
+import { curves, dice, differences, write } from './trees.ts';
 
 let seconds = 1.7e9;
 let made = 0;

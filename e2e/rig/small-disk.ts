@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { onTestFinished } from 'vitest';
-import type { Site } from '../rig/site.ts';
+import type { Site } from './site.ts';
 
 function asRoot(program: string, ...args: string[]) {
   try {
