@@ -48,7 +48,10 @@ test('the address on standard output serves the window, under a strict policy an
   expect(headers['referrer-policy']).toBe('no-referrer');
   expect(headers['set-cookie']).toBeUndefined();
   expect((await ask(base.slice(0, -1))).headers.location).toBe(base);
-  expect(await call('overview', {})).toEqual({ ok: true, value: { mirrors: [], jobs: [], practice: null } });
+  expect(await call('overview', {})).toEqual({
+    ok: true,
+    value: { mirrors: [], jobs: [], practice: null, outlooks: {} },
+  });
 });
 
 test('nothing is answered without the token', async () => {

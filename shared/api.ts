@@ -1,8 +1,10 @@
 import { z } from 'zod';
+import { MIRROR_INPUTS, type MirrorOutputs, type Rehearsals } from './api/mirror.ts';
 import type { Failure } from './errors.ts';
 import type { Job } from './jobs.ts';
 import type { Progress } from './progress.ts';
 import type { MirrorStatus } from './status.ts';
+import type { Outlook } from './unattended.ts';
 
 // The schemas check shapes alone. What a name or a source may be is the engine's to say, in its own words.
 const text = z
@@ -27,14 +29,20 @@ export const CALL_INPUTS = {
     hostKey: text.optional(),
   }),
   openMirror: z.strictObject({ folder: text, sshConfig: text.optional() }),
-  startSync: z.strictObject({ name: text, hostKey: text.optional() }),
-  startVerify: z.strictObject({ name: text }),
+  startSync: z.strictObject({ name: text, hostKey: text.optional(), accept: z.boolean().optional() }),
+  startVerify: z.strictObject({
+    name: text,
+    source: z.boolean().optional(),
+    repair: z.boolean().optional(),
+    acceptLoss: z.boolean().optional(),
+  }),
   cancelJob: z.strictObject({ jobId: z.uuid() }),
   startPractice: nothing,
   workADay: nothing,
+  ...MIRROR_INPUTS,
 };
 
-interface CallOutputs {
+interface CallOutputs extends MirrorOutputs {
   overview: Overview;
   listHosts: string[];
   addMirror: MirrorStatus;
@@ -54,6 +62,8 @@ export interface Overview {
   /** The latest job of each kind on each mirror, oldest first. */
   jobs: Job[];
   practice: Practice | null;
+  /** By the mirror's name. */
+  outlooks: Record<string, Outlook>;
 }
 
 export interface Practice {
@@ -61,6 +71,7 @@ export interface Practice {
   mirror: string;
   /** The last day's work, if there has been one since the service started. */
   workday: { at: string; edited: number; added: number; removed: number } | null;
+  rehearsals: Rehearsals;
 }
 
 export type CallName = keyof typeof CALL_INPUTS;

@@ -24,12 +24,25 @@ export interface LastVerify {
   problems: Problem[];
 }
 
+/** How far the reading back of the copy and its history has come. A verify by hand is a whole round at once. */
+export interface ReadBack {
+  /** How much of this round has been read, from 0 to 1. Null between rounds. */
+  share: number | null;
+  /** Every byte has been read since this date: the start of the last whole round. */
+  allReadSince: string | null;
+  /** When the server last hashed its files to compare them with the copy. */
+  comparedAt: string | null;
+}
+
 export interface LastSync {
   at: string;
   outcome: 'synced' | 'incomplete' | 'held' | 'failed';
   transport?: 'helper' | 'sftp';
   wireBytes: number;
   error?: Failure;
+  endedAt?: string;
+  /** How many syncs in a row have failed, this one included. */
+  failures?: number;
 }
 
 /** Something that the owner should know, though the copy is sound. */
@@ -66,6 +79,7 @@ export interface MirrorStatus {
   paused: boolean;
   lastSync: LastSync | null;
   lastVerify: LastVerify | null;
+  readBack: ReadBack;
   hold: Hold | null;
   unreadCount: number;
   /** The first of the paths that the last sync could not copy. */

@@ -2,7 +2,7 @@
 import type { Failure } from './errors.ts';
 
 export interface Outlook {
-  /** Null if the mirror is synced only by hand, is paused, or waits for its owner to sign in. */
+  /** Null if the mirror is synced only by hand, is paused or is unavailable. */
   nextRunAt: string | null;
   /** Set while `nextRunAt` is a retry. */
   retry: { attempt: number; failure: Failure } | null;

@@ -33,7 +33,7 @@ export const test = base.extend<{ site: Site; lifeboat: Lifeboat; serving: Servi
 
 export const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true });
 
-/** Adds `film`, a mirror of the site's tree, on the command line. */
+/** Adds `film`, a mirror of the site's tree, on the command line. It syncs only by hand, unless told. */
 export const addFilm = (lifeboat: Lifeboat, site: Site, ...flags: string[]) =>
   lifeboat.must(
     'add',
@@ -42,6 +42,8 @@ export const addFilm = (lifeboat: Lifeboat, site: Site, ...flags: string[]) =>
     site.at('film'),
     '--ssh-config',
     site.sshConfig,
+    '--every',
+    'never',
     ...flags,
   );
 

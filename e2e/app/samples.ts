@@ -20,6 +20,7 @@ function mirror(verdict: Verdict, reason: string, fields: Partial<MirrorStatus> 
     paused: false,
     lastSync: { at, outcome: 'synced', transport: 'helper', wireBytes: 48_200 },
     lastVerify: { at, files: 5230, bytes: 182e9, problemCount: 0, problems: [] },
+    readBack: { share: null, allReadSince: at, comparedAt: at },
     hold: null,
     unreadCount: 0,
     unread: [],
@@ -35,6 +36,7 @@ const folders = [{ folder: 'shots/reel-2', ...lost, examples: ['shots/reel-2/010
 export const EVERY_STATE: Overview = {
   jobs: [],
   practice: null,
+  outlooks: {},
   mirrors: [
     mirror('fresh', 'The copy matched the server 2 hours ago.'),
     mirror('held', 'The server looks harmed.', {

@@ -1,6 +1,8 @@
 import { type Command, Option } from 'commander';
+import { LifeboatError } from '#shared/errors.ts';
 import { addMirror } from '../engine/index.ts';
 import { askingAboutHost, collect, command, type CommonOptions, hostKeyOption, run } from './run.ts';
+import { interval } from './settings.ts';
 import { quoted } from './wording.ts';
 
 interface Options extends CommonOptions {
@@ -8,6 +10,16 @@ interface Options extends CommonOptions {
   exclude?: string[];
   scratch?: string[];
   transport: 'auto' | 'helper' | 'sftp';
+  every: string;
+}
+
+function secondsOf(every: string): number | null {
+  const seconds = interval.parse(every);
+  if (seconds !== undefined) return seconds;
+  throw new LifeboatError(
+    'usage',
+    `"${every}" is not a value for --every; write it like ${interval.example}.`,
+  );
 }
 
 export function registerAdd(program: Command): void {
@@ -23,12 +35,14 @@ export function registerAdd(program: Command): void {
         .choices(['auto', 'helper', 'sftp'])
         .default('auto'),
     )
+    .option('--every <interval>', 'how often the app syncs it: 30m, 1d or never', '1h')
     .addOption(hostKeyOption())
     .addHelpText('after', "\nExample:\n  lifeboat add film studio:/srv/film ~/Mirrors/film --exclude '*.tmp'")
     .action((name: string, source: string, folder: string, options: Options) =>
       run(options, async (context) => {
         const { sshConfig, exclude: excludes, scratch, transport } = options;
-        const wanted = { name, source, folder, sshConfig, excludes, scratch, transport };
+        const everySeconds = secondsOf(options.every);
+        const wanted = { name, source, folder, sshConfig, excludes, scratch, transport, everySeconds };
         const mirror = await askingAboutHost(options, (hostKey) =>
           addMirror({ ...wanted, hostKey }, context),
         );

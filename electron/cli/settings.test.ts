@@ -1,8 +1,12 @@
 import { expect, test } from 'vitest';
+import { unattendedSchema } from '../engine/mirror/registry.ts';
 import { settingsSchema } from '../engine/mirror/settings.ts';
 import { SETTINGS } from './settings.ts';
 
-const defaults = () => settingsSchema.parse({ source: 'studio:/film' });
+const defaults = () => ({
+  ...settingsSchema.parse({ source: 'studio:/film' }),
+  ...unattendedSchema.parse({}),
+});
 
 function shownAfter(key: string, typed: string) {
   const configuration = defaults();
@@ -25,6 +29,9 @@ test.each([
   ['keep.free-space', '0', '0B'],
   ['guard.gone-files', '1,000', '1000'],
   ['stale-after', '1 week', '7d'],
+  ['every', '90 minutes', '90m'],
+  ['every', 'Never', 'never'],
+  ['live-watch', 'yes', 'on'],
   ['transport', 'SFTP', 'sftp'],
 ])('%s=%s is saved as %s', (key, typed, shown) => {
   expect(shownAfter(key, typed)).toBe(shown);
@@ -38,6 +45,8 @@ test.each([
   ['guard.gone-share', '150%'],
   ['guard.gone-files', '0'],
   ['stale-after', '0s'],
+  ['every', '0h'],
+  ['live-watch', 'maybe'],
 ])('%s=%s is out of range, and refused by name', (key, typed) => {
   expect(() => shownAfter(key, typed)).toThrow(`is not a value for ${key}`);
 });

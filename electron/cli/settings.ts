@@ -87,6 +87,21 @@ const transport: Unit<Configuration['transport']> = {
   show: String,
 };
 
+export const interval: Unit<number | null> = {
+  example: '1h, 30m or never',
+  parse: (typed) => (typed.trim().toLowerCase() === 'never' ? null : positive(duration).parse(typed)),
+  show: (value) => (value === null ? 'never' : duration.show(value)),
+};
+const SWITCH_WORDS = new Map([
+  ...['on', 'yes', 'true'].map((word) => [word, true] as const),
+  ...['off', 'no', 'false'].map((word) => [word, false] as const),
+]);
+const onOrOff: Unit<boolean> = {
+  example: 'on or off',
+  parse: (typed) => SWITCH_WORDS.get(typed.trim().toLowerCase()),
+  show: (value) => (value ? 'on' : 'off'),
+};
+
 function within<Part>(partOf: (configuration: Configuration) => Part) {
   return <Field extends keyof Part>(field: Field, unit: Unit<Part[Field]>): Setting => ({
     show: (configuration) => unit.show(partOf(configuration)[field]),
@@ -112,6 +127,10 @@ export const SETTINGS = new Map<string, Setting>([
   ['ssh-config', top('sshConfig', optionalText)],
   ['before-sync', top('beforeSync', optionalText)],
   ['after-sync', top('afterSync', optionalText)],
+  ['every', top('everySeconds', interval)],
+  ['live-watch', top('liveWatch', onOrOff)],
+  ['webhook', top('webhook', optionalText)],
+  ['heartbeat', top('heartbeat', optionalText)],
   ['stale-after', top('staleAfterSeconds', positive(duration))],
   ['guard.gone-share', guard('goneShare', share)],
   ['guard.gone-files', guard('goneFiles', positive(count))],

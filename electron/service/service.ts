@@ -7,6 +7,7 @@ import { dispatch, type Handlers } from './dispatch.ts';
 import { Jobs } from './jobs/jobs.ts';
 import { runInWorker } from './jobs/run-in-worker.ts';
 import { PracticeRun } from './practice.ts';
+import { Scheduler } from './schedule/scheduler.ts';
 import { typedPath } from './typed-path.ts';
 
 /** The long-running part of Lifeboat, the same behind the desktop app and behind `lifeboat serve`. */
@@ -20,7 +21,8 @@ export function createService(home: string): Service {
   const listeners = new Set<(event: ServiceEvent) => void>();
   const jobs = new Jobs(home, (event) => listeners.forEach((listener) => listener(event)));
   const practice = new PracticeRun(home);
-  const handlers = createHandlers(home, jobs, practice);
+  const scheduler = new Scheduler(home);
+  const handlers = createHandlers(home, jobs, practice, scheduler);
 
   return {
     call: (name, input) => dispatch(handlers, name, input),
@@ -35,7 +37,7 @@ export function createService(home: string): Service {
   };
 }
 
-function createHandlers(home: string, jobs: Jobs, practice: PracticeRun): Handlers {
+function createHandlers(home: string, jobs: Jobs, practice: PracticeRun, scheduler: Scheduler): Handlers {
   function startSync(input: { name: string; hostKey?: string }): Job {
     const status = mirrorStatus(home, input.name);
     return jobs.start(status.name, 'sync', async (context) => {
@@ -47,7 +49,12 @@ function createHandlers(home: string, jobs: Jobs, practice: PracticeRun): Handle
   return {
     overview() {
       const mirrors = mirrorStatuses(home);
-      return { mirrors, jobs: jobs.list(), practice: practice.describe(mirrors) };
+      return {
+        mirrors,
+        jobs: jobs.list(),
+        practice: practice.describe(mirrors),
+        outlooks: scheduler.outlooks(mirrors),
+      };
     },
     listHosts: ({ sshConfig }) => listHosts(configPath(sshConfig)),
     addMirror: ({ jobId, ...input }) =>

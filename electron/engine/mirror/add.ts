@@ -19,8 +19,8 @@ import { mirrorAround, realFolder, upwardsFrom } from './folders.ts';
 import { FORMAT, type Identity, readIdentity, readSettings } from './mirror.ts';
 import { withSource } from './reach.ts';
 import { writeReadme } from './readme.ts';
-import { checkName, findRegistration, mirrorNames, register } from './registry.ts';
-import { type Settings, settingsSchema } from './settings.ts';
+import { checkName, findRegistration, mirrorNames, register, unattendedSchema } from './registry.ts';
+import { checkedSettings, type Settings, settingsSchema } from './settings.ts';
 import { mirrorStatus } from './status.ts';
 
 /** What a freshly formatted disk holds, so that its top can be the mirror's folder. */
@@ -35,6 +35,8 @@ export interface NewMirror {
   excludes?: string[] | undefined;
   scratch?: string[] | undefined;
   transport?: Transport | undefined;
+  /** Hourly unless given. Null: only by hand. */
+  everySeconds?: number | null | undefined;
   hostKey?: string | undefined;
 }
 
@@ -89,6 +91,7 @@ export async function addMirror(wanted: NewMirror, context: Context): Promise<Mi
   checkName(name);
   parseSource(source);
   const settings = settingsSchema.parse({ source, transport, excludes, scratch });
+  const { everySeconds } = checkedSettings(unattendedSchema, { everySeconds: wanted.everySeconds });
   new Patterns([...settings.excludes, ...settings.scratch]);
   const folder = realFolder(wanted.folder);
   const sshConfig = wanted.sshConfig ? typedPath(wanted.sshConfig) : undefined;
@@ -104,7 +107,13 @@ export async function addMirror(wanted: NewMirror, context: Context): Promise<Mi
   const layout = layoutOf(folder);
   const firstMade = [...upwardsFrom(folder)].findLast((path) => !disk.lstat(diskPath(path)));
   try {
-    register(home, name, { id: createFolder(folder, name, settings), folder, source, sshConfig });
+    register(home, name, {
+      id: createFolder(folder, name, settings),
+      folder,
+      source,
+      sshConfig,
+      everySeconds,
+    });
   } catch (error) {
     const made = firstMade ? [diskPath(firstMade)] : [layout.private, layout.current, layout.readme];
     for (const path of made) accepts(() => removeAll(path));
@@ -136,6 +145,7 @@ export async function openMirror(
   }
   const { source } = readSettings(layoutOf(folder), folder);
   const sshConfig = wanted.sshConfig ? typedPath(wanted.sshConfig) : earlier?.sshConfig;
-  register(home, name, { ...earlier, id: identity.id, folder, source, sshConfig });
+  // On a new computer this may be the day of a recovery, when nothing should touch the copy unasked.
+  register(home, name, { everySeconds: null, ...earlier, id: identity.id, folder, source, sshConfig });
   return mirrorStatus(home, name);
 }

@@ -9,16 +9,18 @@ import { Store } from '../store/store.ts';
 import { Patterns } from '../tree/patterns.ts';
 import { atRoot, walkFiles } from '../tree/walk.ts';
 import { loadMirror } from './mirror.ts';
-import { register, type Registration } from './registry.ts';
-import { type Settings, settingsSchema } from './settings.ts';
+import { register, type Registration, type Unattended, unattendedSchema } from './registry.ts';
+import { checkedSettings, type Settings, settingsSchema } from './settings.ts';
 
-/** Everything that can be set: the mirror's own settings, and this user's way to its server. */
-export type Configuration = Settings & Pick<Registration, 'sshConfig' | 'beforeSync' | 'afterSync'>;
+/** Everything that can be set: the mirror's own settings, this user's way to its server, and its schedule. */
+export type Configuration = Settings &
+  Unattended &
+  Pick<Registration, 'sshConfig' | 'beforeSync' | 'afterSync'>;
 
 export function configurationOf(home: string, name: string): Configuration {
   const { settings, registration } = loadMirror(home, name);
-  const { sshConfig, beforeSync, afterSync } = registration;
-  return { ...settings, sshConfig, beforeSync, afterSync };
+  const { sshConfig, beforeSync, afterSync, everySeconds, liveWatch, webhook, heartbeat } = registration;
+  return { ...settings, sshConfig, beforeSync, afterSync, everySeconds, liveWatch, webhook, heartbeat };
 }
 
 /** `change` edits the configuration in place. If the result is not valid, nothing is saved. */
@@ -31,14 +33,12 @@ export function configure(
   return Store.write(mirror, () => {
     const changed = configurationOf(home, name);
     change(changed);
-    const { data: settings, error } = settingsSchema.safeParse(changed);
-    if (!settings) {
-      const [issue] = error.issues;
-      throw new LifeboatError(
-        'usage',
-        `The setting ${issue?.path.join('.')} is out of range (${issue?.message}); nothing was changed.`,
-      );
-    }
+    const settings = checkedSettings(settingsSchema, changed);
+    const unattended = checkedSettings(unattendedSchema, {
+      ...changed,
+      webhook: changed.webhook || undefined,
+      heartbeat: changed.heartbeat || undefined,
+    });
     parseSource(settings.source);
     new Patterns([...settings.excludes, ...settings.scratch]);
     const { sshConfig, beforeSync, afterSync } = changed;
@@ -57,7 +57,7 @@ export function configure(
       afterSync: afterSync || undefined,
     };
     writeDocument(mirror.layout.settings, settings);
-    register(home, name, { ...mirror.registration, ...route, source: settings.source });
+    register(home, name, { ...mirror.registration, ...route, ...unattended, source: settings.source });
     return configurationOf(home, name);
   });
 }

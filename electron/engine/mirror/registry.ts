@@ -8,6 +8,20 @@ import { type BytePath, display, fromText, join } from '../tree/names.ts';
 
 const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]{0,59}$/u;
 
+const YEAR_SECONDS = 365 * 86_400;
+const webAddress = z.url({ protocol: /^https?$/, error: 'it must start with http:// or https://' });
+
+/** What the app does for a mirror by itself. An address may hold a secret, so none of this is in its folder. */
+export const unattendedSchema = z.object({
+  /** Null: it syncs only by hand. */
+  everySeconds: z.number().min(1).max(YEAR_SECONDS).nullable().default(3600),
+  liveWatch: z.boolean().default(false),
+  webhook: webAddress.optional(),
+  heartbeat: webAddress.optional(),
+});
+
+export type Unattended = z.infer<typeof unattendedSchema>;
+
 const registrationSchema = z.object({
   id: z.string(),
   folder: z.string(),
@@ -17,6 +31,7 @@ const registrationSchema = z.object({
   /** Commands for the server. They are kept out of the mirror's folder, which may come from anyone. */
   beforeSync: z.string().optional(),
   afterSync: z.string().optional(),
+  ...unattendedSchema.shape,
 });
 
 export type Registration = z.infer<typeof registrationSchema>;
@@ -58,7 +73,7 @@ export function registrationOf(home: string, name: string): Registration {
   throw new LifeboatError('unknown-mirror', `There is no mirror named "${name}"; ${known}.`);
 }
 
-export function register(home: string, name: string, registration: Registration): void {
+export function register(home: string, name: string, registration: z.input<typeof registrationSchema>): void {
   makeFolderAndParents(diskPath(home));
   makeFolderAndParents(listFolder(home));
   writeAtomically(fileOf(home, name), `${JSON.stringify(registration, undefined, 1)}\n`);

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LifeboatError } from '#shared/errors.ts';
 
 const share = z.number().gt(0).max(1);
 const count = z.number().int().positive();
@@ -39,6 +40,17 @@ export const settingsSchema = z.object({
   guard: guardSchema.prefault({}),
   retention: retentionSchema.prefault({}),
 });
+
+/** Names the setting at fault, if `schema` refuses them. */
+export function checkedSettings<Value>(schema: z.ZodType<Value>, wanted: unknown): Value {
+  const parsed = schema.safeParse(wanted);
+  if (parsed.success) return parsed.data;
+  const [issue] = parsed.error.issues;
+  throw new LifeboatError(
+    'usage',
+    `The setting ${issue?.path.join('.')} is out of range (${issue?.message}); nothing was changed.`,
+  );
+}
 
 export type Settings = z.infer<typeof settingsSchema>;
 export type GuardLimits = Settings['guard'];

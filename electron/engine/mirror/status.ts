@@ -105,7 +105,8 @@ export function statusOf(mirror: Mirror): MirrorStatus {
   };
 }
 
-type Reported = 'mirroredAt' | 'lastSync' | 'lastVerify' | 'hold' | 'unreadCount' | 'unread' | 'notices';
+type Reported =
+  'readBack' | 'mirroredAt' | 'lastSync' | 'lastVerify' | 'hold' | 'unreadCount' | 'unread' | 'notices';
 
 function reported({
   mirroredAt,
@@ -115,8 +116,16 @@ function reported({
   unreadCount,
   unread,
   notices,
+  round,
+  allReadSince,
+  comparedAt,
 }: State): Pick<MirrorStatus, Reported> {
-  return { mirroredAt, lastSync, lastVerify, hold, unreadCount, unread, notices };
+  const readBack = {
+    share: round?.share ?? null,
+    allReadSince: allReadSince ?? null,
+    comparedAt: comparedAt ?? null,
+  };
+  return { mirroredAt, lastSync, lastVerify, readBack, hold, unreadCount, unread, notices };
 }
 
 export function mirrorStatus(home: string, name: string): MirrorStatus {

@@ -18,6 +18,17 @@ const pinSchema = z.object({
   by: z.enum(['hold', 'guard', 'owner']),
 });
 
+/** A round of the background verify. */
+const roundSchema = z.object({
+  startedAt: z.string(),
+  /** The key of the last thing that it read. */
+  after: z.string(),
+  files: z.number(),
+  bytes: z.number(),
+  problemCount: z.number(),
+  share: z.number(),
+});
+
 export const stateSchema = z.object({
   mirroredAt: z.string().nullable(),
   /** The server's clock and disks at the last scan that was mirrored. */
@@ -43,9 +54,16 @@ export const stateSchema = z.object({
     z.object({ path: z.custom<BytePath>(), size: z.number(), mtime: z.string(), stamp: z.number() }),
   ),
   prunedAt: z.string().nullable(),
+  round: roundSchema.optional(),
+  allReadSince: z.string().optional(),
+  comparedAt: z.string().optional(),
+  /** A comparison with the server that is under way, and the last path that it reached. */
+  comparing: z.object({ startedAt: z.string(), after: z.custom<BytePath>() }).optional(),
+  packedAt: z.string().optional(),
 });
 
 export type State = z.infer<typeof stateSchema>;
+export type Round = z.infer<typeof roundSchema>;
 export type Pin = z.infer<typeof pinSchema>;
 
 export const INITIAL_STATE: State = {
