@@ -1,6 +1,6 @@
 import type { Failure } from './errors.ts';
 import type { Progress } from './progress.ts';
-import type { Note, SyncReport } from './reports.ts';
+import type { Note, Problem, SyncReport } from './reports.ts';
 
 export type JobKind = 'sync' | 'verify';
 
@@ -16,6 +16,14 @@ export interface SyncSummary extends Pick<SyncReport, 'changes' | 'changedBytes'
   setAside: Excerpt<string>;
 }
 
+/** What a verify's report says that the mirror's status does not. */
+export interface VerifySummary {
+  repaired: Excerpt<Problem>;
+  writtenOff: Excerpt<Problem>;
+  /** Null unless the copy was compared with the server. */
+  changedOnSource: Excerpt<string> | null;
+}
+
 /** A piece of work on one mirror. The service owns it, so it outlives the window that asked for it. */
 export interface Job {
   id: string;
@@ -26,6 +34,9 @@ export interface Job {
   endedAt: string | null;
   failure: Failure | null;
   summary: SyncSummary | null;
+  verified?: VerifySummary;
+  /** It runs in a terminal, and is listed only while it does. */
+  commandLine?: boolean;
 }
 
 export function isActive(job: Job): boolean {

@@ -3,6 +3,7 @@ import { type Failure, LifeboatError, toFailure } from '#shared/errors.ts';
 import { formatBytes, plural } from '#shared/format.ts';
 import type { Note, SyncReport } from '#shared/reports.ts';
 import { type Context, mirrorNames, syncMirror } from '../engine/index.ts';
+import { asJob } from './job.ts';
 import {
   askingAboutHost,
   clearProgress,
@@ -57,7 +58,7 @@ export function describeSync(report: SyncReport): string[] {
 
 function syncOne(name: string, options: Options, context: Context): Promise<SyncReport> {
   return askingAboutHost(options, (hostKey) =>
-    syncMirror(name, { accept: options.accept, hostKey }, context),
+    asJob(name, 'sync', context, (own) => syncMirror(name, { accept: options.accept, hostKey }, own)),
   );
 }
 

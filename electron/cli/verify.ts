@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { formatBytes, plural } from '#shared/format.ts';
 import type { VerifyReport } from '#shared/reports.ts';
 import { verifyMirror } from '../engine/index.ts';
+import { asJob } from './job.ts';
 import { askingAboutHost, command, type CommonOptions, EXIT, hostKeyOption, run } from './run.ts';
 import { describeProblem, listed, quoted } from './wording.ts';
 
@@ -65,7 +66,9 @@ export function registerVerify(program: Command): void {
       run(options, async (context) => {
         const { source, acceptLoss, repair = acceptLoss } = options;
         const report = await askingAboutHost(options, (hostKey) =>
-          verifyMirror(name, { source, repair, acceptLoss, hostKey }, context),
+          asJob(name, 'verify', context, (own) =>
+            verifyMirror(name, { source, repair, acceptLoss, hostKey }, own),
+          ),
         );
         return {
           json: report,

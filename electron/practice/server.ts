@@ -14,6 +14,8 @@ export interface ServerOptions {
   /** The only key that may sign in. */
   userKey: Key;
   link: Link;
+  /** While this says so, every connection is dropped as it arrives. */
+  isOffline?: () => boolean;
 }
 
 export interface Server {
@@ -23,12 +25,19 @@ export interface Server {
 }
 
 /** An SSH server on a free loopback port that offers SFTP and nothing else. */
-export async function startServer({ jail, hostKey, userKey, link }: ServerOptions): Promise<Server> {
+export async function startServer({
+  jail,
+  hostKey,
+  userKey,
+  link,
+  isOffline,
+}: ServerOptions): Promise<Server> {
   const ssh = new ssh2.Server({ hostKeys: [hostKey.text] }, (client) =>
     welcome(client, userKey.parsed, jail),
   );
   const sockets = new Set<Socket>();
   const listener = createServer((socket) => {
+    if (isOffline?.()) return void socket.destroy();
     sockets.add(socket.on('close', () => sockets.delete(socket)));
     // ssh2 uses only the stream half of a socket.
     ssh.injectSocket(behindLink(socket, link) as Socket);

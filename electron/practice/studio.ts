@@ -1,5 +1,6 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join, resolve, sep } from 'node:path';
+import { Disasters } from './disasters.ts';
 import { generateFilm } from './film.ts';
 import { Jail } from './jail.ts';
 import { keepKey } from './keys.ts';
@@ -20,6 +21,8 @@ export interface Studio {
   sshConfig: string;
   /** The local folder that `source` serves. */
   tree: string;
+  /** Points `sshConfig` at this opening again: another program may have opened the same folder since. */
+  announce(): void;
   workADay(): Promise<Workday>;
   close(): Promise<void>;
 }
@@ -44,11 +47,15 @@ export async function openStudio(folder: string, options: { link?: Link } = {}):
     hostKey,
     userKey,
     link: options.link ?? PRACTICE_LINK,
+    isOffline: () => new Disasters(folder).offline,
   });
-  try {
+  const announce = (): void => {
     const publicKey = `${hostKey.parsed.type} ${hostKey.parsed.getPublicSSH().toString('base64')}`;
     writeFileSync(inside('known_hosts'), `[${LOOPBACK}]:${server.port} ${publicKey}\n`);
     writeFileSync(inside('ssh_config'), sshConfig(server.port, inside('user_key'), inside('known_hosts')));
+  };
+  try {
+    announce();
   } catch (error) {
     await server.close();
     throw error;
@@ -58,6 +65,7 @@ export async function openStudio(folder: string, options: { link?: Link } = {}):
     source: `${ALIAS}:/${PROJECT}`,
     sshConfig: inside('ssh_config'),
     tree,
+    announce,
     workADay: async () => work(tree, countDay(inside('days_worked'))),
     close: server.close,
   };

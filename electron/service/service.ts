@@ -4,6 +4,8 @@ import type { Job } from '#shared/jobs.ts';
 import { mirrorStatus, mirrorStatuses } from '../engine/mirror/status.ts';
 import { listHosts } from '../engine/ssh/config.ts';
 import { dispatch, type Handlers } from './dispatch.ts';
+import { mirrorHandlers } from './handlers/mirror.ts';
+import { askToStop, commandLineJobs } from './jobs/beacons.ts';
 import { Jobs } from './jobs/jobs.ts';
 import { runInWorker } from './jobs/run-in-worker.ts';
 import { PracticeRun } from './practice.ts';
@@ -38,7 +40,7 @@ export function createService(home: string): Service {
 }
 
 function createHandlers(home: string, jobs: Jobs, practice: PracticeRun, scheduler: Scheduler): Handlers {
-  function startSync(input: { name: string; hostKey?: string }): Job {
+  function startSync(input: { name: string; hostKey?: string; accept?: boolean }): Job {
     const status = mirrorStatus(home, input.name);
     return jobs.start(status.name, 'sync', async (context) => {
       if (practice.owns(status)) await practice.openStudio();
@@ -51,7 +53,7 @@ function createHandlers(home: string, jobs: Jobs, practice: PracticeRun, schedul
       const mirrors = mirrorStatuses(home);
       return {
         mirrors,
-        jobs: jobs.list(),
+        jobs: [...commandLineJobs(home), ...jobs.list()],
         practice: practice.describe(mirrors),
         outlooks: scheduler.outlooks(mirrors),
       };
@@ -62,12 +64,17 @@ function createHandlers(home: string, jobs: Jobs, practice: PracticeRun, schedul
     openMirror: (input) =>
       jobs.run(randomUUID(), (context) => runInWorker('open', withFullPaths(input), context)),
     startSync,
-    startVerify: ({ name }) =>
-      jobs.start(mirrorStatus(home, name).name, 'verify', (context) =>
-        runInWorker('verify', { name }, context),
-      ),
+    startVerify(input) {
+      const status = mirrorStatus(home, input.name);
+      return jobs.start(status.name, 'verify', async (context) => {
+        if (practice.owns(status)) await practice.openStudio();
+        return runInWorker('verify', input, context);
+      });
+    },
+    ...mirrorHandlers(home, jobs, practice),
     cancelJob({ jobId }) {
       jobs.cancel(jobId);
+      askToStop(home, jobId);
       return null;
     },
     async startPractice() {

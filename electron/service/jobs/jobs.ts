@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { ServiceEvent } from '#shared/api.ts';
 import { LifeboatError, toFailure } from '#shared/errors.ts';
-import { isActive, type Job, type JobKind, type SyncSummary } from '#shared/jobs.ts';
+import { isActive, type Job, type JobKind, type SyncSummary, type VerifySummary } from '#shared/jobs.ts';
 import type { Progress } from '#shared/progress.ts';
 import type { Context } from '../../engine/context.ts';
 
@@ -34,7 +34,7 @@ export class Jobs {
   }
 
   /** Work that goes on by itself, and that every window can follow. */
-  start(mirror: string, kind: JobKind, work: Work<SyncSummary | null>): Job {
+  start(mirror: string, kind: JobKind, work: Work<SyncSummary | VerifySummary | null>): Job {
     if (this.latest.some((job) => job.mirror === mirror && isActive(job))) {
       throw new LifeboatError('busy', `Lifeboat is already working on ${mirror}; wait for it, or cancel it.`);
     }
@@ -56,7 +56,11 @@ export class Jobs {
       this.emit({ name: 'progress', jobId: id, progress });
     };
     this.run(id, work, onProgress).then(
-      (summary) => this.end(job, { state: 'done', summary }),
+      (summary) =>
+        this.end(job, {
+          state: 'done',
+          ...(summary && 'repaired' in summary ? { verified: summary } : { summary }),
+        }),
       (error: unknown) => {
         const failure = toFailure(error);
         this.end(job, failure.code === 'cancelled' ? { state: 'cancelled' } : { state: 'failed', failure });

@@ -1,18 +1,19 @@
 import type { Context } from '../../engine/context.ts';
 import { addMirror, openMirror, syncMirror, verifyMirror } from '../../engine/index.ts';
-import { summarise } from './summary.ts';
+import type { SyncOptions } from '../../engine/sync/sync.ts';
+import type { VerifyOptions } from '../../engine/verify/verify.ts';
+import { summarise, summariseVerify } from './summary.ts';
+import { MIRROR_TASKS } from './tasks/mirror.ts';
 
 /** The engine's work that a worker thread can be given. The service imports only the types of this file. */
 export const TASKS = {
   add: addMirror,
   open: openMirror,
-  sync: async ({ name, hostKey }: { name: string; hostKey?: string }, context: Context) =>
-    summarise(await syncMirror(name, { hostKey }, context)),
-  // What verify finds is in the mirror's status.
-  verify: async ({ name }: { name: string }, context: Context) => {
-    await verifyMirror(name, {}, context);
-    return null;
-  },
+  sync: async ({ name, ...options }: { name: string } & SyncOptions, context: Context) =>
+    summarise(await syncMirror(name, options, context)),
+  verify: async ({ name, ...options }: { name: string } & VerifyOptions, context: Context) =>
+    summariseVerify(await verifyMirror(name, options, context), options.source),
+  ...MIRROR_TASKS,
 };
 
 export type TaskName = keyof typeof TASKS;

@@ -1,0 +1,11 @@
+import { existsSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
+
+export const studioFolder = (home: string): string => join(home, 'practice', 'studio');
+export const practiceMirrorFolder = (home: string): string => join(home, 'practice', 'mirror');
+
+/** The practice mirror is known by its folder: a real mirror may have any name. */
+export function isPracticeMirror(home: string, folder: string): boolean {
+  const own = practiceMirrorFolder(home);
+  return folder === own || (existsSync(own) && folder === realpathSync(own));
+}

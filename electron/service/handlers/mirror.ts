@@ -1,0 +1,43 @@
+import { randomUUID } from 'node:crypto';
+import type { MirrorOutputs } from '#shared/api/mirror.ts';
+import { setPaused } from '../../engine/mirror/controls.ts';
+import type { Handlers } from '../dispatch.ts';
+import { askToStop, commandLineJobs } from '../jobs/beacons.ts';
+import type { Jobs } from '../jobs/jobs.ts';
+import { runInWorker } from '../jobs/run-in-worker.ts';
+import type { TaskInput, TaskName, TaskOutput } from '../jobs/tasks.ts';
+import type { PracticeRun } from '../practice.ts';
+
+export function mirrorHandlers(
+  home: string,
+  jobs: Jobs,
+  practice: PracticeRun,
+): Pick<Handlers, keyof MirrorOutputs> {
+  const inWorker = <Name extends TaskName>(task: Name, input: TaskInput<Name>): Promise<TaskOutput<Name>> =>
+    jobs.run(randomUUID(), (context) => runInWorker(task, input, context));
+
+  return {
+    recentDays: (input) => inWorker('recentDays', input),
+    mapHold: (input) => inWorker('mapHold', input),
+    keepCopy: (input) => inWorker('keepCopy', input),
+    excludePath: (input) => inWorker('excludePath', input),
+    pauseMirror({ name }) {
+      setPaused(home, name, true);
+      // A paused sync would stop only at its next commit, and hold the line until then.
+      for (const { id, mirror, kind, commandLine } of [...commandLineJobs(home), ...jobs.list()]) {
+        if (mirror !== name || kind !== 'sync') continue;
+        if (commandLine) askToStop(home, id);
+        else jobs.cancel(id);
+      }
+      return null;
+    },
+    resumeMirror({ name }) {
+      setPaused(home, name, false);
+      return null;
+    },
+    async rehearse({ drill }) {
+      await jobs.run(randomUUID(), (context) => practice.rehearse(drill, context));
+      return null;
+    },
+  };
+}

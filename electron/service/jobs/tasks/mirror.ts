@@ -1,0 +1,37 @@
+import type { Day, HoldMap } from '#shared/api/mirror.ts';
+import { LifeboatError } from '#shared/errors.ts';
+import type { Context } from '../../../engine/context.ts';
+import { mapHold } from '../../../engine/guard/hold-map.ts';
+import { configure, mirrorStatus, setPinned } from '../../../engine/index.ts';
+import { recentDays } from '../../../engine/mirror/days.ts';
+import { patternFor } from '../../../engine/tree/patterns.ts';
+
+interface Named {
+  name: string;
+}
+
+export const MIRROR_TASKS = {
+  recentDays: async ({ name }: Named, { home }: Context): Promise<Day[]> => recentDays(home, name),
+
+  mapHold: async ({ name, folder }: Named & { folder: string[] }, { home }: Context): Promise<HoldMap> =>
+    mapHold(home, name, folder),
+
+  async keepCopy({ name }: Named, { home }: Context): Promise<null> {
+    const { hold } = mirrorStatus(home, name);
+    if (!hold) throw new LifeboatError('usage', `${name} is no longer held, so there is nothing to decide.`);
+    await setPinned(home, name, hold.snapshot, true);
+    return null;
+  },
+
+  async excludePath({ name, path }: Named & { path: string }, { home }: Context): Promise<null> {
+    await configure(home, name, (configuration) => {
+      configuration.excludes = [...new Set([...configuration.excludes, patternFor(path)])];
+    });
+    return null;
+  },
+
+  async setStaleLimit({ name, seconds }: Named & { seconds: number }, { home }: Context): Promise<null> {
+    await configure(home, name, (configuration) => void (configuration.staleAfterSeconds = seconds));
+    return null;
+  },
+};
