@@ -37,6 +37,8 @@ export interface Job {
   verified?: VerifySummary;
   /** It runs in a terminal, and is listed only while it does. */
   commandLine?: boolean;
+  /** The schedule started it, so it gives way to any job of a person's. */
+  scheduled?: boolean;
 }
 
 export function isActive(job: Job): boolean {

@@ -14,6 +14,14 @@ function describeVerify({ lastVerify }: MirrorStatus): string[] {
   return [`Verified at ${localTime(at)}: ${result}`, ...listed(problems.map(describeProblem), problemCount)];
 }
 
+function describeReadBack({ readBack: { share, allReadSince, comparedAt } }: MirrorStatus): string[] {
+  return [
+    ...(share === null ? [] : [`Reading back in the background: ${Math.floor(share * 100)}% of this round.`]),
+    ...(allReadSince ? [`Every byte has been read back since ${localTime(allReadSince)}.`] : []),
+    ...(comparedAt ? [`Compared with the server at ${localTime(comparedAt)}.`] : []),
+  ];
+}
+
 export function describeStatus(mirror: MirrorStatus): string[] {
   const { name, verdict, ageSeconds, lastSync, hold } = mirror;
   const age = ageSeconds === null ? '' : `, ${formatDuration(ageSeconds)} old`;
@@ -25,7 +33,7 @@ export function describeStatus(mirror: MirrorStatus): string[] {
       : []),
     ...describeUnread(name, mirror.unread, mirror.unreadCount),
     ...mirror.notices.map((notice) => `Notice: ${notice.message}`),
-    ...(verdict === 'unavailable' ? [] : describeVerify(mirror)),
+    ...(verdict === 'unavailable' ? [] : [...describeVerify(mirror), ...describeReadBack(mirror)]),
     ...(verdict === 'unavailable'
       ? []
       : [

@@ -9,6 +9,7 @@ import { askToStop, commandLineJobs } from './jobs/beacons.ts';
 import { Jobs } from './jobs/jobs.ts';
 import { runInWorker } from './jobs/run-in-worker.ts';
 import { PracticeRun } from './practice.ts';
+import { jobRunner } from './schedule/runner.ts';
 import { Scheduler } from './schedule/scheduler.ts';
 import { typedPath } from './typed-path.ts';
 
@@ -23,7 +24,7 @@ export function createService(home: string): Service {
   const listeners = new Set<(event: ServiceEvent) => void>();
   const jobs = new Jobs(home, (event) => listeners.forEach((listener) => listener(event)));
   const practice = new PracticeRun(home);
-  const scheduler = new Scheduler(home);
+  const scheduler = new Scheduler(home, jobRunner(home, jobs, practice));
   const handlers = createHandlers(home, jobs, practice, scheduler);
 
   return {
@@ -33,6 +34,7 @@ export function createService(home: string): Service {
       return () => void listeners.delete(listener);
     },
     async close() {
+      scheduler.close();
       await jobs.cancelAll();
       await practice.close();
     },

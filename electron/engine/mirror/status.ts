@@ -9,13 +9,13 @@ import { pendingJournalPath } from '../store/journal.ts';
 import { readHeader, recordNumbers, recordPath } from '../store/records.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 import { INITIAL_STATE, readState, type State } from '../store/state.ts';
-import { isoTime } from '../time.ts';
+import { CLOCK_SLACK_MS, isoTime } from '../time.ts';
+import { ageOf } from './age.ts';
 import { isPaused, loadMirror, type Mirror } from './mirror.ts';
 import { findRegistration, mirrorNames } from './registry.ts';
 import { settingsSchema } from './settings.ts';
 
-/** Clocks are corrected by this much in the ordinary way. */
-const CLOCK_SLACK_SECONDS = 120;
+const CLOCK_SLACK_SECONDS = CLOCK_SLACK_MS / 1000;
 
 interface Facts {
   state: State;
@@ -73,7 +73,14 @@ function setAsideNotice({ layout, name }: Mirror): Notice[] {
   ];
 }
 
-export function statusOf(mirror: Mirror): MirrorStatus {
+/** Below zero if the clock is behind the last sync. With no `home`, the clock is taken at its word. */
+function secondsSince(mirroredAt: string, mirror: Mirror, home: string | undefined): number {
+  const byClock = Date.now() - Date.parse(mirroredAt);
+  const counted = home === undefined ? byClock : ageOf(home, mirror, mirroredAt);
+  return Math.floor((byClock < -CLOCK_SLACK_MS ? byClock : Math.max(byClock, counted)) / 1000);
+}
+
+export function statusOf(mirror: Mirror, home?: string): MirrorStatus {
   const { name, layout, settings, registration } = mirror;
   const state = readState(layout);
   const newest = recordNumbers(layout).at(-1);
@@ -86,8 +93,7 @@ export function statusOf(mirror: Mirror): MirrorStatus {
   } else if (!isDocumentSound(layout.settings, settingsSchema)) {
     broken = `Its settings.json is damaged or was edited by hand, so the last saved settings apply. Verify with --repair, and change settings with "lifeboat set".`;
   }
-  const age =
-    state.mirroredAt === null ? null : Math.floor((Date.now() - Date.parse(state.mirroredAt)) / 1000);
+  const age = state.mirroredAt === null ? null : secondsSince(state.mirroredAt, mirror, home);
   const { staleAfterSeconds } = settings;
   const interrupted = pendingJournalPath(layout) !== undefined;
   return {
@@ -130,7 +136,7 @@ function reported({
 
 export function mirrorStatus(home: string, name: string): MirrorStatus {
   try {
-    return statusOf(loadMirror(home, name));
+    return statusOf(loadMirror(home, name), home);
   } catch (error) {
     if (!(error instanceof LifeboatError) || error.code === 'unknown-mirror') throw error;
     const { source = '', folder = '' } = findRegistration(home, name) ?? {};

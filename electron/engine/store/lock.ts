@@ -9,6 +9,8 @@ import { type Database, inSqlite, openDatabase } from './sqlite.ts';
 const RETRY_MS = 50;
 /** Long enough for background work to reach a point where it can stop. */
 const YIELD_WAIT_MS = 60_000;
+/** A holder makes its offer just after it takes the lock, and withdraws it just before it lets go. */
+const OFFER_GAP_MS = 500;
 
 export interface Lock {
   /** From now on another writer waits for this one, and `isWanted` tells it to stop. */
@@ -42,27 +44,31 @@ function tryLock(layout: Layout): Database {
 }
 
 async function waitForLock(layout: Layout): Promise<Database> {
-  const deadline = performance.now() + YIELD_WAIT_MS;
-  for (let asked = false; ; asked = true) {
+  const began = performance.now();
+  for (let offeredAt = began; ; await sleep(RETRY_MS)) {
+    const triedAt = performance.now();
     try {
       return tryLock(layout);
     } catch (error) {
-      if (!hasCode(error, 'busy') || performance.now() > deadline) throw error;
-      // The holder withdraws its offer just before it lets go.
-      if (!disk.lstat(layout.yielding))
-        return asked ? await sleep(RETRY_MS).then(() => tryLock(layout)) : tryLock(layout);
+      if (!hasCode(error, 'busy') || triedAt > began + YIELD_WAIT_MS) throw error;
+      if (disk.lstat(layout.yielding)) {
+        offeredAt = performance.now();
+        touch(layout.wanted);
+      } else if (triedAt > offeredAt + OFFER_GAP_MS) throw error;
     }
-    touch(layout.wanted);
-    await sleep(RETRY_MS);
   }
 }
 
-/** Rejects with `busy` if the mirror has a writer that will not yield. */
-export async function lockMirror(layout: Layout): Promise<Lock> {
-  const database = await waitForLock(layout);
+/**
+ * Rejects with `busy` if the mirror has a writer that will not yield. In the `background` it asks nobody to yield,
+ * and offers to from the start.
+ */
+export async function lockMirror(layout: Layout, { background = false } = {}): Promise<Lock> {
+  const database = background ? tryLock(layout) : await waitForLock(layout);
   const withdraw = (): void => [layout.yielding, layout.wanted].forEach(removeAll);
   try {
     withdraw();
+    if (background) touch(layout.yielding);
   } catch (error) {
     database.close();
     throw error;

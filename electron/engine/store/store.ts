@@ -51,8 +51,9 @@ export class Store {
   static async write<Result>(
     { layout, traits }: { layout: Layout; traits: Traits },
     job: (store: Store) => Promise<Result> | Result,
+    { background = false } = {},
   ): Promise<Result> {
-    const lock = await lockMirror(layout);
+    const lock = await lockMirror(layout, { background });
     let store: Store | undefined;
     try {
       const replayed = await rollForward(layout);

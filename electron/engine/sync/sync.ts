@@ -7,6 +7,7 @@ import { Meter } from '../meter.ts';
 import { loadMirror, type Mirror } from '../mirror/mirror.ts';
 import { withSource } from '../mirror/reach.ts';
 import { writeReadme } from '../mirror/readme.ts';
+import { writeInBackground } from '../store/background.ts';
 import { giveBackRoom } from '../store/leftovers.ts';
 import { logRun } from '../store/log.ts';
 import { snapshotId } from '../store/snapshot.ts';
@@ -25,6 +26,8 @@ export interface SyncOptions {
   /** Take whatever the server holds, and start the guard's sums afresh. */
   accept?: boolean | undefined;
   hostKey?: string | undefined;
+  /** Nobody asked for it, so it gives way to any other writer, and then rejects with `busy`. */
+  background?: boolean | undefined;
 }
 
 class Sync {
@@ -42,6 +45,7 @@ class Sync {
   async recorded(): Promise<SyncReport> {
     const { store, meter } = this;
     const at = isoTime();
+    const failedBefore = store.state.lastSync?.failures ?? 0;
     try {
       const { report, mirrored } = await store.healing(() => this.attempt());
       const { outcome, transport, wireBytes, snapshot, changes, changedBytes, files, bytes, seconds } =
@@ -63,7 +67,7 @@ class Sync {
           mirrored.mirroredAt ?? `${at}, except for ${report.unread.length} paths that could not be read`;
         writeReadme(this.mirror, asOf);
       }
-      store.update({ ...this.learned, ...mirrored, lastSync });
+      store.update({ ...this.learned, ...mirrored, lastSync: { ...lastSync, endedAt: isoTime() } });
       if (outcome !== 'held')
         await store.healing(() => pruneIfDue(this.mirror, store, snapshot !== null, meter));
       return report;
@@ -74,10 +78,14 @@ class Sync {
         wireBytes: meter.wireBytes(),
         error: toFailure(error),
       } as const;
+      const cancelled = hasCode(error, 'cancelled');
+      const ending = { endedAt: isoTime(), failures: cancelled ? 0 : failedBefore + 1 };
+      // Giving way is no failure, and a run that the service's end cut short is still due when it starts again.
+      const counts = !(cancelled && this.options.background);
       for (const record of [
         () => hasCode(error, 'disk-full') && giveBackRoom(store.layout),
-        () => store.update({ ...this.learned, lastSync }),
-        () => logRun(store.layout, { job: 'sync', ...lastSync }),
+        () => store.update({ ...this.learned, ...(counts && { lastSync: { ...lastSync, ...ending } }) }),
+        () => counts && logRun(store.layout, { job: 'sync', ...lastSync }),
       ]) {
         try {
           record();
@@ -153,6 +161,11 @@ class Sync {
 export async function syncMirror(name: string, options: SyncOptions, context: Context): Promise<SyncReport> {
   const mirror = loadMirror(context.home, name);
   refuseIfPaused(mirror);
+  if (options.background) {
+    return writeInBackground(mirror, context, (store, meter, yielding) =>
+      new Sync(mirror, store, options, yielding, meter).recorded(),
+    );
+  }
   return Meter.during(context, (meter) =>
     Store.write(mirror, (store) => new Sync(mirror, store, options, context, meter).recorded()),
   );

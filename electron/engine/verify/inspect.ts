@@ -6,7 +6,7 @@ import { leavesOf } from '../disk/files.ts';
 import { hashContent, hashFile, tryContent } from '../disk/source.ts';
 import type { Traits } from '../disk/traits.ts';
 import { EMPTY_HASH, type Hash } from '../hash.ts';
-import { excuser, neededVersions } from '../history/needs.ts';
+import { excuser, type Need, neededVersions } from '../history/needs.ts';
 import type { Meter } from '../meter.ts';
 import type { Catalog } from '../store/catalog.ts';
 import { basesIn, hasVersion, openVersion } from '../store/history.ts';
@@ -79,6 +79,14 @@ function problemsOf(layout: Layout, { flaws, extras }: Survey, unreadable: Set<B
   return problems;
 }
 
+export function versionProblem({ file, snapshot }: Need, stored: boolean): Problem {
+  return {
+    path: display(file.path),
+    kind: stored ? 'history-damaged' : 'history-missing',
+    detail: `its version in snapshot ${snapshotId(snapshot)} is ${stored ? 'damaged' : 'missing'}`,
+  };
+}
+
 export async function inspect(
   { layout, traits, catalog, state }: Subject,
   meter: Meter,
@@ -133,14 +141,7 @@ export async function inspect(
       if (actual === hash || (isExcused(need) && (bases ??= basesIn(layout)).has(hash))) continue;
     } else if (isExcused(need)) continue;
     versions.push(need.file);
-    const [kind, what] = stored.has(hash)
-      ? (['history-damaged', 'is damaged'] as const)
-      : (['history-missing', 'is missing'] as const);
-    problems.push({
-      path: display(need.file.path),
-      kind,
-      detail: `its version in snapshot ${snapshotId(need.snapshot)} ${what}`,
-    });
+    problems.push(versionProblem(need, stored.has(hash)));
   }
   return { ...read, problems, found, versions };
 }

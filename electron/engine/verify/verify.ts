@@ -15,9 +15,10 @@ import { scanSource, type Sighting } from '../sync/prospect.ts';
 import { isoTime } from '../time.ts';
 import { display } from '../tree/names.ts';
 import { inspectBooks, repairBooks } from './books.ts';
+import { keyOf } from './findings.ts';
 import { inspect } from './inspect.ts';
 import { type AskServer, mend } from './mend.ts';
-import { type Comparison, compareWithSource } from './source.ts';
+import { type Comparison, compareWithSource, sourceProblems } from './source.ts';
 
 export interface VerifyOptions {
   /** Also have the server hash its files. */
@@ -26,22 +27,6 @@ export interface VerifyOptions {
   /** With `repair`: write off the earlier versions that nothing can bring back. */
   acceptLoss?: boolean | undefined;
   hostKey?: string | undefined;
-}
-
-const keyOf = ({ kind, path, detail }: Problem): string =>
-  kind === 'catalog' || kind.startsWith('history') ? `${kind} ${path} ${detail}` : path;
-
-function sourceProblems({ rotted, unreadable }: Comparison): Problem[] {
-  const detail =
-    'on the server its content has changed under the same size and date; the copy keeps the good one';
-  return [
-    ...rotted.map(({ path }): Problem => ({ path: display(path), kind: 'source-rotted', detail })),
-    ...unreadable.map((path): Problem => ({
-      path: display(path),
-      kind: 'source-unreadable',
-      detail: 'the server cannot read it',
-    })),
-  ];
 }
 
 class Verify {
@@ -79,7 +64,7 @@ class Verify {
       };
       store?.update({ ...change, lastVerify, damage: problems.length, unmended: 0 });
     };
-    record(problems);
+    record(problems, { round: undefined, allReadSince: this.at });
     if (repairing && found.length > 0) {
       const askServer: AskServer = (job) => this.onServer(repairing.catalog, job);
       const mended = await repairing.healing(() => mend(repairing, inspection, askServer, options, meter));
@@ -96,7 +81,12 @@ class Verify {
       ? await reading(layout, (catalog) => this.onServer(catalog, compare))
       : undefined;
     const all = [...problems, ...(comparison ? sourceProblems(comparison) : [])];
-    if (comparison) record(all, { rotted: [...comparison.rotted, ...comparison.unsettled] });
+    if (comparison)
+      record(all, {
+        rotted: [...comparison.rotted, ...comparison.unsettled],
+        comparing: undefined,
+        comparedAt: this.at,
+      });
     const totals = { files, bytes, seconds: meter.seconds, wireBytes: meter.wireBytes() };
     if (store)
       logRun(layout, {

@@ -35,6 +35,8 @@ export class Jobs {
 
   /** Work that goes on by itself, and that every window can follow. */
   start(mirror: string, kind: JobKind, work: Work<SyncSummary | VerifySummary | null>): Job {
+    // A scheduled job stops by itself, as soon as this one asks for the mirror's lock.
+    this.latest = this.latest.filter((job) => !(job.mirror === mirror && job.scheduled && isActive(job)));
     if (this.latest.some((job) => job.mirror === mirror && isActive(job))) {
       throw new LifeboatError('busy', `Lifeboat is already working on ${mirror}; wait for it, or cancel it.`);
     }
@@ -63,11 +65,18 @@ export class Jobs {
         }),
       (error: unknown) => {
         const failure = toFailure(error);
+        // Giving way is no failure to show: the schedule comes back to it.
+        if (job.scheduled && failure.code === 'busy')
+          this.latest = this.latest.filter((other) => other !== job);
         this.end(job, failure.code === 'cancelled' ? { state: 'cancelled' } : { state: 'failed', failure });
       },
     );
     this.emit({ name: 'changed' });
     return job;
+  }
+
+  startScheduled(mirror: string, work: Work<SyncSummary>): Job {
+    return Object.assign(this.start(mirror, 'sync', work), { scheduled: true });
   }
 
   /** A job that has just ended is no error: the click and the end may cross. */

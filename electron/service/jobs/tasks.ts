@@ -2,18 +2,22 @@ import type { Context } from '../../engine/context.ts';
 import { addMirror, openMirror, syncMirror, verifyMirror } from '../../engine/index.ts';
 import type { SyncOptions } from '../../engine/sync/sync.ts';
 import type { VerifyOptions } from '../../engine/verify/verify.ts';
+import { findEdits } from '../../engine/watch/edits.ts';
 import { summarise, summariseVerify } from './summary.ts';
 import { MIRROR_TASKS } from './tasks/mirror.ts';
+import { SCHEDULE_TASKS } from './tasks/schedule.ts';
 
 /** The engine's work that a worker thread can be given. The service imports only the types of this file. */
 export const TASKS = {
   add: addMirror,
   open: openMirror,
+  findEdits,
   sync: async ({ name, ...options }: { name: string } & SyncOptions, context: Context) =>
     summarise(await syncMirror(name, options, context)),
   verify: async ({ name, ...options }: { name: string } & VerifyOptions, context: Context) =>
     summariseVerify(await verifyMirror(name, options, context), options.source),
   ...MIRROR_TASKS,
+  ...SCHEDULE_TASKS,
 };
 
 export type TaskName = keyof typeof TASKS;

@@ -1,0 +1,41 @@
+import { hasCode, LifeboatError } from '#shared/errors.ts';
+import type { Context } from '../context.ts';
+import type { Traits } from '../disk/traits.ts';
+import { Meter } from '../meter.ts';
+import type { Layout } from './layout.ts';
+import { Store } from './store.ts';
+
+const POLL_MS = 100;
+
+/**
+ * Work that nobody is waiting for. It rejects with `busy` if the mirror has a writer, and also when it has stopped
+ * to let another one in. `job` must use the context that it is given, whose signal tells it to stop.
+ */
+export function writeInBackground<Result>(
+  mirror: { layout: Layout; traits: Traits },
+  context: Context,
+  job: (store: Store, meter: Meter, context: Context) => Promise<Result>,
+): Promise<Result> {
+  async function untilWanted(store: Store): Promise<Result> {
+    const wanted = new AbortController();
+    const poll = setInterval(() => {
+      try {
+        if (store.lock.isWanted())
+          wanted.abort(new LifeboatError('cancelled', 'It gave way to another job.'));
+      } catch {
+        // The job meets the same fault of the disk, and reports it.
+      }
+    }, POLL_MS);
+    const signal = AbortSignal.any([wanted.signal, ...(context.signal ? [context.signal] : [])]);
+    const own = { ...context, signal };
+    try {
+      return await Meter.during(own, (meter) => job(store, meter, own));
+    } catch (error) {
+      if (!hasCode(error, 'cancelled') || !wanted.signal.aborted) throw error;
+      throw new LifeboatError('busy', 'It gave way to another job, and carries on afterwards.');
+    } finally {
+      clearInterval(poll);
+    }
+  }
+  return Store.write(mirror, untilWanted, { background: true });
+}
