@@ -11,4 +11,5 @@ for (const name of fs.readdirSync('build').sort()) {
   await build({ configFile: path.join('build', name) }).catch((error) => fail(`${name}: ${error.message}`));
 }
 
+fs.cpSync('build/tray', 'dist/tray', { recursive: true });
 fs.chmodSync('dist/node/cli.js', 0o755);

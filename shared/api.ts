@@ -1,10 +1,11 @@
 import { z } from 'zod';
+import type { AlertsOverview } from './api/alerts.ts';
 import { MIRROR_INPUTS, type MirrorOutputs, type Rehearsals } from './api/mirror.ts';
 import type { Failure } from './errors.ts';
 import type { Job } from './jobs.ts';
 import type { Progress } from './progress.ts';
 import type { MirrorStatus } from './status.ts';
-import type { Outlook } from './unattended.ts';
+import type { Outlook, WatchState } from './unattended.ts';
 
 // The schemas check shapes alone. What a name or a source may be is the engine's to say, in its own words.
 const text = z
@@ -62,8 +63,11 @@ export interface Overview {
   /** The latest job of each kind on each mirror, oldest first. */
   jobs: Job[];
   practice: Practice | null;
+  alerts: AlertsOverview;
   /** By the mirror's name. */
   outlooks: Record<string, Outlook>;
+  /** Only for mirrors that are within reach. */
+  watches: Record<string, WatchState>;
 }
 
 export interface Practice {

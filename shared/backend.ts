@@ -8,6 +8,14 @@ export interface Backend {
   subscribe(listener: (event: ServiceEvent) => void): () => void;
   /** The system's own picker, where there is one. Resolves to null when it is dismissed. */
   pickPath?: (kind: PathKind) => Promise<string | null>;
+  /** Only the desktop app can. Reads the switch, after setting it if `on` is given. */
+  startAtLogin?: (on?: boolean) => Promise<LoginState>;
+}
+
+export interface LoginState {
+  on: boolean;
+  /** Why it is not as asked, as a sentence. */
+  fault: string | null;
 }
 
 export type PathKind = 'folder' | 'file';
@@ -17,4 +25,5 @@ export const CHANNELS = {
   call: 'lifeboat:call',
   event: 'lifeboat:event',
   pickPath: 'lifeboat:pick-path',
+  startAtLogin: 'lifeboat:start-at-login',
 } as const;

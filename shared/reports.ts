@@ -41,6 +41,8 @@ export interface SyncReport {
   setAside: string[];
   notices: Notice[];
   hold: Hold | null;
+  /** Why the heartbeat's address could not be called, if it could not. */
+  heartbeatFault?: string;
 }
 
 export type ProblemKind =

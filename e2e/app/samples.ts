@@ -36,6 +36,8 @@ const folders = [{ folder: 'shots/reel-2', ...lost, examples: ['shots/reel-2/010
 export const EVERY_STATE: Overview = {
   jobs: [],
   practice: null,
+  alerts: { standing: [], undelivered: [] },
+  watches: {},
   outlooks: {},
   mirrors: [
     mirror('fresh', 'The copy matched the server 2 hours ago.'),

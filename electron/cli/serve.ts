@@ -27,6 +27,8 @@ async function serve({ port = 0, open, json }: Options): Promise<void> {
   const { createService } = await import('../service/service.ts');
   const { hostOnLoopback } = await import('../service/web/host.ts');
   const service = createService(defaultHome());
+  // Standard output holds the address alone.
+  service.onAlert(({ at, title, message }) => print([`${at} ${title}. ${message}`], process.stderr));
   const host = await hostOnLoopback(service, port);
 
   const stopped = interruption();

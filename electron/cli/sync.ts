@@ -43,6 +43,7 @@ export function describeSync(report: SyncReport): string[] {
   const details = [
     `${formatBytes(report.wireBytes)} on the wire in ${report.seconds.toFixed(1)} s. The copy holds ${plural(report.files, 'file')}, ${formatBytes(report.bytes)}.`,
     ...(report.transport === 'sftp' ? [SFTP_COSTS] : []),
+    ...(report.heartbeatFault ? [`The heartbeat did not get through: ${report.heartbeatFault}.`] : []),
     ...(notes.length > 0
       ? ['Notes:', ...listed(notes.map(({ path, kind }) => `${path} ${NOTES[kind]}`))]
       : []),

@@ -4,6 +4,13 @@ import { app, session } from 'electron';
 export function lockDown(): void {
   session.defaultSession.setPermissionCheckHandler(() => false);
   session.defaultSession.setPermissionRequestHandler((_contents, _permission, grant) => grant(false));
+  session.defaultSession.setDevicePermissionHandler(() => false);
+  session.defaultSession.on('will-download', (event) => event.preventDefault());
+  // The content policy already forbids these. This holds even for a page that came without one.
+  session.defaultSession.webRequest.onBeforeRequest(
+    { urls: ['http://*/*', 'https://*/*', 'ws://*/*', 'wss://*/*', 'file:///*'] },
+    (_request, answer) => answer({ cancel: true }),
+  );
   app.on('web-contents-created', (_, contents) => {
     // Moving between screens changes only the fragment, which does not count as navigation.
     contents.on('will-frame-navigate', (event) => event.preventDefault());

@@ -7,10 +7,15 @@ const service = createService(defaultHome());
 const send = (message: FromService): void => process.parentPort.postMessage(message);
 
 service.subscribe((event) => send({ event }));
+service.onAlert((alert) => send({ alert }));
 process.parentPort.on('message', ({ data }) => {
-  const { id, name, input } = data as ToService;
-  void service.call(name, input).then((result) => send({ id, result }));
+  const message = data as ToService;
+  if ('power' in message) service.machine.setPower(message.power);
+  else if ('woke' in message) service.machine.woke();
+  else void service.call(message.name, message.input).then((result) => send({ id: message.id, result }));
 });
+// The tray has been showing "unknown" if this is a restart.
+send({ event: { name: 'changed' } });
 
 // A utility process only warns of these. Dying instead gets a sound service from the supervisor.
 process.on('unhandledRejection', (error) => {

@@ -4,7 +4,7 @@ import type { ServiceEvent } from '#shared/api.ts';
 import { Supervisor, type ToService } from './supervisor.ts';
 
 class Child extends EventEmitter {
-  received: ToService[] = [];
+  received: (ToService & { id?: number })[] = [];
   postMessage = (message: ToService) => void this.received.push(message);
   kill = () => this.emit('exit');
   answer(index: number, value: string) {
@@ -17,7 +17,13 @@ function supervise() {
   const events: ServiceEvent[] = [];
   const latest = () => children.at(-1) as Child;
   const fork = () => (children.push(new Child()), latest());
-  return { children, events, latest, supervisor: new Supervisor(fork, (event) => events.push(event)) };
+  const onKeepsDying = vi.fn();
+  const supervisor = new Supervisor(fork, {
+    onEvent: (event) => events.push(event),
+    onAlert: vi.fn(),
+    onKeepsDying,
+  });
+  return { children, events, latest, supervisor, onKeepsDying };
 }
 
 beforeEach(() => void vi.useFakeTimers());
@@ -54,6 +60,30 @@ test('a service that keeps dying is restarted ever more slowly', () => {
     return Date.now() - diedAt;
   });
   expect(waits).toEqual([250, 500, 1000]);
+});
+
+test('a service that speaks and then dies has not recovered, and its owner is told once', () => {
+  const { latest, onKeepsDying } = supervise();
+  const dieAfter = (milliseconds: number) => {
+    latest().emit('message', { event: { name: 'changed' } });
+    vi.advanceTimersByTime(milliseconds);
+    const diedAt = Date.now();
+    latest().emit('exit');
+    vi.runOnlyPendingTimers();
+    return Date.now() - diedAt;
+  };
+  expect(Array.from({ length: 9 }, () => dieAfter(1000)).slice(-3)).toEqual([16_000, 30_000, 30_000]);
+  expect(onKeepsDying).toHaveBeenCalledOnce();
+  expect(dieAfter(60_000)).toBe(250);
+});
+
+test('a restarted service hears of the battery, even if that changed while it was down', () => {
+  const { supervisor, latest } = supervise();
+  supervisor.setPower({ onBattery: false });
+  latest().emit('exit');
+  supervisor.setPower({ onBattery: true });
+  vi.runOnlyPendingTimers();
+  expect(latest().received).toEqual([{ power: { onBattery: true } }]);
 });
 
 test('a service that was stopped stays stopped', () => {

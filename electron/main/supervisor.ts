@@ -1,12 +1,22 @@
 import type { Result, ServiceEvent } from '#shared/api.ts';
+import type { Alert } from '#shared/api/alerts.ts';
 
-export interface ToService {
-  id: number;
-  name: string;
-  input: unknown;
+interface Power {
+  onBattery: boolean;
 }
 
-export type FromService = { id: number; result: Result<unknown> } | { event: ServiceEvent };
+/** Power is no call, so a window cannot report it. */
+export type ToService = { id: number; name: string; input: unknown } | { power: Power } | { woke: true };
+
+export type FromService =
+  { id: number; result: Result<unknown> } | { event: ServiceEvent } | { alert: Alert };
+
+export interface Listeners {
+  onEvent(event: ServiceEvent): void;
+  onAlert(alert: Alert): void;
+  /** A service that cannot stay up cannot raise the alarm itself. Called once for each such spell. */
+  onKeepsDying(): void;
+}
 
 /** As much of Electron's `UtilityProcess` as is needed, so that this file runs without Electron. */
 export interface ServiceProcess {
@@ -18,6 +28,9 @@ export interface ServiceProcess {
 
 const FIRST_RESTART_MILLISECONDS = 250;
 const LONGEST_RESTART_MILLISECONDS = 30_000;
+/** A service that dies sooner has not recovered, whatever it answered first. */
+const SOUND_LIFE_MILLISECONDS = 60_000;
+const DEATHS_WORTH_TELLING = 5;
 
 /** Keeps the service's process alive, and matches its answers to calls. */
 export class Supervisor {
@@ -27,13 +40,15 @@ export class Supervisor {
     { resolve(result: Result<unknown>): void; reject(error: Error): void }
   >();
   private nextId = 0;
-  private restartDelay = FIRST_RESTART_MILLISECONDS;
+  private deathsInARow = 0;
+  private startedAt = 0;
+  private power: Power | undefined;
   private restartTimer: NodeJS.Timeout | undefined;
   private stopped = false;
 
   constructor(
     private readonly fork: () => ServiceProcess,
-    private readonly onEvent: (event: ServiceEvent) => void,
+    private readonly listeners: Listeners,
   ) {
     this.start();
   }
@@ -48,6 +63,16 @@ export class Supervisor {
     });
   }
 
+  /** Remembered, so that a restarted service hears it too. */
+  setPower(power: Power): void {
+    this.power = power;
+    this.child?.postMessage({ power });
+  }
+
+  woke(): void {
+    this.child?.postMessage({ woke: true });
+  }
+
   /** A job that this cuts short is safe: a mirror survives a kill at any point. */
   stop(): void {
     this.stopped = true;
@@ -59,11 +84,13 @@ export class Supervisor {
     this.child = this.fork();
     this.child.on('message', (message) => this.receive(message));
     this.child.on('exit', () => this.restart());
+    this.startedAt = Date.now();
+    if (this.power) this.child.postMessage({ power: this.power });
   }
 
   private receive(message: FromService): void {
-    this.restartDelay = FIRST_RESTART_MILLISECONDS;
-    if ('event' in message) return this.onEvent(message.event);
+    if ('event' in message) return this.listeners.onEvent(message.event);
+    if ('alert' in message) return this.listeners.onAlert(message.alert);
     this.waiting.get(message.id)?.resolve(message.result);
     this.waiting.delete(message.id);
   }
@@ -74,8 +101,13 @@ export class Supervisor {
     this.waiting.clear();
     if (this.stopped) return;
     // The window asks again at once, fails, and says so.
-    this.onEvent({ name: 'changed' });
-    this.restartTimer = setTimeout(() => this.start(), this.restartDelay);
-    this.restartDelay = Math.min(this.restartDelay * 2, LONGEST_RESTART_MILLISECONDS);
+    this.listeners.onEvent({ name: 'changed' });
+    if (Date.now() - this.startedAt >= SOUND_LIFE_MILLISECONDS) this.deathsInARow = 0;
+    const delay = Math.min(
+      FIRST_RESTART_MILLISECONDS * 2 ** this.deathsInARow++,
+      LONGEST_RESTART_MILLISECONDS,
+    );
+    this.restartTimer = setTimeout(() => this.start(), delay);
+    if (this.deathsInARow === DEATHS_WORTH_TELLING) this.listeners.onKeepsDying();
   }
 }

@@ -1,17 +1,24 @@
-import { BrowserWindow, nativeTheme } from 'electron';
+import { app, BrowserWindow, nativeTheme } from 'electron';
 import { builtFile } from '../service/built-files.ts';
 import { APP_ORIGIN } from './scheme.ts';
 
-/** Brings the one window forward, making it first if need be. */
-export function showWindow(): void {
+/** Brings the one window forward, making it first if need be. `quietly` disturbs nothing that is being typed. */
+export function showWindow(route?: string, { quietly = false } = {}): void {
   const [existing] = BrowserWindow.getAllWindows();
-  if (!existing) return createWindow();
-  if (existing.isMinimized()) existing.restore();
-  existing.show();
+  const window = existing ?? createWindow();
+  const address = `${APP_ORIGIN}/${route ?? ''}`;
+  if (!existing || (route && !quietly && window.webContents.getURL() !== address)) {
+    // This rejects when a newer load overtakes it.
+    window.loadURL(address).catch(() => undefined);
+  }
+  if (quietly) return window.showInactive();
+  if (window.isMinimized()) window.restore();
+  window.show();
 }
 
-function createWindow(): void {
+function createWindow(): BrowserWindow {
   const window = new BrowserWindow({
+    show: false,
     width: 1080,
     height: 780,
     minWidth: 800,
@@ -25,6 +32,8 @@ function createWindow(): void {
       sandbox: true,
       contextIsolation: true,
       nodeIntegration: false,
+      webviewTag: false,
+      devTools: !app.isPackaged,
       // The spelling checker would download dictionaries.
       spellcheck: false,
     },
@@ -32,5 +41,5 @@ function createWindow(): void {
   window.webContents.on('render-process-gone', (_, { reason }) => {
     if (reason === 'crashed' || reason === 'oom' || reason === 'killed') setImmediate(() => window.reload());
   });
-  void window.loadURL(`${APP_ORIGIN}/`);
+  return window;
 }

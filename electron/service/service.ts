@@ -1,8 +1,10 @@
 import { randomUUID } from 'node:crypto';
 import type { Result, ServiceEvent } from '#shared/api.ts';
+import type { Alert } from '#shared/api/alerts.ts';
 import type { Job } from '#shared/jobs.ts';
 import { mirrorStatus, mirrorStatuses } from '../engine/mirror/status.ts';
 import { listHosts } from '../engine/ssh/config.ts';
+import { Alerts } from './alerts/alerts.ts';
 import { dispatch, type Handlers } from './dispatch.ts';
 import { mirrorHandlers } from './handlers/mirror.ts';
 import { askToStop, commandLineJobs } from './jobs/beacons.ts';
@@ -17,6 +19,9 @@ import { typedPath } from './typed-path.ts';
 export interface Service {
   call(name: string, input: unknown): Promise<Result<unknown>>;
   subscribe(listener: (event: ServiceEvent) => void): () => void;
+  onAlert(listener: (alert: Alert) => void): () => void;
+  /** What only the host can know. */
+  machine: Pick<Scheduler, 'setPower' | 'woke'>;
   close(): Promise<void>;
 }
 
@@ -25,7 +30,13 @@ export function createService(home: string): Service {
   const jobs = new Jobs(home, (event) => listeners.forEach((listener) => listener(event)));
   const practice = new PracticeRun(home);
   const scheduler = new Scheduler(home, jobRunner(home, jobs, practice));
-  const handlers = createHandlers(home, jobs, practice, scheduler);
+  const alerts: Alerts = new Alerts(home, {
+    read: async () => handlers.overview({}),
+    isCatchingUp: (name) => scheduler.isCatchingUp(name),
+    onChange: () => listeners.forEach((listener) => listener({ name: 'changed' })),
+  });
+  listeners.add(({ name }) => name === 'changed' && alerts.lookSoon());
+  const handlers = createHandlers(home, jobs, practice, scheduler, alerts);
 
   return {
     call: (name, input) => dispatch(handlers, name, input),
@@ -33,15 +44,24 @@ export function createService(home: string): Service {
       listeners.add(listener);
       return () => void listeners.delete(listener);
     },
+    onAlert: (listener) => alerts.subscribe(listener),
+    machine: scheduler,
     async close() {
       scheduler.close();
+      await alerts.close();
       await jobs.cancelAll();
       await practice.close();
     },
   };
 }
 
-function createHandlers(home: string, jobs: Jobs, practice: PracticeRun, scheduler: Scheduler): Handlers {
+function createHandlers(
+  home: string,
+  jobs: Jobs,
+  practice: PracticeRun,
+  scheduler: Scheduler,
+  alerts: Alerts,
+): Handlers {
   function startSync(input: { name: string; hostKey?: string; accept?: boolean }): Job {
     const status = mirrorStatus(home, input.name);
     return jobs.start(status.name, 'sync', async (context) => {
@@ -58,6 +78,7 @@ function createHandlers(home: string, jobs: Jobs, practice: PracticeRun, schedul
         jobs: [...commandLineJobs(home), ...jobs.list()],
         practice: practice.describe(mirrors),
         outlooks: scheduler.outlooks(mirrors),
+        alerts: alerts.describe(mirrors),
       };
     },
     listHosts: ({ sshConfig }) => listHosts(configPath(sshConfig)),

@@ -5,6 +5,7 @@
   import type { MirrorStatus } from '#shared/status.ts';
   import HostKeyQuestion from '../add/HostKeyQuestion.svelte';
   import { unknownHostKey } from '../add/failures.ts';
+  import DeliveryNotes from '../alerts/DeliveryNotes.svelte';
   import { useClient } from '../service/client.svelte.ts';
   import Callout from '../ui/Callout.svelte';
   import Command from '../ui/Command.svelte';
@@ -75,6 +76,8 @@
     />
   </Callout>
 {/if}
+
+<DeliveryNotes name={status.name} />
 
 {#each status.notices as { kind, at, message }, index (index)}
   <Callout tone="warning" title="{NOTICES[kind]} · {ago(at, client.now)}" {message} />

@@ -3,6 +3,7 @@
   import type { Backend } from '#shared/backend.ts';
   import AddMirror from '../add/AddMirror.svelte';
   import OpenMirror from '../add/OpenMirror.svelte';
+  import Unattended from '../alerts/Unattended.svelte';
   import Overview from '../overview/Overview.svelte';
   import { Client, provideClient } from '../service/client.svelte.ts';
   import Callout from '../ui/Callout.svelte';
@@ -49,6 +50,8 @@
     <Welcome />
   {/if}
 </main>
+
+<Unattended {backend} shown={['', ROUTES.overview].includes(route) && !!client.overview?.mirrors.length} />
 
 <style>
   header,

@@ -8,6 +8,7 @@ import { loadMirror, type Mirror } from '../mirror/mirror.ts';
 import { withSource } from '../mirror/reach.ts';
 import { writeReadme } from '../mirror/readme.ts';
 import { writeInBackground } from '../store/background.ts';
+import { withHeartbeat } from '../notify/heartbeat.ts';
 import { giveBackRoom } from '../store/leftovers.ts';
 import { logRun } from '../store/log.ts';
 import { snapshotId } from '../store/snapshot.ts';
@@ -161,6 +162,10 @@ class Sync {
 export async function syncMirror(name: string, options: SyncOptions, context: Context): Promise<SyncReport> {
   const mirror = loadMirror(context.home, name);
   refuseIfPaused(mirror);
+  return withHeartbeat(await syncLocked(mirror, options, context), mirror.registration.heartbeat, context);
+}
+
+function syncLocked(mirror: Mirror, options: SyncOptions, context: Context): Promise<SyncReport> {
   if (options.background) {
     return writeInBackground(mirror, context, (store, meter, yielding) =>
       new Sync(mirror, store, options, yielding, meter).recorded(),
