@@ -50,7 +50,7 @@ test('the address on standard output serves the window, under a strict policy an
   expect((await ask(base.slice(0, -1))).headers.location).toBe(base);
   expect(await call('overview', {})).toEqual({
     ok: true,
-    value: { mirrors: [], jobs: [], practice: null, outlooks: {} },
+    value: { mirrors: [], jobs: [], practice: null, outlooks: {}, watches: {} },
   });
 });
 

@@ -1,9 +1,12 @@
 import { z } from 'zod';
 import type { AlertsOverview } from './api/alerts.ts';
 import { MIRROR_INPUTS, type MirrorOutputs, type Rehearsals } from './api/mirror.ts';
+import { SETTINGS_INPUTS, type SettingsOutputs } from './api/settings.ts';
+import { SETUP_INPUTS, type SetupOutputs } from './api/setup.ts';
 import type { Failure } from './errors.ts';
 import type { Job } from './jobs.ts';
 import type { Progress } from './progress.ts';
+import type { Question } from './secrets.ts';
 import type { MirrorStatus } from './status.ts';
 import type { Outlook, WatchState } from './unattended.ts';
 
@@ -41,9 +44,11 @@ export const CALL_INPUTS = {
   startPractice: nothing,
   workADay: nothing,
   ...MIRROR_INPUTS,
+  ...SETUP_INPUTS,
+  ...SETTINGS_INPUTS,
 };
 
-interface CallOutputs extends MirrorOutputs {
+interface CallOutputs extends MirrorOutputs, SetupOutputs, SettingsOutputs {
   overview: Overview;
   listHosts: string[];
   addMirror: MirrorStatus;
@@ -63,6 +68,10 @@ export interface Overview {
   /** The latest job of each kind on each mirror, oldest first. */
   jobs: Job[];
   practice: Practice | null;
+  /** What jobs are waiting to be told, oldest first. */
+  questions: Question[];
+  /** How many passphrases and passwords the service holds in memory. */
+  keptSecrets: number;
   alerts: AlertsOverview;
   /** By the mirror's name. */
   outlooks: Record<string, Outlook>;

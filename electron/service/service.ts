@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import type { Result, ServiceEvent } from '#shared/api.ts';
 import type { Alert } from '#shared/api/alerts.ts';
-import type { Job } from '#shared/jobs.ts';
+import { isActive, type Job } from '#shared/jobs.ts';
 import { mirrorStatus, mirrorStatuses } from '../engine/mirror/status.ts';
 import { listHosts } from '../engine/ssh/config.ts';
 import { Alerts } from './alerts/alerts.ts';
@@ -14,6 +14,7 @@ import { PracticeRun } from './practice.ts';
 import { jobRunner } from './schedule/runner.ts';
 import { Scheduler } from './schedule/scheduler.ts';
 import { typedPath } from './typed-path.ts';
+import { Watches } from './watch/watches.ts';
 
 /** The long-running part of Lifeboat, the same behind the desktop app and behind `lifeboat serve`. */
 export interface Service {
@@ -36,7 +37,13 @@ export function createService(home: string): Service {
     onChange: () => listeners.forEach((listener) => listener({ name: 'changed' })),
   });
   listeners.add(({ name }) => name === 'changed' && alerts.lookSoon());
-  const handlers = createHandlers(home, jobs, practice, scheduler, alerts);
+  const watches = new Watches(home, {
+    isSyncing: (name) =>
+      jobs.list().some((job) => job.mirror === name && job.kind === 'sync' && isActive(job)),
+    requestSync: (name) => scheduler.requestSync(name),
+    onChange: () => listeners.forEach((listener) => listener({ name: 'changed' })),
+  });
+  const handlers = createHandlers(home, jobs, practice, scheduler, alerts, watches);
 
   return {
     call: (name, input) => dispatch(handlers, name, input),
@@ -49,6 +56,7 @@ export function createService(home: string): Service {
     async close() {
       scheduler.close();
       await alerts.close();
+      await watches.close();
       await jobs.cancelAll();
       await practice.close();
     },
@@ -61,6 +69,7 @@ function createHandlers(
   practice: PracticeRun,
   scheduler: Scheduler,
   alerts: Alerts,
+  watches: Watches,
 ): Handlers {
   function startSync(input: { name: string; hostKey?: string; accept?: boolean }): Job {
     const status = mirrorStatus(home, input.name);
@@ -78,6 +87,7 @@ function createHandlers(
         jobs: [...commandLineJobs(home), ...jobs.list()],
         practice: practice.describe(mirrors),
         outlooks: scheduler.outlooks(mirrors),
+        watches: watches.states(),
         alerts: alerts.describe(mirrors),
       };
     },

@@ -1,38 +1,31 @@
 <script lang="ts">
-  import RefreshCw from '@lucide/svelte/icons/refresh-cw';
-  import ShieldCheck from '@lucide/svelte/icons/shield-check';
-  import X from '@lucide/svelte/icons/x';
-  import type { Failure } from '#shared/errors.ts';
+  import Pause from '@lucide/svelte/icons/pause';
   import { isActive, type Job } from '#shared/jobs.ts';
   import type { MirrorStatus } from '#shared/status.ts';
   import { useClient } from '../service/client.svelte.ts';
   import Button from '../ui/Button.svelte';
-  import Callout from '../ui/Callout.svelte';
   import Name from '../ui/Name.svelte';
+  import WatchNotes from '../watch/WatchNotes.svelte';
+  import { Controls } from './controls.svelte.ts';
+  import DayStrip from './DayStrip.svelte';
   import Facts from './Facts.svelte';
   import JobProgress from './JobProgress.svelte';
-  import { syncSummary } from './outcomes.ts';
+  import MainButton from './MainButton.svelte';
+  import { nextStep } from './next-step.ts';
   import Places from './Places.svelte';
+  import Refusal from './Refusal.svelte';
   import Signal from './Signal.svelte';
+  import TabLinks from './TabLinks.svelte';
   import Warnings from './Warnings.svelte';
+  import { forWindow } from './wording.ts';
 
   const { status, jobs }: { status: MirrorStatus; jobs: Job[] } = $props();
   const client = useClient();
   const id = $props.id();
   const job = $derived(client.outage ? undefined : jobs.find(isActive));
-  let refusal = $state<Failure | null>(null);
-
-  async function sync(hostKey?: string): Promise<void> {
-    refusal = await client.act('startSync', { name: status.name, hostKey });
-  }
-
-  async function verify(): Promise<void> {
-    refusal = await client.act('startVerify', { name: status.name });
-  }
-
-  async function cancel(): Promise<void> {
-    if (job) refusal = await client.act('cancelJob', { jobId: job.id });
-  }
+  const step = $derived(nextStep(status, client.outage ? [] : jobs, client.overview?.outlooks[status.name]));
+  const controls = new Controls(client, () => status.name);
+  const available = $derived(status.verdict !== 'unavailable');
 </script>
 
 <article class="panel" aria-labelledby={id}>
@@ -40,38 +33,29 @@
   <div class="body">
     <div class="top">
       <h2 {id}><Name text={status.name} /></h2>
-      <!-- A running job's own button becomes Cancel, so the keyboard's focus is already on it. -->
       <div class="actions">
-        <Button
-          icon={job?.kind === 'verify' ? X : ShieldCheck}
-          disabled={!!client.outage || job?.kind === 'sync'}
-          onclick={job ? cancel : verify}
-        >
-          {job?.kind === 'verify' ? 'Cancel' : 'Verify'}
-        </Button>
-        <Button
-          primary={!job}
-          icon={job?.kind === 'sync' ? X : RefreshCw}
-          disabled={!!client.outage || job?.kind === 'verify'}
-          onclick={job ? cancel : () => sync()}
-        >
-          {job?.kind === 'sync' ? 'Cancel' : 'Sync now'}
-        </Button>
+        {#if available && !status.paused}
+          <Button icon={Pause} disabled={!!client.outage} onclick={() => controls.pause()}>Pause</Button>
+        {/if}
+        <MainButton name={status.name} {step} {job} {controls} />
       </div>
     </div>
     <Places {status} />
     <p class="reason">
-      <Name text={client.outage ? 'This copy’s state cannot be read now.' : status.reason} />
+      <Name text={client.outage ? 'This copy’s state cannot be read now.' : forWindow(status.reason)} />
     </p>
     {#if job}
       <div class="foot"><JobProgress {job} /></div>
-    {:else if status.verdict !== 'unavailable'}
-      <div class="foot"><Facts {status} summary={syncSummary(status, jobs)} /></div>
+    {:else if available}
+      <div class="foot"><Facts {status} {jobs} /></div>
     {/if}
+    {#if available}<DayStrip {status} />{/if}
+    <TabLinks {status} />
   </div>
   <div class="warnings">
-    {#if refusal}<Callout tone="warning" title="That did not work" message={refusal.message} urgent />{/if}
-    <Warnings {status} {jobs} ontrust={sync} />
+    <Refusal {controls} />
+    <WatchNotes name={status.name} />
+    <Warnings {status} {jobs} {controls} {step} />
   </div>
 </article>
 
@@ -102,8 +86,8 @@
   }
 
   .foot {
-    min-height: 94px;
-    padding-top: 14px;
+    min-height: 108px;
+    padding-block: 14px;
     border-top: 1px solid var(--line);
   }
 

@@ -3,7 +3,7 @@ import type { Plan } from '../plan/plan.ts';
 import type { BytePath } from '../tree/names.ts';
 
 const REFLOG = /^(|.*\/)\.git\/logs\/HEAD$/s;
-const OBJECT = /^((?:|.*\/)objects\/)(?:[\da-f]{2}\/[\da-f]{38,62}|pack\/pack-[\da-f]+\.(\w+))$/s;
+export const OBJECT = /^((?:|.*\/)objects\/)(?:[\da-f]{2}\/[\da-f]{38,62}|pack\/pack-[\da-f]+\.(\w+))$/s;
 
 /** Whether a path is in a working tree that git has just checked out. The log of that only ever grows. */
 export function checkedOut(plan: Plan): (path: BytePath) => boolean {

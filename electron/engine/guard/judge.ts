@@ -44,14 +44,21 @@ export function stillCounts(mark: Mark, now: number): boolean {
   return !mark.shortLived && now - mark.at < WINDOW_DAYS[mark.sign] * DAY_MS;
 }
 
-function tooMuchGone(gone: Mark[], whole: Evidence['copy'], limits: GuardLimits): boolean {
-  const share = gone.length / whole.files;
-  const bytes = sum(gone, (mark) => mark.size);
+export function isMassLoss(
+  { files, bytes }: Evidence['copy'],
+  whole: Evidence['copy'],
+  limits: GuardLimits,
+): boolean {
+  const share = files / whole.files;
   return (
-    (share >= limits.goneShare && gone.length >= limits.goneFiles) ||
-    (share >= limits.mostGoneShare && gone.length >= limits.mostGoneFiles) ||
+    (share >= limits.goneShare && files >= limits.goneFiles) ||
+    (share >= limits.mostGoneShare && files >= limits.mostGoneFiles) ||
     (bytes / whole.bytes >= limits.goneBytesShare && bytes >= limits.goneBytes)
   );
+}
+
+function tooMuchGone(gone: Mark[], whole: Evidence['copy'], limits: GuardLimits): boolean {
+  return isMassLoss({ files: gone.length, bytes: sum(gone, (mark) => mark.size) }, whole, limits);
 }
 
 export function tooManyMangled(count: number, copy: Evidence['copy'], limits: GuardLimits): boolean {

@@ -4,7 +4,7 @@ import { printable } from '#shared/format.ts';
 import type { Meter } from '../meter.ts';
 import type { Channel, Connection } from '../ssh/connection.ts';
 import { BOOTSTRAP } from './helper/launch.ts';
-import { HelperRemote } from './helper/remote.ts';
+import { HelperRemote, type Pipe } from './helper/remote.ts';
 import type { Remote } from './remote.ts';
 import { SftpClient } from './sftp/client.ts';
 import { SftpRemote } from './sftp/remote.ts';
@@ -27,7 +27,10 @@ function stopped(program: string, complaint = ''): LifeboatError {
 }
 
 /** The helper, or why it could not start. */
-async function startHelper(connection: Connection, path: string, meter: Meter): Promise<Remote | string> {
+export async function startHelper<Helper extends object>(
+  connection: Connection,
+  start: (pipe: Pipe) => Promise<Helper | undefined>,
+): Promise<Helper | string> {
   const channel = await connection.exec(BOOTSTRAP);
   if (!channel) return ' (it runs no commands)';
   const whyClosed = async (): Promise<Error> => {
@@ -35,9 +38,7 @@ async function startHelper(connection: Connection, path: string, meter: Meter): 
     return connection.failure() ?? stopped('helper', complaint);
   };
   const close = (): Promise<string> => finish(channel);
-  return (
-    (await HelperRemote.start({ stream: channel.stream, whyClosed, close }, path, meter)) ?? (await close())
-  );
+  return (await start({ stream: channel.stream, whyClosed, close })) ?? (await close());
 }
 
 async function startSftp(connection: Connection, path: string, meter: Meter): Promise<Remote> {
@@ -61,7 +62,7 @@ export async function openRemote(
   meter: Meter,
 ): Promise<Remote> {
   if (transport === 'sftp') return startSftp(connection, path, meter);
-  const helper = await startHelper(connection, path, meter);
+  const helper = await startHelper(connection, (pipe) => HelperRemote.start(pipe, path, meter));
   if (typeof helper !== 'string') return helper;
   const failure = connection.failure();
   if (failure) throw failure;

@@ -1,6 +1,7 @@
 import { type BytePath, nameOf } from '../tree/names.ts';
 
-const LITTER = /^(\.DS_Store|\._.+|\.localized|Icon\r|Thumbs\.db|ehthumbs\.db|desktop\.ini|\.directory)$/is;
+export const LITTER =
+  /^(\.DS_Store|\._.+|\.localized|Icon\r|Thumbs\.db|ehthumbs\.db|desktop\.ini|\.directory)$/is;
 
 /** What file managers drop into any folder that someone looks at. It is neither an edit nor damage. */
 export function isLitter(path: BytePath): boolean {

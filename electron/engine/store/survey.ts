@@ -23,7 +23,7 @@ export interface Survey {
   extras: { folder: Located; name: BytePath }[];
 }
 
-function flawOf(
+export function flawOf(
   { entry }: Located,
   path: BytePath,
   stats: Stats | undefined,

@@ -5,6 +5,8 @@ import type { VerifyOptions } from '../../engine/verify/verify.ts';
 import { findEdits } from '../../engine/watch/edits.ts';
 import { summarise, summariseVerify } from './summary.ts';
 import { MIRROR_TASKS } from './tasks/mirror.ts';
+import { SETTINGS_TASKS } from './tasks/settings.ts';
+import { SETUP_TASKS } from './tasks/setup.ts';
 import { SCHEDULE_TASKS } from './tasks/schedule.ts';
 
 /** The engine's work that a worker thread can be given. The service imports only the types of this file. */
@@ -17,6 +19,8 @@ export const TASKS = {
   verify: async ({ name, ...options }: { name: string } & VerifyOptions, context: Context) =>
     summariseVerify(await verifyMirror(name, options, context), options.source),
   ...MIRROR_TASKS,
+  ...SETUP_TASKS,
+  ...SETTINGS_TASKS,
   ...SCHEDULE_TASKS,
 };
 

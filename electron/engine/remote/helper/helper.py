@@ -1,13 +1,15 @@
-"""Lifeboat's server side: lists, hashes and reads one tree, and never writes to it.
+"""Lifeboat's server side: lists, hashes, reads and watches one tree, and never writes to it.
 
 Python 3.6 or later, standard library only. docs/protocol.md describes the messages.
 """
 import bisect
+import collections
 import errno
 import hashlib
 import json
 import os
 import re
+import select
 import stat
 import struct
 import sys
@@ -36,6 +38,15 @@ MAX_REQUEST = 64 << 20
 FILES_PER_PROOF = 64
 EFFORTS = [(RAW, 0), (DEFLATE, 1), (DEFLATE, 6)] + ([(LZMA, 1), (LZMA, 6)] if HAS_LZMA else [(DEFLATE, 9)])
 OPEN_FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
+
+EVENT = struct.Struct('iIII')  # inotify's: watch, mask, cookie, name length
+IN_CHANGES, IN_OVERFLOW, IN_IGNORED, IN_REAL_FOLDER = 0x3c6, 0x4000, 0x8000, 0x3000000
+SIGHT = struct.Struct('<Qqq?')  # size, a hash of size and date, a hash of inode and change time, guarded
+# inotify starts on these, but hears only what this machine does.
+SHARED_DISKS = re.compile(br'nfs.*|cifs|smb.*|9p|afs|ceph|lustre|gpfs|beegfs|gfs2|ocfs2|panfs|wekafs|cvfs|'
+                          br'virtiofs|vboxsf|fuse|fuse\..*')
+ROUND_SECONDS, NEWS_SECONDS, BEAT_SECONDS, SWEEP_SECONDS = 0.25, 3, 60, 900
+RESCAN_SECONDS, REST_PER_RESCAN = 2, 10
 
 Ranges = List[Tuple[int, int]]
 
@@ -68,6 +79,19 @@ def pack_record(kind: int, name: bytes, info: os.stat_result, size: int) -> byte
     group = info.st_ino % (2 ** 48 - 1) + 1 if kind == FILE and info.st_nlink > 1 else 0
     mode = 0o777 if kind == LINK else info.st_mode & 0o7777
     return RECORD.pack(kind, mode, info.st_uid, info.st_gid, group, seconds, nanoseconds, len(name), size) + name
+
+
+def matcher(rules: Any) -> Callable[[bytes, bool], bool]:
+    """Takes a path, and whether it is a folder. The first rule that fits decides."""
+    compiled = [(re.compile(rule['expression'].encode(), re.DOTALL).fullmatch, rule['negated'], rule['foldersOnly'])
+                for rule in rules]
+
+    def matches(path: bytes, is_folder: bool) -> bool:
+        for fits, negated, folders_only in compiled:
+            if (is_folder or not folders_only) and fits(path):
+                return not negated
+        return False
+    return matches
 
 
 class Request:
@@ -222,8 +246,7 @@ class Scan:
         self.began = int(time.time() * SECOND)
         self.since = int(options['since'] or self.began)
         self.limits = options['maxPathBytes'], options['maxNameBytes'], options['maxDepth']
-        self.rules = [(re.compile(rule['expression'].encode(), re.DOTALL).fullmatch, rule['negated'],
-                       rule['foldersOnly']) for rule in options['excludes']]
+        self.has_excludes, self.excluded = bool(options['excludes']), matcher(options['excludes'])
         self.unread: List[Tuple[str, str]] = []
         self.specials: List[str] = []
         self.info = os.fstat(root)
@@ -232,12 +255,6 @@ class Scan:
         self.count = self.holes = 0
         self.top = Folder(b'')
         self.fill(self.top, root, -1, 1)
-
-    def excluded(self, path: bytes, is_folder: bool) -> bool:
-        for matches, negated, folders_only in self.rules:
-            if (is_folder or not folders_only) and matches(path):
-                return not negated
-        return False
 
     def stamp_of(self, info: os.stat_result) -> int:
         ctime = info.st_ctime_ns
@@ -259,7 +276,7 @@ class Scan:
             try:
                 info = os.lstat(name, dir_fd=descriptor)
                 kind = info.st_mode & 0o170000
-                if self.rules and self.excluded(prefix + name, kind == stat.S_IFDIR):
+                if self.has_excludes and self.excluded(prefix + name, kind == stat.S_IFDIR):
                     continue
                 if len(name) > room:
                     self.unread.append(((prefix + name).decode('latin1'), 'too-deep'))
@@ -436,6 +453,304 @@ class Tree:
         return whole.digest()
 
 
+class Place:
+    """One watched folder, as last seen."""
+    __slots__ = ('prefix', 'identity', 'guarded', 'watch', 'files', 'folders')
+
+    def __init__(self, prefix: bytes, identity: Optional[Tuple[int, int]], guarded: bool) -> None:
+        self.prefix, self.identity, self.guarded, self.watch = prefix, identity, guarded, -1
+        self.files: Dict[bytes, bytes] = {}  # each a SIGHT
+        self.folders: Dict[bytes, Place] = {}
+
+
+class Notifier:
+    """inotify, and the folders that it cannot cover."""
+
+    def __init__(self, limit: int) -> None:
+        self.places: Dict[int, List[Place]] = {}  # a folder that is moving is in two places for a moment
+        self.uncovered: Dict[Place, str] = {}  # with the reason
+        self.shared: Dict[int, bool] = {}
+        self.descriptor, self.limit = -1, limit
+        try:
+            import ctypes
+            self.libc = ctypes.CDLL(None)
+            with open('/proc/sys/fs/inotify/max_user_watches') as file:
+                self.limit = min(limit, int(file.read()) // 2)  # the account's other programs need some too
+            self.descriptor = self.libc.inotify_init1(os.O_CLOEXEC)
+        except (ImportError, OSError, AttributeError, ValueError):
+            pass
+
+    def is_shared(self, device: int) -> bool:
+        if device not in self.shared:
+            number = b'%d:%d' % (os.major(device), os.minor(device))
+            with open('/proc/self/mountinfo', 'rb') as file:
+                self.shared[device] = any(SHARED_DISKS.fullmatch(line.partition(b' - ')[2].split()[0])
+                                          for line in file if line.split()[2] == number)
+        return self.shared[device]
+
+    def add(self, place: Place, path: bytes, device: int) -> None:
+        if self.descriptor < 0:
+            self.uncovered[place] = 'no-inotify'
+        elif self.is_shared(device):
+            self.uncovered[place] = 'network'
+        else:
+            if len(self.places) < self.limit:
+                place.watch = self.libc.inotify_add_watch(self.descriptor, path, IN_CHANGES | IN_REAL_FOLDER)
+            if place.watch >= 0:
+                self.places.setdefault(place.watch, []).append(place)
+            elif os.access(path, os.R_OK):
+                self.uncovered[place] = 'out-of-watches'
+
+    def remove(self, place: Place) -> None:
+        self.uncovered.pop(place, None)
+        if place in self.places.get(place.watch, []):
+            self.places[place.watch].remove(place)
+            if not self.places[place.watch]:
+                del self.places[place.watch]
+                self.libc.inotify_rm_watch(self.descriptor, place.watch)
+        place.watch = -1
+
+    def read(self, touched: Set[Tuple[Place, bytes]]) -> bool:
+        """Adds the entries that something happened to. Returns whether events were lost."""
+        data, at, lost = os.read(self.descriptor, CHUNK), 0, False
+        while at < len(data):
+            watch, mask, _, length = EVENT.unpack_from(data, at)
+            at += EVENT.size + length
+            lost = lost or bool(mask & IN_OVERFLOW)
+            for place in self.places.get(watch, []):
+                if mask & IN_IGNORED:  # removed or unmounted: a new folder may yet come by the same inode
+                    place.identity = None
+                touched.add((place, data[at - length:at].rstrip(b'\0')))
+        return lost
+
+
+class Losses:
+    """What has left the tree since the client's last sync, and is nowhere else in it."""
+
+    def __init__(self) -> None:
+        self.round = self.files = self.size = 0
+        self.departed: Dict[bytes, Tuple[int, int, int]] = {}  # by path: round, likeness, size
+        self.written: Dict[bytes, Tuple[int, int, int, bool]] = {}  # the same, and whether the path is new
+        self.sought: Set[int] = set()  # the likenesses of the departed
+
+    def note(self, path: bytes, before: Optional[bytes], after: Optional[bytes]) -> None:
+        earlier = self.written.pop(path, None)
+        is_new = earlier[3] if earlier else not before and not self.departed.pop(path, None)
+        if before:
+            size, likeness = SIGHT.unpack(before)[:2]
+            self.files, self.size = self.files - 1, self.size - size
+            if not after and not is_new:
+                self.departed[path] = self.round, likeness, size
+                self.sought.add(likeness)
+        if after:
+            size, likeness = SIGHT.unpack(after)[:2]
+            self.files, self.size = self.files + 1, self.size + size
+            if earlier and earlier[1] in self.sought:  # moved here, and then edited
+                likeness = earlier[1]
+            if self.round:
+                self.written[path] = self.round, likeness, size, is_new
+
+    def settle(self, through: int) -> None:
+        self.departed = {path: item for path, item in self.departed.items() if item[0] > through}
+        self.written = {path: item for path, item in self.written.items() if item[0] > through}
+        self.sought = {item[1] for item in self.departed.values()}
+
+    def missing(self) -> Set[bytes]:
+        """A file of the same size and date that has turned up elsewhere accounts for one that left."""
+        found, missing = collections.Counter(item[1] for item in self.written.values()), set()
+        for path, (_, likeness, _) in self.departed.items():
+            found[likeness] -= 1
+            if found[likeness] < 0:
+                missing.add(path)
+        return missing
+
+    def describe(self, lost: Set[bytes]) -> Dict[str, Any]:
+        new = [item[2] for item in self.written.values() if item[3]]
+        return {'files': self.files - len(new) + len(self.departed),
+                'bytes': self.size - sum(new) + sum(item[2] for item in self.departed.values()),
+                'lostFiles': len(lost), 'lostBytes': sum(self.departed[path][2] for path in lost),
+                'examples': [path.decode('latin1') for path in sorted(lost)[:5]]}
+
+
+class Watch:
+    """Keeps a picture of the tree. Events and rescans only say where to look, so both tell the same story.
+
+    It goes by path and holds nothing open, so that the tree's disk can still be unmounted.
+    """
+
+    def __init__(self, root_path: bytes, options: Any, output: Output) -> None:
+        self.base, self.output, self.max_depth = root_path.rstrip(b'/') + b'/', output, options['maxDepth']
+        self.excluded, self.scratch, self.spared = (matcher(options[key]) for key in ('excludes', 'scratch', 'spared'))
+        self.notifier, self.losses = Notifier(options['maxWatches']), Losses()
+        self.top = Place(b'', None, True)
+        self.changed = self.news = self.unsure = False  # in this round; since the last report; worth another count
+        self.cost = self.next_rescan = self.next_sweep = 0.0
+        self.missing = self.delay = 0
+        self.reported: object = None
+        self.suspects: Set[bytes] = set()
+        self.lost: Set[bytes] = set()
+
+    def set_file(self, place: Place, name: bytes, info: Optional[os.stat_result]) -> None:
+        before, after = place.files.get(name), None
+        if info:
+            seen = info.st_size, hash((info.st_size, info.st_mtime_ns)), hash((info.st_ino, info.st_ctime_ns))
+            if before and SIGHT.unpack(before)[:3] == seen:
+                return
+            path = place.prefix + name
+            guarded = place.guarded and stat.S_ISREG(info.st_mode) and not (
+                self.scratch(path, False) or self.spared(path, False))
+            after = place.files[name] = SIGHT.pack(*seen, guarded)
+        elif not place.files.pop(name, None):
+            return
+        self.changed = True
+        before, after = (sight if sight and sight[-1] else None for sight in (before, after))
+        if before or after:
+            self.losses.note(place.prefix + name, before, after)
+
+    def forget(self, place: Place) -> None:
+        self.notifier.remove(place)
+        place.identity, self.changed = None, True
+        for name in list(place.files):
+            self.set_file(place, name, None)
+        while place.folders:
+            self.forget(place.folders.popitem()[1])
+
+    def enter(self, place: Place, info: os.stat_result, deep: bool) -> None:
+        """Starts on a folder that is new, or was closed. The watch comes before the listing, to leave no gap."""
+        if place.identity != (info.st_dev, info.st_ino):
+            self.notifier.remove(place)
+            place.identity, self.changed = (info.st_dev, info.st_ino), True
+        if place.watch < 0 and place not in self.notifier.uncovered:
+            self.notifier.add(place, self.base + place.prefix[:-1], info.st_dev)
+            deep = True
+        if deep:
+            self.look(place, True)
+
+    def examine(self, place: Place, name: bytes, deep: bool) -> None:
+        path = place.prefix + name
+        info: Optional[os.stat_result] = None
+        try:
+            info = os.lstat(self.base + path)
+        except OSError as error:
+            if miss_code(error) != VANISHED:  # what cannot be read has not been deleted
+                return
+        if info and self.excluded(path, stat.S_ISDIR(info.st_mode)):
+            info = None
+        kind = stat.S_IFMT(info.st_mode) if info else 0
+        self.set_file(place, name, info if kind in (stat.S_IFREG, stat.S_IFLNK) else None)
+        if info and kind == stat.S_IFDIR and path.count(b'/') < self.max_depth:
+            if name not in place.folders:
+                place.folders[name] = Place(path + b'/', None, place.guarded and not self.scratch(path, True))
+            self.enter(place.folders[name], info, deep)
+        elif name in place.folders:
+            self.forget(place.folders.pop(name))
+
+    def look(self, place: Place, deep: bool) -> None:
+        try:
+            names = set(os.listdir(self.base + place.prefix))
+        except OSError:  # if it has gone, its parent will say so
+            return
+        for name in names.union(place.files, place.folders):
+            self.examine(place, name, deep)
+        self.beat()
+
+    def check_root(self, deep: bool) -> None:
+        try:
+            self.enter(self.top, os.stat(self.base), deep)
+        except OSError as error:
+            if miss_code(error) == VANISHED and (self.top.identity or self.top.files or self.top.folders):
+                self.forget(self.top)
+
+    def follow(self, place: Place, name: bytes) -> None:
+        """An event with no name is about the folder itself, which is an entry of its parent."""
+        if not name and place.prefix:
+            *above, name = place.prefix[:-1].split(b'/')
+            place, self.changed = self.top, True
+            for step in above:
+                if step not in place.folders:
+                    return
+                place = place.folders[step]
+        if name and place.identity:
+            self.examine(place, name, False)
+
+    def beat(self) -> None:
+        if time.monotonic() - self.output.last_sent > BEAT_SECONDS:
+            self.output.frame(DATA, b'\n')
+
+    def listen(self, seconds: float) -> Tuple[Set[Tuple[Place, bytes]], bool]:
+        """Waits for events, and lets a burst of them gather. Meanwhile the client may say that it has synced."""
+        touched: Set[Tuple[Place, bytes]] = set()
+        sources = [0] + [self.notifier.descriptor] * (self.notifier.descriptor >= 0)
+        end, overflowed = time.monotonic() + seconds, False
+        while time.monotonic() < end:
+            for source in select.select(sources, [], [], max(0, end - time.monotonic()))[0]:
+                end = min(end, time.monotonic() + ROUND_SECONDS)
+                if source:
+                    overflowed |= self.notifier.read(touched)
+                    time.sleep(0.01)
+                    continue
+                message = os.read(0, 4)
+                if len(message) < 4:
+                    sys.exit(0)
+                self.losses.settle(struct.unpack('<I', message)[0])
+                self.unsure = True
+        return touched, overflowed
+
+    def rescan(self, everything: bool) -> None:
+        began = time.monotonic()
+        self.check_root(everything)
+        for place in [] if everything else list(self.notifier.uncovered):
+            if place.identity:
+                self.look(place, False)
+        ended = time.monotonic()
+        self.cost = ended - began
+        self.next_rescan = ended + max(RESCAN_SECONDS, REST_PER_RESCAN * self.cost)
+        if everything:  # for what raises no event, such as a new mount
+            self.next_sweep = ended + max(SWEEP_SECONDS, REST_PER_RESCAN ** 2 * self.cost)
+
+    def count(self, saw_all: bool) -> None:
+        """A file in mid-move can be missed by one look, so it is lost only if the next look misses it too."""
+        missing = self.losses.missing() if self.losses.departed else set()
+        self.lost = missing & (self.suspects if saw_all else self.lost)
+        self.suspects = missing if saw_all else missing & self.suspects
+        self.missing, self.unsure = len(missing), len(missing) > len(self.lost)
+
+    def report(self) -> None:
+        causes = set(self.notifier.uncovered.values())
+        delay = max(RESCAN_SECONDS, REST_PER_RESCAN * self.cost) + 2 * self.cost
+        if not self.delay / 1.5 < delay < self.delay * 1.2:  # jitter is not worth any bytes
+            self.delay = int(delay) + 1
+        rescan = {'cause': min(causes), 'seconds': self.delay} if causes else None
+        state = self.missing, len(self.lost), rescan
+        if state == self.reported and not (self.news and time.monotonic() - self.output.last_sent > NEWS_SECONDS):
+            return self.beat()
+        report = dict(self.losses.describe(self.lost), round=self.losses.round, changed=self.news,
+                      missingFiles=self.missing, rescan=rescan)
+        self.output.frame(DATA, json.dumps(report, separators=(',', ':')).encode(), 2)
+        self.reported, self.news = state, False
+
+    def run(self) -> None:
+        self.rescan(True)
+        hurried = False
+        while True:
+            self.news, self.changed = self.news or self.changed, False
+            self.report()
+            self.losses.round += 1
+            touched, overflowed = self.listen(ROUND_SECONDS if self.unsure else 1)
+            self.check_root(False)
+            for place, name in [] if overflowed else touched:
+                self.follow(place, name)
+            now = time.monotonic()
+            sweep, due = overflowed or now > self.next_sweep, now > self.next_rescan
+            # A suspected loss is worth one rescan ahead of time, but never two running.
+            saw_all = sweep or due or not self.notifier.uncovered or (self.unsure and not hurried)
+            if sweep or (saw_all and self.notifier.uncovered):
+                hurried = not (sweep or due)
+                self.rescan(sweep)
+            if self.changed or self.unsure:
+                self.count(saw_all)
+
+
 class Session:
     """One method for each request."""
 
@@ -554,6 +869,10 @@ class Session:
                   for at in range(0, len(hashes), FILES_PER_PROOF)]
         self.output.parts = proofs  # they make the last frame, which carries no file data
 
+    def watch(self, request: Request) -> None:
+        os.close(self.root)
+        Watch(self.root_path, request.options(), self.output).run()
+
     def fail(self, cause: str, detail: str = '') -> None:
         self.output.frame(FAILURE, json.dumps({'cause': cause, 'detail': detail}).encode())
         while sys.stdin.buffer.read(CHUNK):  # leaving first could cut the answer off
@@ -562,7 +881,7 @@ class Session:
 
     def serve(self) -> None:
         handlers = [self.open, self.scan, self.list, self.refresh, self.hash, self.hash_groups, self.hash_blocks,
-                    self.read]
+                    self.read, self.watch]
         while True:
             header = sys.stdin.buffer.read(6)
             if len(header) < 6:

@@ -25,7 +25,7 @@ const MAX_REFRESH_BYTES = 512;
 const json = (value: unknown): Buffer => Buffer.from(JSON.stringify(value));
 
 /** The input and output of the bootstrap command, whatever carries them. */
-interface Pipe {
+export interface Pipe {
   stream: Duplex;
   whyClosed: () => Promise<Error>;
   close: () => Promise<unknown>;

@@ -8,7 +8,17 @@ import { FRAME_HEADER_BYTES, readFrameHeader, unpackFrame } from './frames.ts';
 import type { Inbox } from './inbox.ts';
 
 export const PROTOCOL_VERSION = 1;
-const OPERATIONS = ['open', 'scan', 'list', 'refresh', 'hash', 'hashGroups', 'hashBlocks', 'read'] as const;
+const OPERATIONS = [
+  'open',
+  'scan',
+  'list',
+  'refresh',
+  'hash',
+  'hashGroups',
+  'hashBlocks',
+  'read',
+  'watch',
+] as const;
 const MAX_SCAN_SECONDS = 2 * 86_400;
 const PROGRESS_SECONDS = 2;
 
