@@ -13,6 +13,7 @@ export default defineConfig({
         cli: 'electron/cli/main.ts',
         main: 'electron/main/main.ts',
         service: 'electron/main/service-process.ts',
+        reader: 'electron/service/reader/worker.ts',
         worker: 'electron/service/jobs/worker.ts',
       },
       output: { entryFileNames: '[name].js', chunkFileNames: '[name]-[hash].js' },

@@ -1,4 +1,6 @@
 import { z } from 'zod';
+import { ACTIVITY_INPUTS, type ActivityOutputs } from './api/activity.ts';
+import { FILES_INPUTS, type FilesOutputs } from './api/files.ts';
 import type { AlertsOverview } from './api/alerts.ts';
 import { MIRROR_INPUTS, type MirrorOutputs, type Rehearsals } from './api/mirror.ts';
 import { SETTINGS_INPUTS, type SettingsOutputs } from './api/settings.ts';
@@ -43,12 +45,14 @@ export const CALL_INPUTS = {
   cancelJob: z.strictObject({ jobId: z.uuid() }),
   startPractice: nothing,
   workADay: nothing,
+  ...FILES_INPUTS,
+  ...ACTIVITY_INPUTS,
   ...MIRROR_INPUTS,
   ...SETUP_INPUTS,
   ...SETTINGS_INPUTS,
 };
 
-interface CallOutputs extends MirrorOutputs, SetupOutputs, SettingsOutputs {
+interface CallOutputs extends FilesOutputs, ActivityOutputs, MirrorOutputs, SetupOutputs, SettingsOutputs {
   overview: Overview;
   listHosts: string[];
   addMirror: MirrorStatus;

@@ -8,6 +8,7 @@ import { Alerts } from './alerts/alerts.ts';
 import { dispatch, type Handlers } from './dispatch.ts';
 import { mirrorHandlers } from './handlers/mirror.ts';
 import { askToStop, commandLineJobs } from './jobs/beacons.ts';
+import { filesHandlers } from './handlers/files.ts';
 import { Jobs } from './jobs/jobs.ts';
 import { runInWorker } from './jobs/run-in-worker.ts';
 import { PracticeRun } from './practice.ts';
@@ -91,6 +92,7 @@ function createHandlers(
         alerts: alerts.describe(mirrors),
       };
     },
+    ...filesHandlers(home, jobs),
     listHosts: ({ sshConfig }) => listHosts(configPath(sshConfig)),
     addMirror: ({ jobId, ...input }) =>
       jobs.run(jobId, (context) => runInWorker('add', withFullPaths(input), context)),

@@ -9,9 +9,10 @@ import type { Layout } from '../store/layout.ts';
 import { rootOf, type Snapshot, snapshotId } from '../store/snapshot.ts';
 import { readState } from '../store/state.ts';
 import { diff } from '../tree/diff.ts';
-import { type Entry, sameEntry } from '../tree/entry.ts';
-import { display } from '../tree/names.ts';
+import { type Entry, type Located, sameEntry } from '../tree/entry.ts';
+import { type BytePath, display } from '../tree/names.ts';
 import { atRoot } from '../tree/walk.ts';
+import { pathFinder } from './listing.ts';
 import { neededVersions } from './needs.ts';
 import { findTyped, reading } from './reader.ts';
 import { chooseSnapshot } from './when.ts';
@@ -80,17 +81,29 @@ function isSameVersion(a: Entry | undefined, b: Entry | undefined): boolean {
   return sameEntry(a, b) && (a.kind !== 'folder' || b.kind !== 'folder' || a.tree.shape === b.tree.shape);
 }
 
+function versionsOf(catalog: Catalog, find: (snapshot: Snapshot) => Located | undefined): PathVersion[] {
+  const versions: PathVersion[] = [];
+  let previous: Entry | undefined;
+  for (const snapshot of catalog.snapshots()) {
+    const entry = find(snapshot)?.entry;
+    if (!isSameVersion(previous, entry)) versions.push(describe(snapshot, entry));
+    previous = entry;
+  }
+  return versions.reverse();
+}
+
+/** Newest first, for a path given by its bytes. */
+export function versionsAt(layout: Layout, path: BytePath): Promise<PathVersion[]> {
+  return reading(layout, (catalog) => versionsOf(catalog, pathFinder(catalog, path)));
+}
+
 /** Newest first. */
 export function listVersions(home: string, name: string, path: string): Promise<PathVersion[]> {
   return reading(loadMirror(home, name).layout, (catalog) => {
-    const versions: PathVersion[] = [];
-    let previous: Entry | undefined;
-    for (const snapshot of catalog.snapshots()) {
-      const entry = findTyped(catalog, atRoot(rootOf(catalog, snapshot)), path)?.entry;
-      if (!isSameVersion(previous, entry)) versions.push(describe(snapshot, entry));
-      previous = entry;
-    }
-    if (versions.length > 0) return versions.reverse();
+    const versions = versionsOf(catalog, (snapshot) =>
+      findTyped(catalog, atRoot(rootOf(catalog, snapshot)), path),
+    );
+    if (versions.length > 0) return versions;
     throw new LifeboatError(
       'not-found',
       `No snapshot of ${name} has "${path}"; give the path from the top of the tree.`,

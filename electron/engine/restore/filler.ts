@@ -10,7 +10,8 @@ import { accepts } from '../disk/traits.ts';
 import { sha256 } from '../hash.ts';
 import type { Meter } from '../meter.ts';
 import { type Entry, isFile, type Located, type LocatedFile } from '../tree/entry.ts';
-import { type BytePath, display, join, parentOf } from '../tree/names.ts';
+import { type BytePath, display, join, nameOf, parentOf } from '../tree/names.ts';
+import { isWindowsName } from '../tree/spelling.ts';
 import type { Sources } from './sources.ts';
 
 const SET_ID = 0o6000;
@@ -50,7 +51,10 @@ export class Filler {
     const reachable = path === '' || this.folders.get(parentOf(path)) === true;
     if (entry.kind === 'folder') this.folders.set(path, false);
     try {
-      if (reachable) await this.fillOne(item, fresh);
+      // There `..\x` would leave the target, `a:b` name a stream, and `nul` a device.
+      if (process.platform === 'win32' && !isWindowsName(nameOf(path)))
+        this.fail(item, 'Windows cannot hold that name; restore it on another system');
+      else if (reachable) await this.fillOne(item, fresh);
       else if (entry.kind !== 'folder') this.fail(item, 'its folder could not be made');
     } catch (error) {
       if (!hasCode(error, 'disk-error')) throw error;

@@ -3,6 +3,7 @@ import type { RestoreReport } from '#shared/reports.ts';
 import type { Context } from '../context.ts';
 import { disk } from '../disk/disk.ts';
 import { diskPath, makeFolderAndParents } from '../disk/files.ts';
+import { itemAt } from '../history/listing.ts';
 import { excuser } from '../history/needs.ts';
 import { findTyped, reading } from '../history/reader.ts';
 import { chooseSnapshot } from '../history/when.ts';
@@ -13,7 +14,7 @@ import type { Catalog } from '../store/catalog.ts';
 import { rootOf, type Snapshot, snapshotId } from '../store/snapshot.ts';
 import { readState } from '../store/state.ts';
 import type { Located, LocatedFile } from '../tree/entry.ts';
-import { ancestorsOf, display } from '../tree/names.ts';
+import { ancestorsOf, type BytePath, display } from '../tree/names.ts';
 import { Patterns } from '../tree/patterns.ts';
 import { atRoot, finder, walk, walkFiles } from '../tree/walk.ts';
 import { Filler } from './filler.ts';
@@ -26,10 +27,12 @@ export interface RestoreOptions {
   target: string;
   at?: string | undefined;
   paths?: string[] | undefined;
+  /** In place of `paths`: one path by its bytes, which no name that looks the same can be taken for. */
+  exactPath?: BytePath;
   dryRun?: boolean | undefined;
 }
 
-function checkTarget(home: string, typed: string): string {
+export function checkTarget(home: string, typed: string): string {
   if (REMOTE.test(typed)) {
     throw new LifeboatError(
       'usage',
@@ -88,7 +91,10 @@ export async function restoreMirror(
   const restore = async (catalog: Catalog, meter: Meter): Promise<RestoreReport> => {
     const snapshots = catalog.snapshots();
     const snapshot = chooseSnapshot(name, snapshots, at);
-    const tops = findPaths(catalog, snapshot, paths.length > 0 ? paths : ['']);
+    const tops =
+      options.exactPath === undefined
+        ? findPaths(catalog, snapshot, paths.length > 0 ? paths : [''])
+        : [itemAt(catalog, snapshot, options.exactPath)];
     const isExcused = excuser(snapshots, state);
     const freed = new Patterns(state.freed.flatMap(({ patterns }) => patterns));
     const whyMissing = (file: LocatedFile): string =>

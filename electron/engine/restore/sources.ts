@@ -1,6 +1,7 @@
-import type { Hash } from '../hash.ts';
+import { type Content, pour, tryContent } from '../disk/source.ts';
+import { type Hash, sha256 } from '../hash.ts';
 import type { Meter } from '../meter.ts';
-import { copyChecked, fileOpener, localOpeners } from '../store/contents.ts';
+import { copyChecked, fileOpener, localOpeners, type Opener } from '../store/contents.ts';
 import { openPacked } from '../store/history.ts';
 import { pendingJournalPath, readJournal } from '../store/journal.ts';
 import type { Layout } from '../store/layout.ts';
@@ -25,10 +26,33 @@ export class Sources {
   ) {}
 
   /** Writes the file's content at `path`, checked. False if the mirror holds no sound copy of it. */
-  async copy({ place, entry }: LocatedFile, path: BytePath): Promise<boolean> {
+  copy(file: LocatedFile, path: BytePath): Promise<boolean> {
+    return this.search(file, (openers) => copyChecked(openers, hashOf(file.entry), path));
+  }
+
+  /** The same into memory, for a file that is known to be small. */
+  async read(file: LocatedFile): Promise<Buffer | undefined> {
+    const { size, hash } = file.entry;
+    const data = Buffer.alloc(size);
+    const fill = async (content: Content): Promise<boolean> => {
+      let filled = 0;
+      await pour(content, 0, size, (piece) => (filled += piece.copy(data, filled)));
+      return sha256(data) === hash;
+    };
+    const attempt = async (openers: Opener[]): Promise<boolean> => {
+      for (const open of openers) if (await tryContent(open, fill)) return true;
+      return false;
+    };
+    return size === 0 || (await this.search(file, attempt)) ? data : undefined;
+  }
+
+  private async search(
+    { place, entry }: LocatedFile,
+    attempt: (openers: Opener[]) => Promise<boolean>,
+  ): Promise<boolean> {
     const { layout, meter } = this;
     const hash = hashOf(entry);
-    if (await copyChecked(localOpeners(layout, hash, place, meter), hash, path)) return true;
+    if (await attempt(localOpeners(layout, hash, place, meter))) return true;
     // Each commit that lands during the search may have moved it again.
     for (let searched; searched !== this.moment();) {
       searched = this.moment();
@@ -40,7 +64,7 @@ export class Sources {
         ...localOpeners(layout, hash, undefined, meter),
         () => openPacked(layout, hash, meter),
       ];
-      if (await copyChecked(openers, hash, path)) return true;
+      if (await attempt(openers)) return true;
     }
     return false;
   }

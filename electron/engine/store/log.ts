@@ -1,5 +1,6 @@
+import { z } from 'zod';
 import { disk } from '../disk/disk.ts';
-import { makeFolders, withFile } from '../disk/files.ts';
+import { makeFolders, readWhole, withFile } from '../disk/files.ts';
 import { type BytePath, join, nameOf } from '../tree/names.ts';
 import type { Layout } from './layout.ts';
 
@@ -20,4 +21,38 @@ export function logRun(layout: Layout, run: object): void {
   if ((disk.lstat(path)?.size ?? 0) > MAX_LOG_BYTES) disk.rename(path, join(layout.logs, 'runs.1.jsonl'));
   const line = `${endsInMidLine(path) ? '\n' : ''}${JSON.stringify(run)}\n`;
   withFile(path, 'append', (file) => disk.write(file, Buffer.from(line)));
+}
+
+const amount = z.number().nonnegative();
+const loggedRunSchema = z.object({
+  job: z.enum(['sync', 'verify']),
+  at: z.iso.datetime(),
+  outcome: z.enum(['synced', 'incomplete', 'held', 'failed']).optional(),
+  error: z.object({ code: z.string(), message: z.string() }).optional(),
+  snapshot: z.string().nullish(),
+  changes: z.object({ added: amount, changed: amount, removed: amount, moved: amount }).optional(),
+  changedBytes: amount.optional(),
+  wireBytes: amount.optional(),
+  files: amount.optional(),
+  bytes: amount.optional(),
+  seconds: amount.optional(),
+  problems: amount.optional(),
+  repaired: amount.optional(),
+});
+
+export type LoggedRun = z.infer<typeof loggedRunSchema>;
+
+function parseRun(line: string): LoggedRun[] {
+  try {
+    return [loggedRunSchema.parse(JSON.parse(line))];
+  } catch {
+    return [];
+  }
+}
+
+/** Oldest first. A line that is torn, or that another version wrote, is passed over. */
+export function loggedRuns(layout: Layout): LoggedRun[] {
+  return ['runs.1.jsonl', 'runs.jsonl'].flatMap(
+    (name) => readWhole(join(layout.logs, name))?.toString().split('\n').flatMap(parseRun) ?? [],
+  );
 }

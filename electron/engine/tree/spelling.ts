@@ -18,6 +18,10 @@ const WINDOWS_FORBIDS = /[<>:"\\|?*\x00-\x1f]/;
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)(\d|\xc2[\xb9\xb2\xb3])) *(\.|$)/i;
 const NO_WIDTH = /[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g;
 
+export function isWindowsName(name: BytePath): boolean {
+  return !WINDOWS_FORBIDS.test(name) && !WINDOWS_DEVICE.test(name) && !/[. ]$/.test(name);
+}
+
 export function holdsEveryName(rules: NameRules): boolean {
   return !rules.windowsNames && !rules.utf8Only && !rules.foldsNames;
 }

@@ -4,6 +4,7 @@ import type { SyncOptions } from '../../engine/sync/sync.ts';
 import type { VerifyOptions } from '../../engine/verify/verify.ts';
 import { findEdits } from '../../engine/watch/edits.ts';
 import { summarise, summariseVerify } from './summary.ts';
+import { FILES_TASKS } from './tasks/files.ts';
 import { MIRROR_TASKS } from './tasks/mirror.ts';
 import { SETTINGS_TASKS } from './tasks/settings.ts';
 import { SETUP_TASKS } from './tasks/setup.ts';
@@ -18,6 +19,7 @@ export const TASKS = {
     summarise(await syncMirror(name, options, context)),
   verify: async ({ name, ...options }: { name: string } & VerifyOptions, context: Context) =>
     summariseVerify(await verifyMirror(name, options, context), options.source),
+  ...FILES_TASKS,
   ...MIRROR_TASKS,
   ...SETUP_TASKS,
   ...SETTINGS_TASKS,
