@@ -76,7 +76,16 @@ test('a locked key is asked about only if the server wants it, and only if someo
 
   const askSecret = vi.fn().mockResolvedValue(undefined);
   await expectFailure(dial(site, lines, { askSecret }), 'sign-in-needed', 'was not unlocked');
-  expect(askSecret.mock.calls).toEqual([[`Passphrase for ${site.at('key')}`]]);
+  expect(askSecret.mock.calls).toEqual([
+    [
+      {
+        kind: 'passphrase',
+        subject: site.at('key'),
+        prompt: `Passphrase for ${site.at('key')}`,
+        retry: false,
+      },
+    ],
+  ]);
 });
 
 test('a slow typist is not a dead link', async () => {
@@ -125,6 +134,6 @@ test.each(['PubkeyAuthentication no', 'AuthenticationMethods publickey,password'
   'a server with %s is said to want a password',
   async (line) => {
     const site = await siteForTest({ sshd: [line, 'PasswordAuthentication yes'] });
-    await expectFailure(dial(site), 'sign-in-needed', 'cannot give yet \\(password');
+    await expectFailure(dial(site), 'sign-in-needed', 'asks for a password .* nobody is here to ask');
   },
 );

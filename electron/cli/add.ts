@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { LifeboatError } from '#shared/errors.ts';
 import { addMirror } from '../engine/index.ts';
 import { askingAboutHost, collect, command, type CommonOptions, hostKeyOption, run } from './run.ts';
-import { interval } from './settings.ts';
+import { interval } from '../engine/mirror/typed-settings.ts';
 import { quoted } from './wording.ts';
 
 interface Options extends CommonOptions {

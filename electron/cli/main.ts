@@ -9,6 +9,7 @@ import { registerOpen } from './open.ts';
 import { registerPause } from './pause.ts';
 import { registerPin } from './pin.ts';
 import { registerPrune } from './prune.ts';
+import { registerRemove } from './remove.ts';
 import { registerRestore } from './restore.ts';
 import { EXIT, fail } from './run.ts';
 import { registerServe } from './serve.ts';
@@ -26,6 +27,7 @@ const COMMANDS = [
   registerRestore,
   registerOpen,
   registerSet,
+  registerRemove,
   registerPause,
   registerPin,
   registerEdits,

@@ -3,7 +3,7 @@ import { LifeboatError } from '#shared/errors.ts';
 import { formatBytes, plural } from '#shared/format.ts';
 import { type Configuration, configurationOf, configure, excludedInCopy } from '../engine/index.ts';
 import { collect, command, type CommonOptions, run } from './run.ts';
-import { SETTINGS } from './settings.ts';
+import { SETTINGS } from '../engine/mirror/typed-settings.ts';
 import { quoted } from './wording.ts';
 
 interface Options extends CommonOptions {

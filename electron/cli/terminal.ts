@@ -1,6 +1,7 @@
 import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
 import { printable } from '#shared/format.ts';
+import type { SecretRequest } from '#shared/secrets.ts';
 
 export function canAsk(): boolean {
   return process.stdin.isTTY && process.stderr.isTTY;
@@ -18,8 +19,8 @@ export async function confirm(question: string): Promise<boolean> {
   return /^y(es)?$/i.test((await ask(`${printable(question)} [y/N] `, process.stderr))?.trim() ?? '');
 }
 
-export async function askSecret(question: string): Promise<string | undefined> {
+export async function askSecret({ prompt, retry }: SecretRequest): Promise<string | undefined> {
   const answer = ask('', new Writable({ write: (_typed, _encoding, done) => done() }));
-  process.stderr.write(`${printable(question)} `);
+  process.stderr.write(`${retry ? 'That was not it. ' : ''}${prompt.replace(/:?$/, ':')} `);
   return answer.finally(() => process.stderr.write('\n'));
 }

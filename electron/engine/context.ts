@@ -1,4 +1,6 @@
 import type { Progress } from '#shared/progress.ts';
+import type { AskSecret } from '#shared/secrets.ts';
+import type { Connection } from './ssh/connection.ts';
 
 /** What the command line or the service lends the engine for one job. */
 export interface Context {
@@ -8,5 +10,7 @@ export interface Context {
   /** Called a few times a second, and at each change of phase. */
   onProgress?: ((progress: Progress) => void) | undefined;
   /** Absent when nobody is there to ask. */
-  askSecret?: ((question: string) => Promise<string | undefined>) | undefined;
+  askSecret?: AskSecret | undefined;
+  /** A connection to the mirror's server that is already signed in, to use instead of a new one. */
+  signedIn?: Connection | undefined;
 }

@@ -6,6 +6,7 @@ export { addMirror, openMirror } from './mirror/add.ts';
 export { type Configuration, configurationOf, configure, excludedInCopy } from './mirror/configure.ts';
 export { discardEdits, listEdits, setPaused, setPinned } from './mirror/controls.ts';
 export { defaultHome, mirrorNames } from './mirror/registry.ts';
+export { removeMirror } from './mirror/remove.ts';
 export { mirrorStatus, mirrorStatuses } from './mirror/status.ts';
 export { restoreMirror } from './restore/restore.ts';
 export { syncMirror } from './sync/sync.ts';

@@ -7,6 +7,8 @@ import { listHosts } from '../engine/ssh/config.ts';
 import { Alerts } from './alerts/alerts.ts';
 import { dispatch, type Handlers } from './dispatch.ts';
 import { mirrorHandlers } from './handlers/mirror.ts';
+import { settingsHandlers } from './handlers/settings.ts';
+import { setupHandlers } from './handlers/setup.ts';
 import { askToStop, commandLineJobs } from './jobs/beacons.ts';
 import { filesHandlers } from './handlers/files.ts';
 import { Jobs } from './jobs/jobs.ts';
@@ -14,6 +16,9 @@ import { runInWorker } from './jobs/run-in-worker.ts';
 import { PracticeRun } from './practice.ts';
 import { jobRunner } from './schedule/runner.ts';
 import { Scheduler } from './schedule/scheduler.ts';
+import { keyring } from './secrets/keyring.ts';
+import { Questions } from './secrets/questions.ts';
+import { Setup } from './setup.ts';
 import { typedPath } from './typed-path.ts';
 import { Watches } from './watch/watches.ts';
 
@@ -44,7 +49,11 @@ export function createService(home: string): Service {
     requestSync: (name) => scheduler.requestSync(name),
     onChange: () => listeners.forEach((listener) => listener({ name: 'changed' })),
   });
-  const handlers = createHandlers(home, jobs, practice, scheduler, alerts, watches);
+  const questions = new Questions(keyring, () =>
+    listeners.forEach((listener) => listener({ name: 'changed' })),
+  );
+  const setup = new Setup({ home, askSecret: questions.ask });
+  const handlers = createHandlers(home, jobs, questions, setup, practice, scheduler, alerts, watches);
 
   return {
     call: (name, input) => dispatch(handlers, name, input),
@@ -58,6 +67,7 @@ export function createService(home: string): Service {
       scheduler.close();
       await alerts.close();
       await watches.close();
+      await setup.end();
       await jobs.cancelAll();
       await practice.close();
     },
@@ -67,6 +77,8 @@ export function createService(home: string): Service {
 function createHandlers(
   home: string,
   jobs: Jobs,
+  questions: Questions,
+  setup: Setup,
   practice: PracticeRun,
   scheduler: Scheduler,
   alerts: Alerts,
@@ -76,7 +88,7 @@ function createHandlers(
     const status = mirrorStatus(home, input.name);
     return jobs.start(status.name, 'sync', async (context) => {
       if (practice.owns(status)) await practice.openStudio();
-      return runInWorker('sync', input, context);
+      return runInWorker('sync', input, { ...context, askSecret: questions.ask });
     });
   }
 
@@ -87,6 +99,8 @@ function createHandlers(
         mirrors,
         jobs: [...commandLineJobs(home), ...jobs.list()],
         practice: practice.describe(mirrors),
+        questions: questions.list(),
+        keptSecrets: keyring.size,
         outlooks: scheduler.outlooks(mirrors),
         watches: watches.states(),
         alerts: alerts.describe(mirrors),
@@ -103,10 +117,12 @@ function createHandlers(
       const status = mirrorStatus(home, input.name);
       return jobs.start(status.name, 'verify', async (context) => {
         if (practice.owns(status)) await practice.openStudio();
-        return runInWorker('verify', input, context);
+        return runInWorker('verify', input, { ...context, askSecret: questions.ask });
       });
     },
     ...mirrorHandlers(home, jobs, practice),
+    ...setupHandlers(setup, questions, jobs),
+    ...settingsHandlers(home, jobs),
     cancelJob({ jobId }) {
       jobs.cancel(jobId);
       askToStop(home, jobId);

@@ -5,6 +5,7 @@
   import OpenMirror from '../add/OpenMirror.svelte';
   import Unattended from '../alerts/Unattended.svelte';
   import Overview from '../overview/Overview.svelte';
+  import Questions from '../questions/Questions.svelte';
   import { Client, provideClient } from '../service/client.svelte.ts';
   import Callout from '../ui/Callout.svelte';
   import Welcome from '../welcome/Welcome.svelte';
@@ -50,6 +51,8 @@
     <Welcome />
   {/if}
 </main>
+
+<Questions />
 
 <Unattended {backend} shown={['', ROUTES.overview].includes(route) && !!client.overview?.mirrors.length} />
 

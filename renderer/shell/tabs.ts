@@ -1,6 +1,9 @@
 import type { Component } from 'svelte';
 import type { Job } from '#shared/jobs.ts';
 import type { MirrorStatus } from '#shared/status.ts';
+import Settings from '../settings/Settings.svelte';
+import HeldTab from '../held/HeldTab.svelte';
+import VerifyTab from '../verify/VerifyTab.svelte';
 import type { TabName } from './routes.ts';
 
 export interface TabProps {
@@ -17,4 +20,8 @@ interface Tab {
 }
 
 /** The screens of one mirror. */
-export const TABS: Tab[] = [];
+export const TABS: Tab[] = [
+  { name: 'held', label: 'Held', screen: HeldTab, offered: ({ hold }) => hold !== null },
+  { name: 'verify', label: 'Verify', screen: VerifyTab },
+  { name: 'settings', label: 'Settings', screen: Settings },
+];

@@ -1,4 +1,5 @@
 import { randomUUID } from 'node:crypto';
+import type { Place } from '#shared/api/setup.ts';
 import { LifeboatError } from '#shared/errors.ts';
 import type { MirrorStatus } from '#shared/status.ts';
 import type { Context } from '../context.ts';
@@ -67,6 +68,24 @@ function checkNameIsFree(home: string, name: string): void {
   const taken = mirrorNames(home).find((other) => other.toLowerCase() === name.toLowerCase());
   if (taken)
     throw new LifeboatError('name-taken', `There is already a mirror named ${taken}; choose another name.`);
+}
+
+/** Throws unless a new mirror could have this name and folder. It makes nothing. */
+export function checkPlace(home: string, name: string, typedFolder: string): Place {
+  checkName(name);
+  checkNameIsFree(home, name);
+  const folder = realFolder(typedFolder);
+  checkFolder(home, folder);
+  const existing = [...upwardsFrom(folder)].find((path) => disk.lstat(diskPath(path))) ?? folder;
+  if (
+    !disk.lstat(diskPath(existing))?.isDirectory() ||
+    !accepts(() => disk.checkWritable(diskPath(existing)))
+  )
+    throw new LifeboatError(
+      'folder-unusable',
+      `Lifeboat cannot write in ${existing}; choose another folder.`,
+    );
+  return { folder, freeBytes: disk.space(diskPath(existing)).free };
 }
 
 function createFolder(folder: string, name: string, settings: Settings): string {

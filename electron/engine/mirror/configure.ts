@@ -23,6 +23,28 @@ export function configurationOf(home: string, name: string): Configuration {
   return { ...settings, sshConfig, beforeSync, afterSync, everySeconds, liveWatch, webhook, heartbeat };
 }
 
+/** Throws unless it could be saved. */
+export function checkConfiguration(
+  changed: Configuration,
+  earlierSshConfig: string | undefined,
+): { settings: Settings; unattended: Unattended } {
+  const settings = checkedSettings(settingsSchema, changed);
+  const unattended = checkedSettings(unattendedSchema, {
+    ...changed,
+    webhook: changed.webhook || undefined,
+    heartbeat: changed.heartbeat || undefined,
+  });
+  parseSource(settings.source);
+  new Patterns([...settings.excludes, ...settings.scratch]);
+  const { sshConfig } = changed;
+  if (sshConfig && sshConfig !== earlierSshConfig && !disk.lstat(diskPath(typedPath(sshConfig))))
+    throw new LifeboatError(
+      'usage',
+      `There is no file ${sshConfig}; nothing was changed, so check that path.`,
+    );
+  return { settings, unattended };
+}
+
 /** `change` edits the configuration in place. If the result is not valid, nothing is saved. */
 export function configure(
   home: string,
@@ -33,24 +55,8 @@ export function configure(
   return Store.write(mirror, () => {
     const changed = configurationOf(home, name);
     change(changed);
-    const settings = checkedSettings(settingsSchema, changed);
-    const unattended = checkedSettings(unattendedSchema, {
-      ...changed,
-      webhook: changed.webhook || undefined,
-      heartbeat: changed.heartbeat || undefined,
-    });
-    parseSource(settings.source);
-    new Patterns([...settings.excludes, ...settings.scratch]);
+    const { settings, unattended } = checkConfiguration(changed, mirror.registration.sshConfig);
     const { sshConfig, beforeSync, afterSync } = changed;
-    if (
-      sshConfig &&
-      sshConfig !== mirror.registration.sshConfig &&
-      !disk.lstat(diskPath(typedPath(sshConfig)))
-    )
-      throw new LifeboatError(
-        'usage',
-        `There is no file ${sshConfig}; nothing was changed, so check that path.`,
-      );
     const route = {
       sshConfig: sshConfig ? typedPath(sshConfig) : undefined,
       beforeSync: beforeSync || undefined,

@@ -34,7 +34,7 @@ async function runOnServer(connection: Connection, command: string | undefined, 
 /** Connects, and lends `job` the source tree between the mirror's two server commands. */
 export async function withSource<Result>(
   { settings, registration, hostKey }: Route,
-  { home, signal, askSecret }: Context,
+  { home, signal, askSecret, signedIn }: Context,
   meter: Meter,
   job: (remote: Remote) => Promise<Result>,
 ): Promise<Result> {
@@ -42,7 +42,7 @@ export async function withSource<Result>(
   const acceptedHostKeys = join(home, 'known_hosts');
   meter.begin('connecting');
   const route = { sshConfig: registration.sshConfig, acceptedHostKeys, hostKey };
-  const connection = await connect(source, { ...route, askSecret, signal });
+  const connection = signedIn ?? (await connect(source, { ...route, askSecret, signal }));
   meter.wireBytes = () => connection.wireBytes();
   let remote: Remote | undefined;
   const tidyUp = async (): Promise<void> => {

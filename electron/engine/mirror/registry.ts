@@ -2,7 +2,14 @@
 import envPaths from 'env-paths';
 import { z } from 'zod';
 import { LifeboatError } from '#shared/errors.ts';
-import { diskPath, listIfPresent, makeFolderAndParents, typedPath, writeAtomically } from '../disk/files.ts';
+import {
+  diskPath,
+  listIfPresent,
+  makeFolderAndParents,
+  removeAll,
+  typedPath,
+  writeAtomically,
+} from '../disk/files.ts';
 import { readJson } from '../store/document.ts';
 import { type BytePath, display, fromText, join } from '../tree/names.ts';
 
@@ -77,4 +84,8 @@ export function register(home: string, name: string, registration: z.input<typeo
   makeFolderAndParents(diskPath(home));
   makeFolderAndParents(listFolder(home));
   writeAtomically(fileOf(home, name), `${JSON.stringify(registration, undefined, 1)}\n`);
+}
+
+export function unregister(home: string, name: string): void {
+  removeAll(fileOf(home, name));
 }

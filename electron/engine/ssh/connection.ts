@@ -1,4 +1,5 @@
 import type { Duplex } from 'node:stream';
+import type { AskSecret } from '#shared/secrets.ts';
 
 export interface SshTarget {
   /** A host name, an address without brackets, or an ssh_config alias. */
@@ -14,8 +15,8 @@ export interface ConnectOptions {
   acceptedHostKeys: string;
   /** An unknown host key is accepted, and remembered, only if this is its fingerprint (`SHA256:...`). */
   hostKey?: string | undefined;
-  /** Absent when nobody is there to ask. Resolves undefined if the person declines. */
-  askSecret?: ((question: string) => Promise<string | undefined>) | undefined;
+  /** Absent when nobody is there to ask. */
+  askSecret?: AskSecret | undefined;
   /** Aborting ends the connection with the code `cancelled`. */
   signal?: AbortSignal | undefined;
   /** How long a server may send nothing, though pinged, before the link counts as lost. Under a minute if unset. */

@@ -89,6 +89,10 @@ export function cannotAgree(settings: HostSettings, error: Error): LifeboatError
   );
 }
 
+export function passwordExpired({ alias, user }: HostSettings): LifeboatError {
+  return failure('sign-in-needed', `The password of ${user} on ${alias} has expired; change it with ssh.`);
+}
+
 export function lost({ alias }: HostSettings, why?: Error): LifeboatError {
   const cause = why ? ` (${quote(why.message)})` : '';
   return failure(

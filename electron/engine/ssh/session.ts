@@ -3,7 +3,7 @@ import { offerAlgorithms } from './algorithms.ts';
 import { adoptChannel } from './channel.ts';
 import type { HostSettings } from './config.ts';
 import type { Channel, Connection, ConnectOptions } from './connection.ts';
-import { cancelled, cannotAgree, wentSilent } from './failures.ts';
+import { cancelled, cannotAgree, passwordExpired, wentSilent } from './failures.ts';
 import { HostKeyCheck } from './host-key.ts';
 import { takeShortcuts } from './shortcuts.ts';
 import { SignIn } from './sign-in.ts';
@@ -19,7 +19,7 @@ const PINGS_IN_A_SILENCE = 4;
 function handshake(wire: Wire, settings: HostSettings, options: ConnectOptions): Promise<Client> {
   const client = new ssh2.Client();
   const hostKeys = new HostKeyCheck(settings, options);
-  const signIn = new SignIn(settings, options.askSecret);
+  const signIn: SignIn = new SignIn(settings, options.askSecret, () => wire.close(signIn.refusal()));
   const silenceMs = options.silenceMs ?? DEFAULT_SILENCE_MS;
   let stage: 'agreeing' | 'signing-in' | 'ready' = 'agreeing';
 
@@ -29,6 +29,7 @@ function handshake(wire: Wire, settings: HostSettings, options: ConnectOptions):
     if (unsaved) wire.close(unsaved);
     wire.closeOnSilence(silenceMs, wentSilent(settings), () => signIn.isWaiting);
   });
+  client.on('change password', () => wire.close(passwordExpired(settings)));
   client.on('error', (error: Ssh2Error) => {
     // After a key that would not sign, ssh2 goes on to the next.
     if (error.level === 'agent') return;
@@ -50,9 +51,9 @@ function handshake(wire: Wire, settings: HostSettings, options: ConnectOptions):
       if (objection) wire.close(objection);
       return !objection;
     },
-    authHandler(methods: AuthenticationType[] | null, _: unknown, attempt: NextAuthHandler) {
+    authHandler(methods: AuthenticationType[] | null, wasAccepted: boolean | null, attempt: NextAuthHandler) {
       signIn
-        .next(methods)
+        .next(methods, wasAccepted === true)
         .then((method) => (method && wire.isOpen ? attempt(method) : wire.close(signIn.refusal())))
         .catch(() => wire.close(signIn.refusal()));
     },

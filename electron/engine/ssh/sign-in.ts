@@ -7,6 +7,7 @@ import { userSshFolder } from './config-file.ts';
 import type { HostSettings } from './config.ts';
 import type { ConnectOptions } from './connection.ts';
 import { type KeyFile, readKeyFile } from './key-file.ts';
+import { TypedSignIn } from './typed-sign-in.ts';
 
 type LockedFile = KeyFile & { state: 'locked' };
 
@@ -16,12 +17,13 @@ const PASSPHRASE_TRIES = 3;
 const isSameKey = (one: ParsedKey, other: ParsedKey | undefined): boolean =>
   other !== undefined && one.getPublicSSH().equals(other.getPublicSSH());
 
-/** Offers a server each key in turn, and can say why none got in. */
+/** Offers a server each key in turn, then what a person can type, and can say why none got in. */
 export class SignIn {
   /** True while a person or an agent is being waited for, so that the server's silence means nothing. */
   isWaiting = false;
   private readonly files: KeyFile[];
-  private readonly attempts = this.listAttempts();
+  private readonly typed: TypedSignIn;
+  private attempts = this.listAttempts();
   private readonly offered: string[] = [];
   private serverMethods: string[] = ['publickey'];
   /** Why a key that might have got in was not used. */
@@ -30,20 +32,30 @@ export class SignIn {
   constructor(
     private readonly settings: HostSettings,
     private readonly askSecret: ConnectOptions['askSecret'],
+    hangUp: () => void,
   ) {
+    this.typed = new TypedSignIn(settings, askSecret && ((asked) => this.waitFor(askSecret(asked))), hangUp);
     const defaults = DEFAULT_KEY_NAMES.map((name) => path.join(userSshFolder(), name));
     this.files = (settings.identityFiles ?? defaults).map(readKeyFile);
   }
 
-  /** `serverMethods` is what the server would still take, where it has said. Resolves false when nothing is left. */
-  async next(serverMethods: string[] | null): Promise<AnyAuthMethod | false> {
+  /**
+   * `serverMethods` is what the server would still take, where it has said, and `wasAccepted` that the last attempt
+   * was good but not enough. Resolves false when nothing is left.
+   */
+  async next(serverMethods: string[] | null, wasAccepted: boolean): Promise<AnyAuthMethod | false> {
     if (serverMethods) this.serverMethods = serverMethods;
-    if (!this.serverMethods.includes('publickey')) return false;
-    return (await this.attempts.next()).value ?? false;
+    // A server that wants the password first has turned down every key until now.
+    if (this.typed.settle(wasAccepted)) this.attempts = this.listAttempts();
+    const key = this.serverMethods.includes('publickey') ? (await this.attempts.next()).value : undefined;
+    return key ?? this.typed.next(this.serverMethods);
   }
 
   refusal(): LifeboatError {
-    return new LifeboatError('sign-in-needed', printable(this.obstacle ?? this.explainRefusal()));
+    return new LifeboatError(
+      'sign-in-needed',
+      printable(this.typed.obstacle ?? this.obstacle ?? this.explainRefusal()),
+    );
   }
 
   private async *listAttempts(): AsyncGenerator<AnyAuthMethod, undefined> {
@@ -113,9 +125,14 @@ export class SignIn {
     const remedy = `load it into your agent with: ssh-add "${file}"`;
     this.obstacle = `The key ${file} needs its passphrase, and nobody is here to ask; ${remedy}`;
     for (let tries = 0; this.askSecret && tries < PASSPHRASE_TRIES; tries++) {
-      const question = `${tries > 0 ? 'That was not it. ' : ''}Passphrase for ${printable(file)}`;
+      const prompt = `Passphrase for ${printable(file)}`;
       this.obstacle = `The key ${file} was not unlocked; try again with its passphrase, or ${remedy}`;
-      const passphrase = await this.askSecret(question);
+      const passphrase = await this.askSecret({
+        kind: 'passphrase',
+        subject: file,
+        prompt,
+        retry: tries > 0,
+      });
       if (passphrase === undefined) break;
       const key = unlock(passphrase);
       if (!key) continue;
@@ -138,8 +155,8 @@ export class SignIn {
     const { alias, user, identityFiles } = this.settings;
     if (!this.serverMethods.includes('publickey')) {
       return (
-        `${alias} asks for a kind of sign-in that Lifeboat cannot give yet (${this.serverMethods.join(', ')}); ` +
-        `ask its administrator to let ${user} in by key alone.`
+        `${alias} asks for a kind of sign-in that Lifeboat cannot give (${this.serverMethods.join(', ')}); ` +
+        `ask its administrator to let ${user} in by key or password.`
       );
     }
     const unusable = this.files.find((file) => file.state === 'unusable');

@@ -1,17 +1,42 @@
-import { parentPort, workerData } from 'node:worker_threads';
+import { parentPort } from 'node:worker_threads';
 import { LifeboatError, toFailure } from '#shared/errors.ts';
+import type { AskSecret } from '#shared/secrets.ts';
 import type { Context } from '../../engine/context.ts';
-import type { WorkerMessage, WorkerOrder } from './run-in-worker.ts';
+import type { FromWorker, ToWorker, WorkerOrder } from './task-thread.ts';
 import { TASKS } from './tasks.ts';
 
-const { task, input, home } = workerData as WorkerOrder;
-const send = (message: WorkerMessage): void => parentPort?.postMessage(message);
-const run = TASKS[task] as (input: unknown, context: Context) => Promise<unknown>;
+const cancellations = new Map<number, AbortController>();
+/** A sign-in asks one question at a time. */
+const awaitedAnswers = new Map<number, (answer: string | undefined) => void>();
+const send = (message: FromWorker): void => parentPort?.postMessage(message);
 
-const cancellation = new AbortController();
-parentPort?.once('message', () => cancellation.abort(new LifeboatError('cancelled', 'It was cancelled.')));
+async function carryOut(id: number, { task, input, home, canAsk }: WorkerOrder): Promise<void> {
+  const run = TASKS[task] as (input: unknown, context: Context) => unknown;
+  const cancellation = new AbortController();
+  cancellations.set(id, cancellation);
+  const askSecret: AskSecret = (question) =>
+    new Promise((resolve) => {
+      awaitedAnswers.set(id, resolve);
+      send({ id, question });
+    });
+  try {
+    const value = await run(input, {
+      home,
+      signal: cancellation.signal,
+      onProgress: (progress) => send({ id, progress }),
+      askSecret: canAsk ? askSecret : undefined,
+    });
+    send({ id, result: { ok: true, value } });
+  } catch (error) {
+    send({ id, result: { ok: false, failure: toFailure(error) } });
+  } finally {
+    cancellations.delete(id);
+    awaitedAnswers.delete(id);
+  }
+}
 
-run(input, { home, signal: cancellation.signal, onProgress: (progress) => send({ progress }) }).then(
-  (value) => send({ result: { ok: true, value } }),
-  (error: unknown) => send({ result: { ok: false, failure: toFailure(error) } }),
-);
+parentPort?.on('message', (message: ToWorker) => {
+  if ('order' in message) void carryOut(message.id, message.order);
+  else if ('answer' in message) awaitedAnswers.get(message.id)?.(message.answer);
+  else cancellations.get(message.id)?.abort(new LifeboatError('cancelled', 'It was cancelled.'));
+});

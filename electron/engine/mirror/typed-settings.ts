@@ -1,7 +1,7 @@
-// The settings that `set` takes as KEY=VALUE, and how each is typed and shown.
+// Every setting as it is typed and shown, on the command line and in the window alike.
 import { LifeboatError } from '#shared/errors.ts';
 import { parseBytes, parseDuration, parseShare } from '#shared/units.ts';
-import type { Configuration } from '../engine/index.ts';
+import type { Configuration } from './configure.ts';
 
 interface Unit<Value> {
   example: string;

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
-import { unattendedSchema } from '../engine/mirror/registry.ts';
-import { settingsSchema } from '../engine/mirror/settings.ts';
-import { SETTINGS } from './settings.ts';
+import { unattendedSchema } from './registry.ts';
+import { settingsSchema } from './settings.ts';
+import { SETTINGS } from './typed-settings.ts';
 
 const defaults = () => ({
   ...settingsSchema.parse({ source: 'studio:/film' }),

@@ -1,0 +1,104 @@
+import type { AnyAuthMethod, Prompt } from 'ssh2';
+import { printable } from '#shared/format.ts';
+import type { AskSecret, SecretRequest } from '#shared/secrets.ts';
+import type { HostSettings } from './config.ts';
+
+type Method = (typeof METHODS)[number];
+
+/** In the order that `ssh` tries them. */
+const METHODS = ['keyboard-interactive', 'password'] as const;
+const TRIES = 3;
+/** A server may not keep someone answering for ever. */
+const MOST_QUESTIONS = 12;
+const LONGEST_PROMPT = 300;
+
+/** Only a plain request for the password may be answered from memory, so anything doubtful counts as a code. */
+export function kindOfPrompt({ prompt, echo }: Prompt): 'password' | 'code' {
+  const words = prompt.replace(/\S*@\S*/g, '');
+  const isOther = /one.?time|otp|oath|token|code|\bnew\b|factor|\bpin\b/i.test(words);
+  return !echo && /password/i.test(words) && !isOther ? 'password' : 'code';
+}
+
+/** The ways in that need a person: a password, and a server's own questions, such as for a one-time code. */
+export class TypedSignIn {
+  /** Why these did not get in, once one has been tried. */
+  obstacle: string | undefined;
+  private underWay: { method: Method; answered: SecretRequest['kind'][] } | undefined;
+  /** OpenSSH offers keyboard-interactive even where it has nothing to ask. */
+  private readonly mute = new Set<Method>();
+  private refusals = 0;
+  private questions = 0;
+
+  constructor(
+    private readonly settings: HostSettings,
+    private readonly askSecret: AskSecret | undefined,
+    /** The protocol has no way to decline a question but to hang up. */
+    private readonly hangUp: () => void,
+  ) {}
+
+  /** Takes the server's word on the last attempt. Returns whether that was one of these, and was accepted. */
+  settle(accepted: boolean): boolean {
+    const attempt = this.underWay;
+    this.underWay = undefined;
+    if (!attempt) return false;
+    if (attempt.answered.length === 0) this.mute.add(attempt.method);
+    else if (accepted) [this.refusals, this.obstacle] = [0, undefined];
+    else this.refusals++;
+    return accepted;
+  }
+
+  async next(serverMethods: string[]): Promise<AnyAuthMethod | false> {
+    const method = METHODS.find((name) => serverMethods.includes(name) && !this.mute.has(name));
+    if (!method || this.refusals >= TRIES) return false;
+    const { alias, user: username } = this.settings;
+    if (!this.askSecret) {
+      // Where a key would do, what is wrong with the keys is the more useful thing to say.
+      if (serverMethods.includes('publickey')) return false;
+      this.obstacle =
+        `${alias} asks for a password or a one-time code, and nobody is here to ask; ` +
+        'sync from the window or a terminal, or have a key let in by itself.';
+      return false;
+    }
+    this.underWay = { method, answered: [] };
+    if (method === 'password') {
+      const password = await this.ask('password');
+      return password !== undefined && { type: method, username, password };
+    }
+    return {
+      type: method,
+      username,
+      prompt: (_title, instructions, _language, prompts, finish) =>
+        void this.answer(instructions, prompts).then(
+          (answers) => (answers ? finish(answers) : this.hangUp()),
+          this.hangUp,
+        ),
+    };
+  }
+
+  private async answer(instructions: string, prompts: Prompt[]): Promise<string[] | undefined> {
+    const answers: string[] = [];
+    for (const prompt of prompts) {
+      const answer = await this.ask(kindOfPrompt(prompt), `${instructions} ${prompt.prompt}`);
+      if (answer === undefined) return undefined;
+      answers.push(answer);
+    }
+    return answers;
+  }
+
+  private async ask(kind: 'password' | 'code', serverWords = ''): Promise<string | undefined> {
+    const { alias, user, hostName, port } = this.settings;
+    const retry = this.refusals > 0;
+    const quoted = serverWords.replace(/\s+/g, ' ').trim().slice(-LONGEST_PROMPT);
+    const prompt = printable(kind === 'code' ? `${alias} asks: ${quoted}` : `Password for ${user}@${alias}`);
+    if (!retry)
+      this.obstacle = `${alias} asks for a ${kind}, and none was given; try again, and enter it when asked.`;
+    if (++this.questions > MOST_QUESTIONS) return undefined;
+    const answer = await this.askSecret?.({ kind, subject: `${user}@${hostName}:${port}`, prompt, retry });
+    if (answer === undefined) return undefined;
+    this.underWay?.answered.push(kind);
+    // Said now, since a server may refuse by hanging up.
+    const given = [...new Set(this.underWay?.answered)].join(' or ');
+    this.obstacle = `${alias} refused the ${given} for the account ${user}; check the account's name, and try again.`;
+    return answer;
+  }
+}

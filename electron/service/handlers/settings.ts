@@ -1,0 +1,22 @@
+import { randomUUID } from 'node:crypto';
+import type { SETTINGS_INPUTS } from '#shared/api/settings.ts';
+import { isActive } from '#shared/jobs.ts';
+import { removeMirror } from '../../engine/mirror/remove.ts';
+import type { Handlers } from '../dispatch.ts';
+import type { Jobs } from '../jobs/jobs.ts';
+import { runInWorker } from '../jobs/run-in-worker.ts';
+
+export function settingsHandlers(home: string, jobs: Jobs): Pick<Handlers, keyof typeof SETTINGS_INPUTS> {
+  return {
+    readSettings: (input) => runInWorker('readSettings', input, { home }),
+    saveSettings: (input) => jobs.run(randomUUID(), (context) => runInWorker('saveSettings', input, context)),
+    sizeExcluded: (input) => runInWorker('sizeExcluded', input, { home }),
+    pruneMirror: ({ jobId, ...input }) =>
+      jobs.run(jobId, (context) => runInWorker('pruneNow', input, context)),
+    removeMirror({ name }) {
+      removeMirror(home, name);
+      for (const job of jobs.list()) if (job.mirror === name && isActive(job)) jobs.cancel(job.id);
+      return null;
+    },
+  };
+}

@@ -1,0 +1,59 @@
+<script lang="ts">
+  import { onMount } from 'svelte';
+  import { useClient } from '../service/client.svelte.ts';
+  import Field from '../ui/Field.svelte';
+  import TextField from '../ui/TextField.svelte';
+  import { SCHEDULES, suggestName } from './draft.ts';
+  import { errorsByField } from './failures.ts';
+  import type { Flow } from './flow.svelte.ts';
+  import StepForm from './StepForm.svelte';
+
+  const { flow }: { flow: Flow } = $props();
+  const client = useClient();
+  const draft = $derived(flow.draft);
+  const errors = $derived(errorsByField(flow.failure));
+
+  onMount(() => {
+    draft.name ||= suggestName(draft.path, client.overview?.mirrors.map(({ name }) => name) ?? []);
+    draft.folder ||= `~/Mirrors/${draft.name}`;
+  });
+
+  async function check(): Promise<void> {
+    const wanted = { name: draft.name.trim(), folder: draft.folder.trim() };
+    flow.place = (await flow.call('checkPlace', wanted, 'Checking the folder…')) ?? null;
+    if (flow.place) flow.goTo('Start');
+  }
+</script>
+
+<StepForm
+  {flow}
+  title="Where does the copy go?"
+  action="Continue"
+  explained={errors.name ?? errors.folder}
+  onsubmit={check}
+>
+  <TextField
+    label="Name"
+    hint="What you call this project, here and on the command line."
+    placeholder="film"
+    required
+    bind:value={draft.name}
+    error={errors.name}
+  />
+  <TextField
+    label="Folder on this computer"
+    hint="A new or empty folder. The copy goes in its “current” folder, as plain files."
+    placeholder="~/Mirrors/film"
+    required
+    picks="folder"
+    bind:value={draft.folder}
+    error={errors.folder}
+  />
+  <Field label="Schedule" hint="After the first sync, only what has changed is copied.">
+    {#snippet children(attributes)}
+      <select {...attributes} bind:value={draft.everySeconds}>
+        {#each SCHEDULES as { value, label } (value)}<option {value}>{label}</option>{/each}
+      </select>
+    {/snippet}
+  </Field>
+</StepForm>

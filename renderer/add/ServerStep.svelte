@@ -1,0 +1,69 @@
+<script lang="ts">
+  import Server from '@lucide/svelte/icons/server';
+  import { useClient } from '../service/client.svelte.ts';
+  import Button from '../ui/Button.svelte';
+  import Name from '../ui/Name.svelte';
+  import TextField from '../ui/TextField.svelte';
+  import { errorsByField, unknownHostKey } from './failures.ts';
+  import type { Flow } from './flow.svelte.ts';
+  import HostKeyQuestion from './HostKeyQuestion.svelte';
+  import MoreOptions from './MoreOptions.svelte';
+  import StepForm from './StepForm.svelte';
+
+  const HOSTS_SHOWN = 8;
+  const { flow }: { flow: Flow } = $props();
+  const client = useClient();
+  const draft = $derived(flow.draft);
+  const errors = $derived(errorsByField(flow.failure));
+  const unknownKey = $derived(unknownHostKey(flow.failure));
+  const sshConfig = $derived(draft.sshConfig.trim() || undefined);
+  let hosts = $state<string[]>([]);
+
+  $effect(() => void suggestHosts(sshConfig));
+
+  async function suggestHosts(file: string | undefined): Promise<void> {
+    const result = await client.call('listHosts', { sshConfig: file });
+    // A half-typed path suggests nothing; a bad one is reported on connecting.
+    if (file === sshConfig) hosts = result.ok ? result.value : [];
+  }
+
+  async function connect(server: string, hostKey?: string): Promise<void> {
+    if (server !== draft.server) draft.path = '';
+    draft.server = server;
+    const destination = { server, sshConfig, transport: draft.transport, hostKey };
+    if ((await flow.call('beginSetup', destination, 'Signing in…')) !== undefined) flow.goTo('Folder');
+  }
+</script>
+
+<StepForm
+  {flow}
+  title="Which server holds the project?"
+  action="Connect"
+  explained={unknownKey ?? errors.source ?? errors.sshConfig}
+  onsubmit={() => connect(draft.server)}
+>
+  <TextField
+    label="Server"
+    hint="A host from your SSH configuration, or user@host, or user@host:port."
+    placeholder="me@studio.example"
+    required
+    suggestions={hosts.length > HOSTS_SHOWN ? hosts : undefined}
+    bind:value={draft.server}
+    error={errors.source}
+  />
+  {#if hosts.length > 0}
+    <div class="actions" role="group" aria-label="Hosts in your SSH configuration">
+      {#each hosts.slice(0, HOSTS_SHOWN) as host (host)}
+        <Button icon={Server} onclick={() => connect(host)}><Name text={host} /></Button>
+      {/each}
+    </div>
+  {/if}
+  <MoreOptions
+    bind:sshConfig={draft.sshConfig}
+    bind:transport={draft.transport}
+    sshConfigError={errors.sshConfig}
+  />
+  {#if unknownKey}
+    <HostKeyQuestion {...unknownKey} ontrust={(fingerprint) => connect(draft.server, fingerprint)} />
+  {/if}
+</StepForm>

@@ -1,0 +1,60 @@
+<script lang="ts">
+  import Check from '@lucide/svelte/icons/check';
+  import { type Step, STEPS } from './flow.svelte.ts';
+
+  const { current }: { current: Step } = $props();
+</script>
+
+<ol aria-label="Steps">
+  {#each STEPS as step, index (step)}
+    {const done = $derived(index < STEPS.indexOf(current))}
+    <li class={{ done }} aria-current={step === current ? 'step' : undefined}>
+      <span>
+        {#if done}<Check size={14} strokeWidth={3} role="img" aria-label="Done:" />{:else}{index + 1}{/if}
+      </span>
+      {step}
+    </li>
+  {/each}
+</ol>
+
+<style>
+  ol {
+    display: grid;
+    gap: 14px;
+  }
+
+  li {
+    display: flex;
+    align-items: center;
+    gap: 11px;
+    color: var(--muted);
+  }
+
+  span {
+    display: grid;
+    place-items: center;
+    width: 26px;
+    height: 26px;
+    border: 1px solid var(--edge);
+    border-radius: 50%;
+    font-size: 12px;
+    font-weight: 620;
+  }
+
+  .done span {
+    border-color: transparent;
+    background: color-mix(in srgb, var(--sea) 16%, transparent);
+    color: var(--sea);
+  }
+
+  [aria-current] {
+    color: var(--ink);
+    font-weight: 620;
+  }
+
+  [aria-current] span {
+    border-color: transparent;
+    background: var(--action);
+    color: var(--on-action);
+  }
+</style>

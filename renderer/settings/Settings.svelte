@@ -1,0 +1,87 @@
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { TypedSettings } from '#shared/api/settings.ts';
+  import type { Failure } from '#shared/errors.ts';
+  import { plural } from '#shared/format.ts';
+  import { useClient } from '../service/client.svelte.ts';
+  import { go } from '../shell/routes.ts';
+  import type { TabProps } from '../shell/tabs.ts';
+  import Button from '../ui/Button.svelte';
+  import Callout from '../ui/Callout.svelte';
+  import Confirm from './Confirm.svelte';
+  import Section from './Section.svelte';
+  import SettingsForm from './SettingsForm.svelte';
+  import Space from './Space.svelte';
+
+  const { status, jobs }: TabProps = $props();
+  const client = useClient();
+  const name = $derived(status.name);
+  const isAway = $derived(status.verdict === 'unavailable');
+  const keptSecrets = $derived(client.overview?.keptSecrets ?? 0);
+  let saved = $state.raw<TypedSettings | null>(null);
+  let unreadable = $state.raw<Failure | null>(null);
+  let failure = $state.raw<Failure | null>(null);
+
+  async function read(): Promise<void> {
+    const before = saved;
+    const result = await client.call('readSettings', { name });
+    unreadable = result.ok ? null : result.failure;
+    // A save that overtook this reading is newer.
+    if (result.ok && saved === before) saved = result.value;
+  }
+
+  async function pause(): Promise<void> {
+    failure = await client.act(status.paused ? 'resumeMirror' : 'pauseMirror', { name });
+  }
+
+  async function remove(): Promise<void> {
+    failure = await client.act('removeMirror', { name });
+    if (!failure) go('overview');
+  }
+
+  $effect(() => {
+    void isAway;
+    void untrack(read);
+  });
+</script>
+
+<!-- The command line may have changed something meanwhile. -->
+<svelte:window onfocus={read} />
+
+{#if unreadable}
+  <Callout tone="warning" title="The settings cannot be read just now" message={unreadable.message} />
+{/if}
+{#if saved}<SettingsForm {name} bind:saved />{/if}
+{#if saved || unreadable}
+  <div class="panel">
+    {#if saved}
+      <Section title="Pause" about="No sync changes a paused mirror. It goes on ageing.">
+        <div class="actions">
+          <Button onclick={pause}>{status.paused ? 'Resume syncing' : 'Pause syncing'}</Button>
+        </div>
+      </Section>
+      <Section
+        title="Space"
+        about="Pruning drops the snapshots that are past their time, and packs the rest."
+      >
+        <Space {status} {jobs} excludes={saved.excludes ?? ''} />
+      </Section>
+    {/if}
+    {#if keptSecrets > 0}
+      <Section title="Signing in" about="For all mirrors. Nothing of this is on the disk.">
+        <p>Lifeboat keeps {plural(keptSecrets, 'secret')} in memory until it quits, for scheduled syncs.</p>
+        <div class="actions"><Button onclick={() => client.act('forgetSecrets', {})}>Forget now</Button></div>
+      </Section>
+    {/if}
+    <Section title="Remove" about="Lifeboat stops looking after this mirror. Its files are never deleted.">
+      <Confirm
+        label="Remove this mirror…"
+        question="Take this mirror off the list?"
+        message="The copy and its history stay in {status.folder}, and “Open existing” brings them back. Its schedule, server commands and alert addresses are forgotten."
+        action="Remove, and keep the files"
+        onconfirm={remove}
+      />
+    </Section>
+  </div>
+{/if}
+{#if failure}<Callout tone="danger" title="Nothing was changed" message={failure.message} urgent />{/if}

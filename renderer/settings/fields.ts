@@ -1,0 +1,120 @@
+export interface FieldSpec {
+  /** As in `lifeboat set`. */
+  key: string;
+  label: string;
+  hint: string;
+  control?: 'short' | 'patterns' | 'switch' | 'transport' | 'file';
+}
+
+export interface Group {
+  title: string;
+  about: string;
+  /** Shown only on request: few people need these. */
+  folded?: boolean;
+  fields: FieldSpec[];
+}
+
+const short = (key: string, label: string, hint: string): FieldSpec => ({
+  key,
+  label,
+  hint,
+  control: 'short',
+});
+
+export const GROUPS: Group[] = [
+  {
+    title: 'Schedule',
+    about: 'When Lifeboat syncs by itself, and when it calls the copy stale.',
+    fields: [
+      short('every', 'Sync every', 'Such as 15m, 1h, 1d or never.'),
+      short('stale-after', 'Stale after', 'Such as 48h or 1w.'),
+      {
+        key: 'live-watch',
+        label: 'Live watch',
+        hint: 'Stay connected, to copy changes as they happen and to raise the alarm during a mass deletion.',
+        control: 'switch',
+      },
+    ],
+  },
+  {
+    title: 'What is copied',
+    about: 'One pattern a line, as in .gitignore.',
+    fields: [
+      {
+        key: 'excludes',
+        label: 'Leave out',
+        hint: 'Never copied. What the copy already holds of it moves into history.',
+        control: 'patterns',
+      },
+      {
+        key: 'scratch',
+        label: 'Scratch',
+        hint: 'Copied, but with no guard and no history.',
+        control: 'patterns',
+      },
+    ],
+  },
+  {
+    title: 'Server',
+    about: 'Where the project lives, and how to reach it.',
+    fields: [
+      { key: 'source', label: 'Folder on the server', hint: 'user@host:path or ssh://user@host:port/path.' },
+      { key: 'transport', label: 'Transfer method', hint: '', control: 'transport' },
+      {
+        key: 'ssh-config',
+        label: 'SSH configuration file',
+        hint: 'Leave it empty to use your own.',
+        control: 'file',
+      },
+    ],
+  },
+  {
+    title: 'History',
+    about: 'How long earlier versions are kept.',
+    fields: [
+      short('keep.all-hours', 'Keep every snapshot for', 'Hours.'),
+      short('keep.daily-days', 'Then one a day for', 'Days.'),
+      short('keep.weekly-weeks', 'Then one a week for', 'Weeks.'),
+      short('keep.max-size', 'Largest size of history', 'Such as 200G, or none.'),
+      short('keep.free-space', 'Space to leave free', 'Such as 20G, or auto.'),
+    ],
+  },
+  {
+    title: 'Alerts elsewhere',
+    about: 'For when nobody is at this computer.',
+    fields: [
+      { key: 'webhook', label: 'Webhook', hint: 'An address that is sent each alert.' },
+      {
+        key: 'heartbeat',
+        label: 'Heartbeat',
+        hint: 'An address that is called after each good sync, so that silence raises an alarm.',
+      },
+    ],
+  },
+  {
+    title: 'Guard',
+    about: 'What makes a sync stop and ask. Where a limit has two parts, both must be reached.',
+    folded: true,
+    fields: [
+      short('guard.gone-share', 'Many files gone: share', 'Of the copy’s files, such as 10%.'),
+      short('guard.gone-files', 'Many files gone: number', 'Files, over 30 days.'),
+      short('guard.most-gone-share', 'Most files gone: share', 'This one protects small projects.'),
+      short('guard.most-gone-files', 'Most files gone: number', 'Files, over 30 days.'),
+      short('guard.gone-bytes-share', 'Much data gone: share', 'Of the copy’s size.'),
+      short('guard.gone-bytes', 'Much data gone: size', 'Such as 1G.'),
+      short('guard.mangled-share', 'Files mangled: share', 'Emptied, cut off or turned to noise.'),
+      short('guard.mangled-files', 'Files mangled: number', 'Files, over 24 hours.'),
+      short('guard.silent-files', 'Files changed silently', 'Under the same size and date.'),
+      short('guard.back-in-time-files', 'Files gone back in time', 'To an earlier date or version.'),
+    ],
+  },
+  {
+    title: 'Server commands',
+    about: 'Run there around each sync, say to take and drop a file-system snapshot.',
+    folded: true,
+    fields: [
+      { key: 'before-sync', label: 'Before a sync', hint: 'If it fails, nothing is synced.' },
+      { key: 'after-sync', label: 'After a sync', hint: 'It runs even if the sync failed.' },
+    ],
+  },
+];

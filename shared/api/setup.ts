@@ -1,0 +1,105 @@
+// The calls of "Add a mirror", and of signing in.
+import { z } from 'zod';
+import type { MirrorStatus } from '../status.ts';
+
+const text = z
+  .string()
+  .max(4096)
+  .refine((value) => !value.includes('\0'), 'it holds a NUL character');
+const patterns = z.array(text).max(1000);
+/** Chosen by the caller, who can then end the set-up while it is still signing in. */
+const setupId = z.uuid();
+
+export const SETUP_INPUTS = {
+  beginSetup: z.strictObject({
+    setupId,
+    server: text,
+    sshConfig: text.optional(),
+    transport: z.enum(['auto', 'helper', 'sftp']),
+    hostKey: text.optional(),
+  }),
+  browseServer: z.strictObject({ setupId, path: text }),
+  scanSource: z.strictObject({ setupId, path: text }),
+  countScanned: z.strictObject({ setupId }),
+  outlineSource: z.strictObject({ setupId, excludes: patterns, opened: patterns }),
+  checkPlace: z.strictObject({ setupId, name: text, folder: text }),
+  measureLink: z.strictObject({ setupId, excludes: patterns }),
+  finishSetup: z.strictObject({
+    setupId,
+    name: text,
+    folder: text,
+    excludes: patterns,
+    everySeconds: z.number().positive().nullable(),
+  }),
+  endSetup: z.strictObject({ setupId }),
+  answerQuestion: z.strictObject({ id: z.uuid(), answer: text.nullable(), keep: z.boolean() }),
+  forgetSecrets: z.strictObject({}),
+};
+
+export interface SetupOutputs {
+  beginSetup: null;
+  browseServer: ServerFolder;
+  scanSource: ScannedSource;
+  /** The files that the running scan has found. */
+  countScanned: number;
+  outlineSource: Outline;
+  checkPlace: Place;
+  measureLink: Estimate;
+  finishSetup: MirrorStatus;
+  endSetup: null;
+  answerQuestion: null;
+  forgetSecrets: null;
+}
+
+export interface Size {
+  files: number;
+  bytes: number;
+}
+
+export interface ServerFolder {
+  /** Absolute, with links resolved. */
+  path: string;
+  /** The first of its folders, and of its links, which may lead to one. */
+  children: { name: string; isLink: boolean }[];
+  childCount: number;
+  fileCount: number;
+}
+
+export interface ScannedSource {
+  /** As `lifeboat add` would take it. */
+  source: string;
+  transport: 'helper' | 'sftp';
+  unreadCount: number;
+}
+
+export interface OutlineRow {
+  /** Names the row in `opened`. */
+  key: string;
+  name: string;
+  depth: number;
+  /** `rest` stands for the smallest entries of a long folder. */
+  kind: 'folder' | 'file' | 'rest';
+  /** The pattern that leaves out this and nothing else. */
+  pattern: string;
+  excluded: boolean;
+  whole: Size;
+  kept: Size;
+}
+
+/** The top of a tree and its opened folders, largest first. */
+export interface Outline {
+  whole: Size;
+  kept: Size;
+  rows: OutlineRow[];
+}
+
+export interface Place {
+  folder: string;
+  freeBytes: number;
+}
+
+export interface Estimate extends Size {
+  /** Null if nothing could be read to measure with. */
+  bytesPerSecond: number | null;
+  seconds: number | null;
+}

@@ -1,0 +1,19 @@
+/** Something that must be typed to sign in. It never holds the answer. */
+export interface SecretRequest {
+  /** A `code` is whatever else a server asks for. It is good only once. */
+  kind: 'passphrase' | 'password' | 'code';
+  /** What it opens: a key's file, or `user@host:port`. */
+  subject: string;
+  /** Safe to print. For a code it quotes the server. */
+  prompt: string;
+  /** The last answer was refused. */
+  retry: boolean;
+}
+
+/** Resolves undefined if the person declines. `withdrawn` says that the answer is no longer wanted. */
+export type AskSecret = (request: SecretRequest, withdrawn?: AbortSignal) => Promise<string | undefined>;
+
+/** A request that a job is waiting on. */
+export interface Question extends SecretRequest {
+  id: string;
+}
