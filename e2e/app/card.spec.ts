@@ -26,7 +26,7 @@ test('a hostile file name is shown as text', async ({ page, site, lifeboat }) =>
   await lifeboat.must('sync');
   fs.rmSync(site.at('film', 'current', name));
 
-  await button(page, 'Verify').click();
+  await lifeboat.run('verify', 'film');
   const card = page.getByRole('article');
   await expect(card.getByRole('listitem').filter({ hasText: `${markup}\\u202e\\x0along` })).toContainText(
     'Missing',
@@ -55,6 +55,59 @@ test('a sync shows its progress, outlives a reload, and is cancelled from the ke
 
   site.link.shape = LINKS.open;
   await page.keyboard.press('Enter');
+  await expect(card).toContainText('Good copy');
+});
+
+test('a pause stops a sync and freezes the mirror, and resuming fetches only the rest', async ({
+  page,
+  site,
+  lifeboat,
+}) => {
+  const size = 24_000_000;
+  fs.writeFileSync(site.at('tree', 'plate.exr'), randomBytes(size));
+  site.link.after(size / 2, () => (site.link.shape = LINKS.isdn));
+  site.link.shape = { ...LINKS.open, down: 80e6 };
+  const card = page.getByRole('article');
+  await button(page, 'Sync now').click();
+  await expect(card).toContainText(/crossed the link, for [12]\d\.\d MB of changed files/);
+  await expect(card).toContainText('plate.exr');
+  await button(page, 'Pause').click();
+  await expect(button(page, 'Resume')).toBeVisible();
+  await expect(card).toContainText('Syncing is paused');
+  await expect(card.getByRole('alert')).toHaveCount(0);
+  expect((await lifeboat.json('sync', 'film')).body.error.code).toBe('paused');
+
+  site.link.shape = LINKS.open;
+  await button(page, 'Resume').click();
+  await expect(card).toContainText('Good copy');
+  expect((await lifeboat.json('status')).body.mirrors[0].lastSync.wireBytes).toBeLessThan(size * 0.75);
+});
+
+test('a sync on the command line shows its progress, and can be cancelled from the window', async ({
+  page,
+  site,
+  lifeboat,
+}) => {
+  fs.writeFileSync(site.at('tree', 'plate.exr'), randomBytes(64_000_000));
+  site.link.shape = LINKS.dsl;
+  const card = page.getByRole('article');
+  const sync = lifeboat.start('sync', 'film', '--json');
+  await expect(card).toContainText(/Started on the command line.*of 64\.0 MB/s);
+  await button(page, 'Cancel').click();
+  expect(JSON.parse((await sync.done).stdout).error.code).toBe('cancelled');
+
+  const killed = lifeboat.start('sync', 'film');
+  await expect(card).toContainText(/Copying.*Started on the command line/s);
+  killed.child.kill('SIGKILL');
+  await expect(button(page, 'Sync now')).toBeVisible();
+});
+
+test('a path that cannot be read is left out with one button', async ({ page, site }) => {
+  fs.writeFileSync(site.at('tree', 'budget[1].xlsx'), 'private', { mode: 0 });
+  const card = page.getByRole('article');
+  await button(page, 'Sync now').click();
+  await expect(card).toContainText('1 path could not be copied');
+  await button(page, 'Leave out').click();
   await expect(card).toContainText('Good copy');
 });
 

@@ -1,13 +1,8 @@
-import fs from 'node:fs';
-import path from 'node:path';
 import { expect } from '@playwright/test';
 import { button, expectSound, test } from './fixtures.ts';
 import { serve } from './serving.ts';
 
-test('a newcomer mirrors the practice studio, and verify names a damaged file', async ({
-  page,
-  lifeboat,
-}) => {
+test('a newcomer mirrors the practice studio, and rehearses each disaster', async ({ page, lifeboat }) => {
   await expect(button(page, 'Add a mirror')).toBeVisible();
   await expectSound(page);
   await button(page, 'Try it with a practice studio').click();
@@ -26,32 +21,46 @@ test('a newcomer mirrors the practice studio, and verify names a damaged file', 
   );
   await expectSound(page);
 
-  const current = path.join(mirror.folder, 'current');
-  const names = fs.readdirSync(current, { recursive: true, encoding: 'utf8' });
-  const victim = names.find((name) => name.endsWith('.anim')) as string;
-  const content = fs.readFileSync(path.join(current, victim));
-  fs.writeFileSync(path.join(current, victim), content.reverse());
+  await button(page, 'Wipe the server').click();
+  await expect(button(page, 'Damage a file')).toBeDisabled();
+  await button(page, 'Sync after the wipe').click();
+  await expect(card).toContainText('Held for safety');
+  await button(page, 'Put the files back').click();
+  await button(page, 'Sync to lift the hold').click();
+  await expect(card).toContainText('Good copy');
 
-  await button(page, 'Verify').click();
-  await expect(card.getByRole('listitem').filter({ hasText: victim })).toContainText('Damaged');
-  await expect(card).not.toContainText('Good copy');
+  await button(page, 'Damage a file').click();
+  await button(page, 'Look for damage').click();
+  await expect(card.getByRole('listitem').filter({ hasText: '.anim' })).toContainText('Damaged');
   await expect(page).toHaveTitle(/needs attention/);
   await expectSound(page);
-
-  await button(page, 'Sync now').click();
-  await expect(card).toContainText('1 local edit moved into history');
-  await button(page, 'Verify').click();
+  await button(page, 'Repair').click();
   await expect(card).toContainText('Good copy');
+
+  await button(page, 'Take the studio offline').click();
+  await expect(card).toContainText('Out of date');
+  await card.getByRole('button', { name: /^(Sync|Try) now$/ }).click();
+  await expect(card.getByRole('alert')).toContainText('The last sync failed');
+  await button(page, 'Bring the studio back').click();
+  await expect(card.getByRole('alert')).toHaveCount(0);
+  await expect(card).toContainText('Good copy');
+  expect((await lifeboat.json('status')).body.mirrors[0].staleAfterSeconds).toBe(48 * 3600);
 });
 
-test('the practice mirror still syncs after a restart', async ({ page, lifeboat, serving }) => {
+test('the practice mirror still syncs with no service, and after a restart', async ({
+  page,
+  lifeboat,
+  serving,
+}) => {
   await button(page, 'Try it with a practice studio').click();
   await expect(page.getByRole('article')).toContainText('Good copy');
   await serving.stop();
+  expect(await lifeboat.json('sync')).toMatchObject({ code: 0, body: { mirrors: [{ outcome: 'synced' }] } });
 
   const restarted = await serve(lifeboat);
   try {
     await page.goto(restarted.address);
+    await lifeboat.must('sync');
     await button(page, 'Sync now').click();
     await expect(page.getByRole('article')).toContainText('Nothing had changed');
   } finally {

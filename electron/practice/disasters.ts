@@ -21,8 +21,8 @@ export class Disasters {
     this.outage = join(studio, 'outage');
   }
 
-  get wiped(): boolean {
-    return fs.existsSync(this.aside);
+  get wipedAt(): string | null {
+    return fs.statSync(this.aside, { throwIfNoEntry: false })?.mtime.toISOString() ?? null;
   }
 
   get offline(): boolean {

@@ -35,11 +35,11 @@ export class PracticeRun {
   describe(mirrors: MirrorStatus[]): Practice | null {
     const mirror = mirrors.find((status) => this.owns(status));
     if (!mirror) return null;
-    const { wiped, offline } = this.disasters;
+    const { wipedAt, offline } = this.disasters;
     return {
       mirror: mirror.name,
       workday: this.workday,
-      rehearsals: { wiped, offline, damage: this.damage },
+      rehearsals: { wipedAt, offline, damage: this.damage },
     };
   }
 

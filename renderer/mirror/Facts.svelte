@@ -1,14 +1,18 @@
 <script lang="ts">
   import { formatBytes, plural } from '#shared/format.ts';
-  import type { SyncSummary } from '#shared/jobs.ts';
+  import type { Job } from '#shared/jobs.ts';
   import type { MirrorStatus } from '#shared/status.ts';
   import { useClient } from '../service/client.svelte.ts';
   import { ago } from '../ui/time.ts';
+  import { nextRun } from './next-step.ts';
+  import { syncSummary } from './outcomes.ts';
   import { describeChanges, SYNC_OUTCOMES } from './wording.ts';
 
-  const { status, summary }: { status: MirrorStatus; summary: SyncSummary | null } = $props();
+  const { status, jobs }: { status: MirrorStatus; jobs: Job[] } = $props();
   const client = useClient();
   const { lastSync, lastVerify } = $derived(status);
+  const summary = $derived(syncSummary(status, jobs));
+  const next = $derived(nextRun(status, jobs, client.overview?.outlooks[status.name], client.now));
 </script>
 
 <dl>
@@ -21,10 +25,18 @@
     <dt>Last sync</dt>
     {#if lastSync}
       {const outcome = $derived(
-        lastSync.error?.code === 'cancelled' ? 'Cancelled' : SYNC_OUTCOMES[lastSync.outcome],
+        ['cancelled', 'paused'].includes(lastSync.error?.code ?? '')
+          ? 'Stopped'
+          : SYNC_OUTCOMES[lastSync.outcome],
       )}
       <dd class="main">{outcome} {ago(lastSync.at, client.now)}</dd>
-      {#if lastSync.outcome !== 'failed'}<dd>{formatBytes(lastSync.wireBytes)} crossed the link</dd>{/if}
+      {#if lastSync.outcome !== 'failed'}
+        <dd>
+          {formatBytes(lastSync.wireBytes)} crossed the link{summary?.changedBytes
+            ? ` for ${formatBytes(summary.changedBytes)} changed`
+            : ''}
+        </dd>
+      {/if}
       {#if summary && lastSync.outcome !== 'held'}<dd>{describeChanges(summary.changes)}</dd>{/if}
     {:else}
       <dd class="main">Never</dd>
@@ -42,12 +54,18 @@
       <dd class="main">Never</dd>
     {/if}
   </div>
+  <div>
+    <dt>Next sync</dt>
+    <dd class="main">{client.outage ? 'Unknown' : next[0]}</dd>
+    {#if !client.outage}<dd>{next[1]}</dd>{/if}
+  </div>
 </dl>
 
 <style>
   dl {
     display: grid;
-    grid-template-columns: 3fr 6.5fr 4.5fr;
+    grid-template-columns: auto auto auto auto;
+    justify-content: space-between;
     gap: 16px;
     color: var(--muted);
     font-size: 12.5px;

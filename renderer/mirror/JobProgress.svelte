@@ -27,6 +27,7 @@
 <div class="progress">
   <p>
     <strong role="status">{job.state === 'cancelling' ? 'Cancelling' : phase}</strong>
+    {#if job.commandLine}<span class="origin">Started on the command line</span>{/if}
     <bdi class="path">{printable(progress?.currentPath ?? '')}</bdi>
   </p>
   <Meter label="Progress of the {job.kind}" fraction={progress && fraction(progress)} />
@@ -36,6 +37,13 @@
         {formatDuration(Math.ceil(progress.secondsLeft))} left
       </span>{/if}
   </p>
+  {#if progress?.wireBytes}
+    <p>
+      {formatBytes(progress.wireBytes)} crossed the link{progress.phase === 'copying' && progress.bytes > 0
+        ? `, for ${formatBytes(progress.bytes)} of changed files`
+        : ''}
+    </p>
+  {/if}
 </div>
 
 <style>
@@ -61,6 +69,11 @@
     color: var(--ink);
     font-size: 14.5px;
     font-weight: 580;
+  }
+
+  .origin {
+    flex: none;
+    margin-right: auto;
   }
 
   .path {

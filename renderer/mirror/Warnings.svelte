@@ -1,86 +1,83 @@
 <!-- @component Everything that the command line would warn of, worst first. -->
 <script lang="ts">
   import { plural } from '#shared/format.ts';
-  import type { Job } from '#shared/jobs.ts';
+  import { isActive, type Job } from '#shared/jobs.ts';
   import type { MirrorStatus } from '#shared/status.ts';
-  import HostKeyQuestion from '../add/HostKeyQuestion.svelte';
-  import { unknownHostKey } from '../add/failures.ts';
-  import DeliveryNotes from '../alerts/DeliveryNotes.svelte';
   import { useClient } from '../service/client.svelte.ts';
+  import { mirrorRoute } from '../shell/routes.ts';
+  import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
-  import Command from '../ui/Command.svelte';
   import PathList from '../ui/PathList.svelte';
   import { ago } from '../ui/time.ts';
-  import HoldFindings from './HoldFindings.svelte';
-  import { syncFailure, syncSummary, verifyFailure } from './outcomes.ts';
-  import { NOTES, NOTICES, PROBLEMS, SFTP_COST, UNREAD_CAUSES } from './wording.ts';
+  import Problems from '../verify/Problems.svelte';
+  import type { Controls } from './controls.svelte.ts';
+  import type { Step } from './next-step.ts';
+  import { syncSummary, verifyFailure } from './outcomes.ts';
+  import SyncTrouble from './SyncTrouble.svelte';
+  import UnreadPaths from './UnreadPaths.svelte';
+  import { forWindow, NOTES, NOTICES, SFTP_COST } from './wording.ts';
 
   interface Props {
     status: MirrorStatus;
     jobs: Job[];
-    ontrust: (fingerprint: string) => void;
+    controls: Controls;
+    /** What the card's main button already offers. */
+    step: Step;
   }
 
-  const { status, jobs, ontrust }: Props = $props();
+  const { status, jobs, controls, step }: Props = $props();
+  const WORST_FOLDERS = 3;
   const client = useClient();
-  const failedSync = $derived(syncFailure(status, jobs));
-  const unknownKey = $derived(unknownHostKey(failedSync));
   const failedVerify = $derived(verifyFailure(status, jobs));
   const summary = $derived(syncSummary(status, jobs));
   const overdue = $derived(status.verdict !== 'stale' && (status.ageSeconds ?? 0) > status.staleAfterSeconds);
 </script>
 
-{#if status.hold}<HoldFindings name={status.name} hold={status.hold} />{/if}
-
-{#if status.lastVerify?.problemCount}
-  {const { problems, problemCount } = $derived(status.lastVerify)}
-  <Callout tone="danger" title="Verify found {plural(problemCount, 'problem')}">
+{#if status.hold}
+  <Callout
+    tone="danger"
+    title="Syncing stopped {ago(status.hold.since, client.now)}, and your copy is kept as it was"
+    message="Nothing new is copied until the server is put right, or you accept the change."
+  >
     <PathList
-      rows={problems.map(({ path, kind, detail }) => ({
-        path: path || '.lifeboat',
-        note: `${PROBLEMS[kind]}: ${detail}`,
-      }))}
-      total={problemCount}
-      command={['verify', status.name, '--json']}
+      rows={status.hold.findings
+        .flatMap(({ folders }) => folders)
+        .slice(0, WORST_FOLDERS)
+        .map(({ folder, files }) => ({ path: folder, note: plural(files, 'file') }))}
     />
-    <p>To mend what can be mended: <Command words={['verify', status.name, '--repair']} /></p>
   </Callout>
 {/if}
 
-{#if unknownKey}
-  <HostKeyQuestion {...unknownKey} {ontrust} />
-{:else if failedSync}
-  <Callout tone="warning" title="The last sync failed" message={failedSync.message} urgent />
-{/if}
+{#if status.lastVerify?.problemCount}<Problems lastVerify={status.lastVerify} />{/if}
+
+<SyncTrouble {status} {jobs} {controls} />
 
 {#if failedVerify}
-  <Callout tone="warning" title="Verify could not finish" message={failedVerify.message} urgent />
+  <Callout tone="warning" title="Verify could not finish" message={forWindow(failedVerify.message)} urgent />
 {/if}
 
 {#if overdue}<Callout tone="warning" title="This copy is also out of date" />{/if}
 
-{#if status.paused}<Callout tone="warning" title="Syncing is paused">
-    <p>To carry on: <Command words={['resume', status.name]} /></p>
-  </Callout>{/if}
-
-{#if status.unreadCount}
+{#if status.paused}
   <Callout
     tone="warning"
-    title="{plural(status.unreadCount, 'path')} could not be copied"
-    message="Whatever the mirror held there, it still holds. The next sync tries again."
+    title="Syncing is paused"
+    message="The copy is frozen as it is, and goes on ageing. Whatever was already fetched is kept for when you resume."
   >
-    <PathList
-      rows={status.unread.map(({ path, cause }) => ({ path, note: UNREAD_CAUSES[cause] }))}
-      total={status.unreadCount}
-      command={['sync', status.name, '--json']}
-    />
+    {#if step !== 'resume' && step !== 'cancel'}
+      <div class="actions"><Button onclick={() => controls.resume()}>Resume</Button></div>
+    {/if}
   </Callout>
 {/if}
 
-<DeliveryNotes name={status.name} />
+{#if status.unreadCount}<UnreadPaths {status} {controls} busy={jobs.some(isActive)} />{/if}
 
 {#each status.notices as { kind, at, message }, index (index)}
-  <Callout tone="warning" title="{NOTICES[kind]} · {ago(at, client.now)}" {message} />
+  <Callout tone="warning" title="{NOTICES[kind]} · {ago(at, client.now)}" message={forWindow(message)}>
+    {#if kind === 'local-edit' || kind === 'lost-folder'}
+      <p><a href={mirrorRoute(status.name, 'files')}>See the files</a></p>
+    {/if}
+  </Callout>
 {/each}
 
 {#if summary?.setAside.count}

@@ -1,5 +1,5 @@
 import type { Failure } from '#shared/errors.ts';
-import { isActive, type Job, type JobKind, type SyncSummary } from '#shared/jobs.ts';
+import { isActive, type Job, type JobKind, type SyncSummary, type VerifySummary } from '#shared/jobs.ts';
 import type { MirrorStatus } from '#shared/status.ts';
 
 /** The service's latest job of a kind, unless the command line has done the same work since. */
@@ -15,11 +15,15 @@ export function syncFailure(status: MirrorStatus, jobs: Job[]): Failure | null {
   const job = standingJob(status, jobs, 'sync');
   if (job && isActive(job)) return null;
   const failure = job?.failure ?? status.lastSync?.error;
-  return failure && failure.code !== 'cancelled' ? failure : null;
+  return failure && failure.code !== 'cancelled' && failure.code !== 'paused' ? failure : null;
 }
 
 export function verifyFailure(status: MirrorStatus, jobs: Job[]): Failure | null {
   return standingJob(status, jobs, 'verify')?.failure ?? null;
+}
+
+export function verifySummary(status: MirrorStatus, jobs: Job[]): VerifySummary | null {
+  return standingJob(status, jobs, 'verify')?.verified ?? null;
 }
 
 export function syncSummary(status: MirrorStatus, jobs: Job[]): SyncSummary | null {

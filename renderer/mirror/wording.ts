@@ -50,3 +50,16 @@ export function describeChanges(changes: ChangeCounts): string {
   const kinds = (['added', 'changed', 'moved', 'removed'] as const).filter((kind) => changes[kind] > 0);
   return kinds.map((kind) => `${formatCount(changes[kind])} ${kind}`).join(', ') || 'Nothing had changed';
 }
+
+const BUTTONS_FOR_COMMANDS: [RegExp, string][] = [
+  [/run "lifeboat open" on/, 'use “Open existing” on'],
+  [/run "lifeboat resume [^"]*"/, 'choose Resume'],
+  [/with "lifeboat set"/, 'under Settings'],
+  [/: see "lifeboat edits [^"]*"/, ', under Files'],
+  [/Verify with --repair/, 'Choose Repair'],
+];
+
+/** The engine words its advice for the command line. */
+export function forWindow(message: string): string {
+  return BUTTONS_FOR_COMMANDS.reduce((text, [command, button]) => text.replace(command, button), message);
+}

@@ -3,6 +3,7 @@
   import Plus from '@lucide/svelte/icons/plus';
   import type { Overview } from '#shared/api.ts';
   import MirrorCard from '../mirror/MirrorCard.svelte';
+  import Drills from '../practice/Drills.svelte';
   import PracticeGuide from '../practice/PracticeGuide.svelte';
   import { useClient } from '../service/client.svelte.ts';
   import { go } from '../shell/routes.ts';
@@ -30,6 +31,7 @@
   <MirrorCard {status} {jobs} />
   {#if overview.practice?.mirror === status.name}
     <PracticeGuide practice={overview.practice} {status} {jobs} />
+    {#if status.mirroredAt}<Drills rehearsals={overview.practice.rehearsals} {status} {jobs} />{/if}
   {/if}
 {/each}
 

@@ -11,7 +11,13 @@ export function headline({ mirrors, jobs }: Pick<Overview, 'mirrors' | 'jobs'>):
     const syncing = own.some((job) => job.kind === 'sync' && isActive(job));
     const firstCopy = status.mirroredAt === null && ['never-synced', 'incomplete'].includes(status.verdict);
     if (firstCopy && syncing) arriving++;
-    else if (status.verdict !== 'fresh' || syncFailure(status, own) || verifyFailure(status, own)) troubled++;
+    else if (
+      status.verdict !== 'fresh' ||
+      status.paused ||
+      syncFailure(status, own) ||
+      verifyFailure(status, own)
+    )
+      troubled++;
   }
   if (troubled > 0 && mirrors.length === 1) return 'Your mirror needs attention';
   if (troubled > 0)

@@ -29,7 +29,7 @@ export const STEPS = [
 ] as const;
 
 export const ENCORE = {
-  text: 'That is the whole routine. To see damage caught, change a file under “current” in the folder above, then verify.',
+  text: 'That is the whole routine. Now see what happens on a bad day: rehearse a disaster below.',
   action: 'Work another day',
   does: 'workADay',
 } as const;

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { Snippet } from 'svelte';
   import { formatCount } from '#shared/format.ts';
   import Command from './Command.svelte';
   import Name from './Name.svelte';
@@ -9,10 +10,12 @@
     total?: number;
     /** The command that names the rest. */
     command?: string[];
+    /** Ends each row. */
+    action?: Snippet<[path: string, index: number]>;
   }
 
   const FOLDED_ROWS = 5;
-  const { rows, total = rows.length, command }: Props = $props();
+  const { rows, total = rows.length, command, action }: Props = $props();
   let unfolded = $state(false);
   const foldable = $derived(rows.length > FOLDED_ROWS);
   const shown = $derived(unfolded ? rows : rows.slice(0, FOLDED_ROWS));
@@ -23,6 +26,7 @@
     <li>
       <code><Name text={path} /></code>
       {#if note}<span class="muted"><Name text={note} /></span>{/if}
+      {@render action?.(path, index)}
     </li>
   {/each}
 </ul>
@@ -56,6 +60,10 @@
 
   li + li {
     border-top: 1px solid var(--line);
+  }
+
+  code {
+    margin-right: auto;
   }
 
   span {

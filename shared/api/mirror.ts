@@ -65,7 +65,7 @@ export interface HoldMap {
 
 /** The disasters that are being rehearsed now. */
 export interface Rehearsals {
-  wiped: boolean;
+  wipedAt: string | null;
   offline: boolean;
   /** The last file that was damaged on purpose, since the service started. */
   damage: { at: string; path: string } | null;

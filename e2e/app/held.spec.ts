@@ -1,0 +1,52 @@
+import fs from 'node:fs';
+import { expect } from '@playwright/test';
+import { addFilm, button, expectSound, test } from './fixtures.ts';
+
+test('a wipe is held and mapped; the copy is kept, and then the change is accepted', async ({
+  page,
+  site,
+  lifeboat,
+}) => {
+  for (const [folder, count] of Object.entries({ 'shots/reel-1': 20, 'shots/reel-2': 60, sound: 20 })) {
+    fs.mkdirSync(site.at('tree', folder), { recursive: true });
+    for (let index = 0; index < count; index++)
+      fs.writeFileSync(site.at('tree', folder, `${index}.dat`), `${folder} ${index}`);
+  }
+  await addFilm(lifeboat, site);
+  await lifeboat.must('sync');
+  fs.rmSync(site.at('tree', 'shots/reel-2'), { recursive: true });
+  const inCopy = () => fs.existsSync(site.at('film', 'current', 'shots/reel-2/0.dat'));
+
+  await expect(page.getByRole('article')).toContainText('Good copy');
+  await button(page, 'Sync now').click();
+  await expect(page.getByRole('article')).toContainText('1 day held');
+  await expect(page.getByRole('article')).not.toContainText('lifeboat ');
+  await button(page, 'Review the hold').click();
+  await expect(page.getByRole('img', { name: 'Map of the copy: 60 of 100 lost' })).toContainText(
+    /reel-2\s+60 of 60 lost/,
+  );
+  await expect(page.getByRole('row', { name: /^sound/ })).toContainText('0 of 20');
+  await button(page, 'shots').press('Enter');
+  await expect(page.getByRole('row', { name: /^reel-2/ })).toContainText('100%');
+  await expect(page.getByText('60 files missing from the server')).toBeVisible();
+
+  await button(page, 'Keep my copy').click();
+  await expect(button(page, 'Get the files back')).toBeVisible();
+  await button(page, 'Check again').click();
+  await expect(page.getByText('still held')).toBeVisible();
+  await page.reload();
+  await expect(button(page, 'Get the files back')).toBeVisible();
+
+  await button(page, 'Accept the change…').press('Enter');
+  await expect(page.getByLabel('Type film to confirm')).toHaveAccessibleDescription(/removes 60 files/);
+  await page.keyboard.type('yes\n');
+  await expect(button(page, 'Accept the change')).toBeDisabled();
+  await expectSound(page);
+  expect(inCopy()).toBe(true);
+
+  await page.getByLabel('Type film to confirm').fill('film');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('alert')).toContainText('This mirror is not held');
+  expect(inCopy()).toBe(false);
+  expect((await lifeboat.must('history', 'film', '--json')).stdout).toContain('Pinned by hand');
+});

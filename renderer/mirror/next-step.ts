@@ -1,0 +1,42 @@
+import { formatDuration } from '#shared/format.ts';
+import { isActive, type Job } from '#shared/jobs.ts';
+import type { MirrorStatus } from '#shared/status.ts';
+import type { Outlook } from '#shared/unattended.ts';
+import { syncFailure } from './outcomes.ts';
+
+export type Step = 'cancel' | 'find' | 'review' | 'repair' | 'resume' | 'sign-in' | 'retry' | 'sync';
+
+/** The one thing most worth doing to a mirror now. */
+export function nextStep(status: MirrorStatus, jobs: Job[], outlook: Outlook | undefined): Step {
+  if (jobs.some(isActive)) return 'cancel';
+  if (status.verdict === 'unavailable') return 'find';
+  if (status.verdict === 'held') return 'review';
+  if (status.verdict === 'damaged') return 'repair';
+  if (status.paused) return 'resume';
+  if (syncFailure(status, jobs)?.code === 'sign-in-needed') return 'sign-in';
+  return outlook?.retry ? 'retry' : 'sync';
+}
+
+export function fromNow(time: string, now: number): string {
+  const seconds = Math.ceil((Date.parse(time) - now) / 1000);
+  return seconds > 0 ? `in ${formatDuration(seconds)}` : 'in a moment';
+}
+
+/** The next run in a word or two, and a line beneath. */
+export function nextRun(
+  status: MirrorStatus,
+  jobs: Job[],
+  outlook: Outlook | undefined,
+  now: number,
+): [main: string, detail: string] {
+  if (status.paused) return ['Paused', 'until you resume'];
+  if (!outlook?.nextRunAt) {
+    const waiting = syncFailure(status, jobs)?.code === 'sign-in-needed';
+    return waiting ? ['Waiting', 'for you to sign in'] : ['By hand', 'none is scheduled'];
+  }
+  const when = fromNow(outlook.nextRunAt, now).replace('in', 'In');
+  if (outlook.retry) return [when, `retry ${outlook.retry.attempt}`];
+  const time = new Date(outlook.nextRunAt);
+  const weekday = time.toDateString() === new Date(now).toDateString() ? undefined : 'short';
+  return [when, time.toLocaleString(undefined, { weekday, hour: 'numeric', minute: '2-digit' })];
+}

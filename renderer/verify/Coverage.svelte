@@ -1,0 +1,63 @@
+<script lang="ts">
+  import { formatBytes, plural } from '#shared/format.ts';
+  import type { MirrorStatus } from '#shared/status.ts';
+  import { useClient } from '../service/client.svelte.ts';
+  import Meter from '../ui/Meter.svelte';
+  import { ago } from '../ui/time.ts';
+
+  const { status }: { status: MirrorStatus } = $props();
+  const client = useClient();
+  const { lastVerify, readBack } = $derived(status);
+  const when = (time: string | null): string =>
+    time ? ago(time, client.now).replace(/^./, (first) => first.toUpperCase()) : 'Never';
+</script>
+
+<dl>
+  <div>
+    <dt>Last verify</dt>
+    {#if lastVerify}
+      <dd class="main">
+        {lastVerify.problemCount ? plural(lastVerify.problemCount, 'problem') : 'No problems'}
+      </dd>
+      <dd>
+        {plural(lastVerify.files, 'file')}, {formatBytes(lastVerify.bytes)}, {ago(lastVerify.at, client.now)}
+      </dd>
+    {:else}
+      <dd class="main">Never</dd>
+    {/if}
+  </div>
+  <div>
+    <dt>Every byte last read</dt>
+    <dd class="main">{when(readBack.allReadSince)}</dd>
+    {#if readBack.share !== null}
+      <dd>The next round is {Math.floor(readBack.share * 100)}% done</dd>
+      <dd class="meter"><Meter label="This round of reading back" fraction={readBack.share} /></dd>
+    {/if}
+  </div>
+  <div>
+    <dt>Compared with the server</dt>
+    <dd class="main">{when(readBack.comparedAt)}</dd>
+  </div>
+</dl>
+
+<style>
+  dl {
+    display: grid;
+    grid-template-columns: repeat(3, minmax(0, 1fr));
+    gap: 32px;
+    margin-bottom: 4px;
+    color: var(--muted);
+    font-size: 13px;
+  }
+
+  .main {
+    color: var(--ink);
+    font-size: 22px;
+    font-weight: 620;
+    letter-spacing: -0.015em;
+  }
+
+  .meter {
+    margin-top: 6px;
+  }
+</style>
