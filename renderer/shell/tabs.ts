@@ -1,6 +1,8 @@
 import type { Component } from 'svelte';
 import type { Job } from '#shared/jobs.ts';
 import type { MirrorStatus } from '#shared/status.ts';
+import Activity from '../activity/Activity.svelte';
+import Files from '../files/Files.svelte';
 import Settings from '../settings/Settings.svelte';
 import HeldTab from '../held/HeldTab.svelte';
 import VerifyTab from '../verify/VerifyTab.svelte';
@@ -22,6 +24,8 @@ interface Tab {
 /** The screens of one mirror. */
 export const TABS: Tab[] = [
   { name: 'held', label: 'Held', screen: HeldTab, offered: ({ hold }) => hold !== null },
+  { name: 'activity', label: 'Activity', screen: Activity },
+  { name: 'files', label: 'Files', screen: Files },
   { name: 'verify', label: 'Verify', screen: VerifyTab },
   { name: 'settings', label: 'Settings', screen: Settings },
 ];

@@ -1,0 +1,87 @@
+<script lang="ts">
+  import type { Run } from '#shared/api/activity.ts';
+  import { moment } from '../files/wording.ts';
+  import { useClient } from '../service/client.svelte.ts';
+  import type { TabProps } from '../shell/tabs.ts';
+  import Callout from '../ui/Callout.svelte';
+  import { Pages } from '../ui/pages.svelte.ts';
+  import VirtualList from '../ui/VirtualList.svelte';
+  import { lookOf } from './looks.ts';
+  import RunDetails from './RunDetails.svelte';
+  import Trends from './Trends.svelte';
+  import { untrack } from 'svelte';
+
+  const { status, jobs }: TabProps = $props();
+  const client = useClient();
+  const name = $derived(status.name);
+  const revision = $derived(
+    [status.lastSync?.at, status.lastVerify?.at, ...jobs.map((job) => job.endedAt)].join(),
+  );
+  const pages = new Pages((offset) => (void revision, client.call('listRuns', { name, offset })));
+  let chosen = $state(0);
+  let run = $state.raw<Run>();
+
+  // New runs arrive at the top. Whoever is reading an older one stays on it.
+  $effect(() => {
+    const rows = pages.first?.rows ?? [];
+    untrack(() => {
+      const index = rows.findIndex(({ job, firstAt }) => job === run?.job && firstAt === run.firstAt);
+      if (chosen > 0 && index >= 0) chosen = index;
+    });
+  });
+  $effect(() => {
+    run = pages.row(chosen) ?? untrack(() => run);
+  });
+</script>
+
+{#if pages.failure}
+  <Callout tone="danger" title="The runs cannot be listed" message={pages.failure.message} urgent />
+{:else if pages.total > 0}
+  <Trends {name} {revision} />
+  <div class="panel">
+    <VirtualList label="Runs" {pages} rowHeight={56} bind:chosen>
+      {#snippet children(row: Run)}
+        {const look = $derived(lookOf(row))}
+        <span class="shape" data-tone={look.tone}><look.shape size={16} aria-hidden="true" /></span>
+        <span class="words">
+          <span class="title">{look.title}</span>
+          <span class="muted">{moment(row.at)}{row.snapshot ? ` · ${row.snapshot}` : ''}</span>
+        </span>
+      {/snippet}
+    </VirtualList>
+    {#if run}<RunDetails {name} {run} />{/if}
+  </div>
+{:else if !pages.loading}
+  <Callout tone="neutral" title="Nothing has run yet" message="Each sync and verify will be listed here." />
+{/if}
+
+<style>
+  .panel {
+    display: grid;
+    grid-template: 448px / minmax(0, 2fr) minmax(0, 3fr);
+    overflow: hidden;
+  }
+
+  .shape {
+    display: grid;
+    padding: 7px;
+    border-radius: 50%;
+    background: var(--wash);
+    color: var(--tone);
+  }
+
+  .words {
+    display: grid;
+    line-height: 1.35;
+  }
+
+  .title {
+    overflow: hidden;
+    font-weight: 560;
+    text-overflow: ellipsis;
+  }
+
+  .muted {
+    font-size: 13px;
+  }
+</style>

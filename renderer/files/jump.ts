@@ -1,0 +1,18 @@
+import { mirrorRoute } from '../shell/routes.ts';
+import type { Place } from './paths.ts';
+
+export type Jump = Place & { snapshot: string };
+
+let pending: Jump | undefined;
+
+/** Opens the Files screen at one version of one file. */
+export function jumpToFile(mirror: string, jump: Jump): void {
+  pending = jump;
+  location.hash = mirrorRoute(mirror, 'files');
+}
+
+export function takeJump(): Jump | undefined {
+  const jump = pending;
+  pending = undefined;
+  return jump;
+}
