@@ -7,9 +7,8 @@ export function lockDown(): void {
   session.defaultSession.setDevicePermissionHandler(() => false);
   session.defaultSession.on('will-download', (event) => event.preventDefault());
   // The content policy already forbids these. This holds even for a page that came without one.
-  session.defaultSession.webRequest.onBeforeRequest(
-    { urls: ['http://*/*', 'https://*/*', 'ws://*/*', 'wss://*/*', 'file:///*'] },
-    (_request, answer) => answer({ cancel: true }),
+  session.defaultSession.webRequest.onBeforeRequest(({ url }, answer) =>
+    answer({ cancel: /^(https?|wss?|file):/.test(url) }),
   );
   app.on('web-contents-created', (_, contents) => {
     // Moving between screens changes only the fragment, which does not count as navigation.
