@@ -1,7 +1,8 @@
 import type { Command } from 'commander';
-import { openMirror } from '../engine/index.ts';
+import { configurationOf, openMirror } from '../engine/index.ts';
 import { command, type CommonOptions, run } from './run.ts';
 import { describeStatus } from './status.ts';
+import { quoted } from './wording.ts';
 
 export function registerOpen(program: Command): void {
   command(program, 'open', 'bring back a mirror from its folder, on this or another computer')
@@ -15,7 +16,12 @@ export function registerOpen(program: Command): void {
           { folder, sshConfig: options.sshConfig, name: options.name },
           context,
         );
-        return { json: { mirror }, lines: describeStatus(mirror) };
+        const lines = describeStatus(mirror);
+        if (configurationOf(context.home, mirror.name).everySeconds === null)
+          lines.push(
+            `It syncs only by hand here. For a schedule: lifeboat set ${quoted(mirror.name)} every=1h`,
+          );
+        return { json: { mirror }, lines };
       }),
     );
 }

@@ -1,0 +1,99 @@
+// The scheduler on real mirrors, with a fake clock and a runner that only takes note.
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { LifeboatError } from '#shared/errors.ts';
+import * as engine from '../../electron/engine/index.ts';
+import { Scheduler } from '../../electron/service/schedule/scheduler.ts';
+import { DAY, HOUR } from '../history/past.ts';
+import { useSite } from '../rig/mirror.ts';
+
+vi.mock('../../electron/service/schedule/battery.ts', () => ({ isDischarging: () => false }));
+
+const { site, addMirror } = useSite();
+
+function schedule(home: string, later = 0) {
+  vi.useFakeTimers({
+    toFake: ['Date', 'setTimeout', 'clearTimeout', 'performance'],
+    now: Date.now() + later,
+  });
+  const runs = [];
+  const scheduler = new Scheduler(home, {
+    isBusy: () => false,
+    run: ({ name }, work, stop) =>
+      new Promise((resolve, reject) => {
+        const fail = (code) => reject(new LifeboatError(code, code));
+        runs.push({ name, work, stop, resolve, fail });
+      }),
+  });
+  onTestFinished(() => {
+    scheduler.close();
+    vi.useRealTimers();
+  });
+  return { scheduler, runs, pass: (seconds: number) => vi.advanceTimersByTimeAsync(seconds * 1000) };
+}
+
+test('two run at once, and the third when one has ended', async () => {
+  const { home, tree, at } = await addMirror();
+  for (const name of ['second', 'third']) {
+    const wanted = { name, source: `studio:${tree}`, folder: at(name), sshConfig: site().sshConfig };
+    await engine.addMirror(wanted, { home });
+  }
+  const { runs, pass } = schedule(home, HOUR);
+  await pass(30);
+  expect(runs.map(({ name }) => name)).toEqual(['film', 'second']);
+  runs[0].fail('unreachable');
+  await pass(1);
+  expect(runs.map(({ name }) => name)).toEqual(['film', 'second', 'third']);
+});
+
+test('failures that leave no record still back off', async () => {
+  const { scheduler, runs, pass } = schedule((await addMirror()).home, HOUR);
+  await pass(300);
+  for (const [attempt, seconds] of [60, 120, 240].entries()) {
+    runs[attempt].fail('disk-error');
+    await pass(seconds - 1);
+    expect(runs).toHaveLength(attempt + 1);
+    expect(scheduler.outlooks().film.retry).toMatchObject({ attempt: attempt + 1 });
+    await pass(2);
+  }
+});
+
+test('it notices sleep by itself, and catches up', async () => {
+  const mirror = await addMirror();
+  await mirror.sync();
+  const { scheduler, runs, pass } = schedule(mirror.home);
+  await pass(10);
+  expect([runs.length, scheduler.isCatchingUp('film')]).toEqual([0, false]);
+  vi.setSystemTime(Date.now() + 3 * DAY);
+  expect(scheduler.isCatchingUp('film')).toBe(true);
+  await pass(5);
+  expect(runs).toMatchObject([{ work: 'sync' }]);
+});
+
+test('a request is kept through giving way, and one made during a sync brings another', async () => {
+  const { scheduler, runs, pass } = schedule((await addMirror({ everySeconds: null })).home);
+  scheduler.requestSync('film');
+  await pass(1);
+  runs[0].fail('busy');
+  await pass(16);
+  scheduler.requestSync('film');
+  runs[1].resolve();
+  await pass(1);
+  runs[2].resolve();
+  await pass(60);
+  expect(runs).toHaveLength(3);
+});
+
+test('a chore waits for mains power, and stops when that goes', async () => {
+  const mirror = await addMirror({ everySeconds: 7 * 86_400 });
+  await mirror.sync();
+  const { scheduler, runs, pass } = schedule(mirror.home, 2 * HOUR);
+  scheduler.setPower({ onBattery: true });
+  await pass(30);
+  expect(runs).toEqual([]);
+  scheduler.setPower({ onBattery: false });
+  await pass(1);
+  expect(runs).toMatchObject([{ work: 'read-back', stop: { aborted: false } }]);
+  scheduler.setPower({ onBattery: true });
+  await pass(1);
+  expect(runs[0].stop.aborted).toBe(true);
+});
