@@ -6,7 +6,7 @@ import { Inbox } from '../../electron/engine/remote/helper/inbox.ts';
 import { encodeTree } from '../../electron/engine/tree/codec.ts';
 import type { Node } from './mock-server.ts';
 
-const OPERATIONS = ['open', 'scan', 'list', 'refresh', 'hash', 'hashGroups', 'hashBlocks', 'read'];
+const OPERATIONS = ['open', 'scan', 'list', 'refresh', 'hash', 'hashGroups', 'hashBlocks', 'read', 'watch'];
 export const [DATA, END, FAILURE, , PROGRESS] = [0, 1, 2, 3, 4];
 export const [RAW, DEFLATE, LZMA, ZEROS] = [0, 1, 2, 3];
 const FACTS = {
