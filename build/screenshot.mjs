@@ -8,6 +8,7 @@ import { chromium } from '@playwright/test';
 import { ROOT } from './steps.mjs';
 import { CHROMIUM, locate } from './tools.mjs';
 
+const WIDTH = 1020;
 const CLICKS = [
   'Try it with a practice studio',
   'Do a day’s edits',
@@ -22,13 +23,19 @@ const server = spawn(process.execPath, [path.join(ROOT, 'dist/node/cli.js'), 'se
 });
 try {
   const [address] = await once(server.stdout, 'data');
-  const page = await browser.newPage({ viewport: { width: 1020, height: 600 }, deviceScaleFactor: 2 });
+  const page = await browser.newPage({ viewport: { width: WIDTH, height: 600 }, deviceScaleFactor: 2 });
   await page.goto(String(address).trim());
   for (const name of CLICKS) await page.getByRole('button', { name }).click({ timeout: 120_000 });
   await page.getByText('No problems').waitFor();
   await page.getByRole('timer').filter({ hasText: /\d\d/ }).waitFor();
   await page.getByRole('heading', { level: 1 }).click();
-  await page.screenshot({ path: path.join(ROOT, 'docs/images/window.png'), fullPage: true });
+  await page.getByText('1 day good').waitFor();
+  const drills = await page.getByRole('region', { name: 'Rehearse a disaster' }).boundingBox();
+  await page.screenshot({
+    path: path.join(ROOT, 'docs/images/window.png'),
+    fullPage: true,
+    clip: { x: 0, y: 0, width: WIDTH, height: drills.y - 1 },
+  });
 } finally {
   server.kill();
   await Promise.all([once(server, 'exit'), browser.close()]);

@@ -20,6 +20,26 @@ test('each verdict has its own words and its own shape', async ({ page }) => {
   await expectSound(page);
 });
 
+test('a waiting retry and a needed sign-in say so, each with its button', async ({ page }) => {
+  const { lastSync, ...stale } = EVERY_STATE.mirrors.find(({ verdict }) => verdict === 'stale')!;
+  const locked = { code: 'sign-in-needed', message: 'The key needs its passphrase.' } as const;
+  const nextRunAt = new Date(Date.now() + 30 * 60_000).toISOString();
+  await injectBackend(page, {
+    ...EVERY_STATE,
+    mirrors: [
+      { ...stale, name: 'waiting', lastSync },
+      { ...stale, name: 'locked', lastSync: { ...lastSync!, error: locked } },
+    ],
+    outlooks: { waiting: { nextRunAt, retry: { attempt: 3, failure: lastSync!.error! } } },
+  });
+  await page.reload();
+  const card = (name: string) => page.getByRole('article', { name });
+  await expect(card('waiting')).toContainText(/Waiting to try again in \d+ minutes/);
+  await expect(card('waiting').getByRole('button', { name: 'Try now' })).toBeVisible();
+  await expect(card('locked')).toContainText('Sign-in needed');
+  await expect(card('locked').getByRole('button', { name: 'Sign in' })).toBeVisible();
+});
+
 test('a card shows every warning in its status', async ({ page }) => {
   const card = (name: string) => page.getByRole('article', { name });
   await expect(card('held')).toContainText('4,100 of 5,230 files are gone');

@@ -22,6 +22,16 @@
   const { name, hold, kept, disabled, controls, onkeep }: Props = $props();
   const count = (kind: Difference['kind']): number =>
     hold.differences.find((each) => each.kind === kind)?.files ?? 0;
+  const effects = $derived(
+    Object.entries({
+      removes: count('missing'),
+      replaces: count('different') + count('older'),
+      adds: count('new'),
+    })
+      .filter(([, files]) => files > 0)
+      .map(([verb, files]) => `${verb} ${plural(files, 'file')}`)
+      .join(' and '),
+  );
 </script>
 
 <div>
@@ -60,9 +70,8 @@
       {disabled}
       onconfirm={() => controls.sync({ accept: true })}
     >
-      As last compared, this removes {plural(count('missing'), 'file')} from your copy and replaces
-      {plural(count('different') + count('older'), 'file')}. Whatever has changed on the server since is taken
-      too. Today’s copy stays in history as snapshot {hold.snapshot}, {kept
+      {#if effects}As last compared, this {effects}.{/if} Whatever has changed on the server since is taken too.
+      Your present copy stays in history as snapshot {hold.snapshot}, {kept
         ? 'until you release it'
         : 'for 90 days'}.
     </Deliberate>

@@ -81,7 +81,11 @@
       onkeep={keep}
     />
   </Panel>
-  {#if shown}<LossMap {...shown} onopen={load} />{:else if !failure}<p class="muted">Drawing the map…</p>{/if}
+  {#if shown}<LossMap
+      {...shown}
+      counted={Math.max(0, ...hold.findings.map(({ files }) => files))}
+      onopen={load}
+    />{:else if !failure}<p class="muted">Drawing the map…</p>{/if}
   <Differences {hold} />
 {:else}
   <Callout tone="neutral" title="This mirror is not held" message={forWindow(status.reason)} urgent>

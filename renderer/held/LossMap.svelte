@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { HoldMap } from '#shared/api/mirror.ts';
+  import { plural } from '#shared/format.ts';
   import Name from '../ui/Name.svelte';
   import Panel from '../ui/Panel.svelte';
   import PathList from '../ui/PathList.svelte';
@@ -7,8 +8,15 @@
   import type { Measure } from './tiles.ts';
   import Treemap from './Treemap.svelte';
 
-  const { map, folder, onopen }: { map: HoldMap; folder: string[]; onopen: (folder: string[]) => void } =
-    $props();
+  interface Props {
+    map: HoldMap;
+    folder: string[];
+    /** More than the map has, if the guard went by a sample or added up earlier syncs. */
+    counted: number;
+    onopen: (folder: string[]) => void;
+  }
+
+  const { map, folder, counted, onopen }: Props = $props();
   let measure = $state<Measure>('files');
   let trail: HTMLElement;
 
@@ -45,6 +53,12 @@
       <li><span class="key"></span>No harm seen</li>
     </ul>
   </div>
+  {#if folder.length === 0 && map.region.lostFiles < counted}
+    <p class="muted">
+      The guard counted {plural(counted, 'file')}. The map marks those that it knows by name and that your
+      copy still has.
+    </p>
+  {/if}
   <FolderLosses region={map.region} onenter={enter} />
   {#if map.examples.length > 0}
     <details>

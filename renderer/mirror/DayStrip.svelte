@@ -44,8 +44,9 @@
 <style>
   p {
     display: flex;
+    flex-wrap: wrap;
     justify-content: space-between;
-    gap: 16px;
+    gap: 0 16px;
     font-size: 12.5px;
   }
 

@@ -15,7 +15,7 @@
 
   function figures({ bytes, totalBytes, files, totalFiles, bytesPerSecond }: Progress): string {
     const parts: string[] = [];
-    if (totalFiles) parts.push(`${formatCount(files)} of ${plural(totalFiles, 'file')}`);
+    if (files && totalFiles) parts.push(`${formatCount(files)} of ${plural(totalFiles, 'file')}`);
     else if (files) parts.push(plural(files, 'file'));
     if (totalBytes) parts.push(`${formatBytes(bytes)} of ${formatBytes(totalBytes)}`);
     else if (bytes) parts.push(formatBytes(bytes));

@@ -2,14 +2,22 @@
   import HardDrive from '@lucide/svelte/icons/hard-drive';
   import Server from '@lucide/svelte/icons/server';
   import type { MirrorStatus } from '#shared/status.ts';
+  import { useClient } from '../service/client.svelte.ts';
   import Name from '../ui/Name.svelte';
 
   const { status }: { status: MirrorStatus } = $props();
+  const client = useClient();
+  // Nobody chose the practice mirror's folder, so its long path would only puzzle a newcomer.
+  const practice = $derived(client.overview?.practice?.mirror === status.name);
 </script>
 
 <ul class="muted">
   <li><Server size={14} role="img" aria-label="From" /><Name text={status.source} /></li>
-  <li><HardDrive size={14} role="img" aria-label="Kept in" /><Name text={status.folder} /></li>
+  <li title={practice ? status.folder : undefined}>
+    <HardDrive size={14} role="img" aria-label="Kept in" /><Name
+      text={practice ? 'Lifeboat’s own folder on this computer' : status.folder}
+    />
+  </li>
 </ul>
 
 <style>

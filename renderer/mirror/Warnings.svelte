@@ -1,6 +1,6 @@
 <!-- @component Everything that the command line would warn of, worst first. -->
 <script lang="ts">
-  import { plural } from '#shared/format.ts';
+  import { plural, printable } from '#shared/format.ts';
   import { isActive, type Job } from '#shared/jobs.ts';
   import type { MirrorStatus } from '#shared/status.ts';
   import { useClient } from '../service/client.svelte.ts';
@@ -39,6 +39,9 @@
     title="Syncing stopped {ago(status.hold.since, client.now)}, and your copy is kept as it was"
     message="Nothing new is copied until the server is put right, or you accept the change."
   >
+    {#each status.hold.findings.filter(({ message }) => !status.reason.includes(message)) as { sign, message } (sign)}
+      <p>{printable(message)}</p>
+    {/each}
     <PathList
       rows={status.hold.findings
         .flatMap(({ folders }) => folders)

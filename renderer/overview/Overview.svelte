@@ -4,6 +4,7 @@
   import type { Overview } from '#shared/api.ts';
   import MirrorCard from '../mirror/MirrorCard.svelte';
   import Drills from '../practice/Drills.svelte';
+  import { isRehearsing } from '../practice/drills.ts';
   import PracticeGuide from '../practice/PracticeGuide.svelte';
   import { useClient } from '../service/client.svelte.ts';
   import { go } from '../shell/routes.ts';
@@ -30,7 +31,11 @@
   {const jobs = $derived(overview.jobs.filter((job) => job.mirror === status.name))}
   <MirrorCard {status} {jobs} />
   {#if overview.practice?.mirror === status.name}
-    <PracticeGuide practice={overview.practice} {status} {jobs} />
+    {#if !isRehearsing(overview.practice.rehearsals, status)}<PracticeGuide
+        practice={overview.practice}
+        {status}
+        {jobs}
+      />{/if}
     {#if status.mirroredAt}<Drills rehearsals={overview.practice.rehearsals} {status} {jobs} />{/if}
   {/if}
 {/each}

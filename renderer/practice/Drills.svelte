@@ -11,7 +11,7 @@
   import Button from '../ui/Button.svelte';
   import Choice from '../ui/Choice.svelte';
   import Panel from '../ui/Panel.svelte';
-  import { damageStage, outageStage, type Stage, wipeStage } from './drills.ts';
+  import { damageStage, isRehearsing, outageStage, type Stage, wipeStage } from './drills.ts';
 
   const { rehearsals, status, jobs }: { rehearsals: Rehearsals; status: MirrorStatus; jobs: Job[] } =
     $props();
@@ -24,7 +24,7 @@
   ]);
   const busy = $derived(controls.acting || !!client.outage || jobs.some(isActive));
   // One disaster's verdict would hide another's.
-  const underWay = $derived(drills.some(({ begun }) => begun));
+  const underWay = $derived(isRehearsing(rehearsals, status));
 
   async function act(does: Stage['does']): Promise<void> {
     if (does === 'sync') await controls.sync();

@@ -17,6 +17,10 @@ const begun = (text: string, action: string, does: Stage['does']): Stage => ({
   begun: true,
 });
 
+export function isRehearsing(rehearsals: Rehearsals, status: MirrorStatus): boolean {
+  return [wipeStage, damageStage, outageStage].some((stage) => stage(rehearsals, status).begun);
+}
+
 export function wipeStage({ wipedAt }: Rehearsals, { hold, lastSync }: MirrorStatus): Stage {
   if (hold && wipedAt) {
     const text =

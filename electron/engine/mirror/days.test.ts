@@ -31,7 +31,7 @@ test('damage lasts until a clean verify, and damage repaired at once still marks
 });
 
 test('a failed run is counted but leaves a young copy good, and a cancel is no failure', () => {
-  const failed = (code: string) => ({ ...sync(30, 'failed', 14), error: { code } });
+  const failed = (code: string) => ({ ...sync(30, 'failed', 14), error: { code, message: '' } });
   expect(judged([sync(30), failed('unreachable'), failed('cancelled')]).at(-1)).toMatchObject({
     state: 'good',
     syncs: 1,
@@ -41,6 +41,10 @@ test('a failed run is counted but leaves a young copy good, and a cancel is no f
 
 test('runs from before the strip count, and runs from the future do not', () => {
   expect(new Set(judged([sync(-20), sync(40)]).map(({ state }) => state))).toEqual(new Set(['stale']));
+});
+
+test('a background round is logged as it ends, however long it took', () => {
+  expect(lastDays(2, [sync(29), { ...verify(30, 1), seconds: 6 * 86_400 }])).toBe('good damaged');
 });
 
 test('a long first copy is not good before it ends', () => {

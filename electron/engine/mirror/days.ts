@@ -1,26 +1,13 @@
 // Good and bad days, replayed from the run log.
-import { z } from 'zod';
 import { type Day, DAY_STATES, type DayState } from '#shared/api/mirror.ts';
-import { readWhole } from '../disk/files.ts';
-import { join } from '../tree/names.ts';
+import { type LoggedRun as Run, loggedRuns } from '../store/log.ts';
 import { loadMirror } from './mirror.ts';
 
 const DAYS = 30;
 
-const runSchema = z.object({
-  job: z.enum(['sync', 'verify']),
-  at: z.iso.datetime(),
-  seconds: z.number().optional(),
-  outcome: z.string().optional(),
-  error: z.object({ code: z.string() }).optional(),
-  problems: z.number().optional(),
-  repaired: z.number().optional(),
-});
-
-type Run = z.infer<typeof runSchema>;
-
-/** What a run found counts from its end, though the copy's age runs from its start. */
-const endOf = ({ at, seconds = 0 }: Run): number => Date.parse(at) + seconds * 1000;
+/** A sync counts from its end, though the copy's age runs from its start. What a verify finds was there already. */
+const endOf = ({ job, at, seconds = 0 }: Run): number =>
+  Date.parse(at) + (job === 'sync' ? seconds * 1000 : 0);
 
 const worse = (a: DayState, b: DayState): DayState => (DAY_STATES.indexOf(a) < DAY_STATES.indexOf(b) ? a : b);
 
@@ -34,7 +21,7 @@ class Standing {
 
   take(run: Run): void {
     if (run.job === 'verify') this.damaged = Boolean(run.problems);
-    else if (run.outcome !== 'failed') this.outcome = run.outcome;
+    else if (run.outcome && run.outcome !== 'failed') this.outcome = run.outcome;
     if (run.outcome === 'synced') this.mirroredAt = Date.parse(run.at);
   }
 
@@ -76,19 +63,7 @@ export function judgeDays(runs: Run[], staleAfterSeconds: number, now: Date): Da
   });
 }
 
-function parseRun(line: string): Run[] {
-  try {
-    return [runSchema.parse(JSON.parse(line))];
-  } catch {
-    // A line cut short by a power cut, or another kind of run.
-    return [];
-  }
-}
-
 export function recentDays(home: string, name: string): Day[] {
   const { layout, settings } = loadMirror(home, name);
-  const runs = ['runs.1.jsonl', 'runs.jsonl']
-    .flatMap((file) => readWhole(join(layout.logs, file))?.toString().split('\n') ?? [])
-    .flatMap(parseRun);
-  return judgeDays(runs, settings.staleAfterSeconds, new Date());
+  return judgeDays(loggedRuns(layout), settings.staleAfterSeconds, new Date());
 }
