@@ -59,7 +59,6 @@ describe.each(['helper', 'sftp'])('over %s alone', (transport) => {
     site.link.shape = LINKS.dsl;
     site.link.reset();
     const { bytesPerSecond } = await visit.measure([]);
-    console.log('RATE', transport, bytesPerSecond, site.link.bytes.down);
     expect(bytesPerSecond).toBeGreaterThan(0);
     expect(site.link.bytes.down).toBeLessThan(12_000_000);
   });

@@ -54,7 +54,7 @@
 {#snippet grid(fields: FieldSpec[])}
   <div class="grid">
     {#each fields as spec (spec.key)}
-      {const { key } = spec}
+      {const key = $derived(spec.key)}
       <SettingField
         {spec}
         error={errors[key]}

@@ -31,7 +31,10 @@ export async function measure(remote: Remote, selection: Selection): Promise<Est
   const { kept } = selection;
   if (kept.bytes === 0) return { ...kept, bytesPerSecond: null, seconds: 0 };
   // A long copy pays for its round trips once, and a short sample must not be charged them as if by the byte.
-  const { seconds: delay } = await timeReading(remote, selection.sample(1, 1));
+  // The first reading may also wait for a disk to wake.
+  const timeOneByte = async (): Promise<number> =>
+    (await timeReading(remote, selection.sample(1, 1))).seconds;
+  const delay = Math.min(await timeOneByte(), await timeOneByte());
   let rate = 0;
   for (const size of ROUND_BYTES) {
     if (rate > 0 && size / rate > LONGEST_ROUND_SECONDS) break;
