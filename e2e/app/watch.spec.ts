@@ -13,10 +13,11 @@ test('a wipe on the server is announced while it goes on', async ({ page, site, 
   const wipe = (count) => names.splice(0, count).forEach((name) => fs.rmSync(`${site.tree}/${name}`));
   wipe(300);
   // For as long as this goes on, no sync is asked for, and so no hold takes the alarm's place.
-  const wiping = setInterval(() => wipe(5), 500);
+  const wiping = setInterval(() => wipe(2), 500);
   try {
     const alarm = page.getByRole('alert').filter({ hasText: 'Mass deletion on the server' });
     await expect(alarm).toContainText(/\d+ files gone so far. Your copy is untouched/);
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText('Files are vanishing from the server');
     await expect(alarm).toContainText('seq0/shot0/anim/');
     await expectSound(page);
   } finally {
@@ -41,6 +42,7 @@ test('an edit by hand is announced, until a sync has set it aside', async ({
   write(site.at('film/current'), '<b>notes.txt', 'to do');
   const warning = page.getByRole('alert').filter({ hasText: 'This copy was edited by hand' });
   await expect(warning.getByRole('listitem')).toHaveText(['<b>notes.txt', names[0]]);
+  await expect(page.getByRole('heading', { level: 1 })).toHaveText('Your mirror needs attention');
   await expectSound(page);
 
   await lifeboat.must('sync', 'film');

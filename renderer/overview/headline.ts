@@ -3,7 +3,12 @@ import { isActive } from '#shared/jobs.ts';
 import { syncFailure, verifyFailure } from '../mirror/outcomes.ts';
 
 /** All the mirrors in one line. */
-export function headline({ mirrors, jobs }: Pick<Overview, 'mirrors' | 'jobs'>): string {
+export function headline({
+  mirrors,
+  jobs,
+  watches = {},
+}: Pick<Overview, 'mirrors' | 'jobs'> & Partial<Overview>): string {
+  if (Object.values(watches).some(({ alarm }) => alarm)) return 'Files are vanishing from the server';
   let troubled = 0;
   let arriving = 0;
   for (const status of mirrors) {
@@ -14,6 +19,7 @@ export function headline({ mirrors, jobs }: Pick<Overview, 'mirrors' | 'jobs'>):
     else if (
       status.verdict !== 'fresh' ||
       status.paused ||
+      watches[status.name]?.localEdits ||
       syncFailure(status, own) ||
       verifyFailure(status, own)
     )

@@ -777,6 +777,7 @@ class Session:
 
     def scan(self, request: Request) -> None:
         options = request.options()
+        os.nice(max(0, 10 - os.nice(0)))  # a watch keeps its priority, so that a busy server cannot delay an alarm
         try:
             scan = Scan(self.root, options, self.output)
         except OSError:
@@ -923,7 +924,6 @@ def keep(path: str, source: bytes, root: os.stat_result) -> None:
 
 
 if __name__ == '__main__':
-    os.nice(10)
     os.write(1, READY)
     sys.stdin.buffer.readline()
     try:
