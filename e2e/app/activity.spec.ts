@@ -20,9 +20,11 @@ test('each run is listed, down to its paths', async ({ page, site, lifeboat }) =
   await expect(row(page, 'Runs', 'Sync held')).toBeVisible();
 
   site.link.close();
+  await lifeboat.run('verify', 'film', '--source');
   await lifeboat.run('sync');
   await expect(row(page, 'Runs', '')).toHaveText([
     /Sync failed/,
+    /Verify failed/,
     /Sync held/,
     /Verified, no problems/,
     /Nothing changed, 2 times/,

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { untrack } from 'svelte';
   import type { Run } from '#shared/api/activity.ts';
   import { moment } from '../files/wording.ts';
   import { useClient } from '../service/client.svelte.ts';
@@ -9,7 +10,6 @@
   import { lookOf } from './looks.ts';
   import RunDetails from './RunDetails.svelte';
   import Trends from './Trends.svelte';
-  import { untrack } from 'svelte';
 
   const { status, jobs }: TabProps = $props();
   const client = useClient();
@@ -45,7 +45,11 @@
         <span class="shape" data-tone={look.tone}><look.shape size={16} aria-hidden="true" /></span>
         <span class="words">
           <span class="title">{look.title}</span>
-          <span class="muted">{moment(row.at)}{row.snapshot ? ` · ${row.snapshot}` : ''}</span>
+          <span class="muted">
+            {row.times > 1 ? `${moment(row.firstAt)} to ` : ''}{moment(row.at)}{row.snapshot
+              ? ` · ${row.snapshot}`
+              : ''}
+          </span>
         </span>
       {/snippet}
     </VirtualList>
@@ -75,10 +79,13 @@
     line-height: 1.35;
   }
 
-  .title {
+  .words span {
     overflow: hidden;
-    font-weight: 560;
     text-overflow: ellipsis;
+  }
+
+  .title {
+    font-weight: 560;
   }
 
   .muted {

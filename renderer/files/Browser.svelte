@@ -25,6 +25,7 @@
 
   const ICONS = { file: File, folder: Folder, link: Link };
   const TYPING_MILLISECONDS = 200;
+  const STEPPING_MILLISECONDS = 50;
   let { name, snapshot, revision, search = $bindable(), jump }: Props = $props();
   const client = useClient();
   let folder = $state.raw(untrack(() => (jump ? above(jump) : TOP)));
@@ -46,15 +47,19 @@
   // A new listing keeps the chosen file, wherever that now is.
   $effect(() => {
     const rows = pages.first?.rows ?? [];
-    chosen = untrack(() => rows.findIndex(({ key }) => key === item.key));
+    untrack(() => list?.choose(rows.findIndex(({ key }) => key === item.key)));
   });
   $effect(() => {
     const row = chosen >= 0 ? pages.row(chosen) : undefined;
-    if (row) item = row;
+    if (!row) return;
+    // A held arrow key must not have every file on the way read and previewed.
+    const timer = setTimeout(() => (item = row), STEPPING_MILLISECONDS);
+    return () => clearTimeout(timer);
   });
 
-  function enter(place: Place): void {
-    item = folder = place;
+  function enter(place: Place, choice = place): void {
+    folder = place;
+    item = choice;
     search = words = '';
     list?.reset(true);
   }
@@ -74,8 +79,8 @@
         bind:chosen
         label="Files"
         {pages}
-        onopen={(row) => (row.kind === 'folder' ? enter(row) : undefined)}
-        onback={() => enter(words ? folder : above(folder))}
+        onopen={(row) => (row.kind === 'folder' ? enter(row) : words && enter(above(row), row))}
+        onback={() => (words ? enter(folder) : enter(above(folder), folder))}
       >
         {#snippet children(row: FileRow)}
           {const Icon = $derived(ICONS[row.kind])}

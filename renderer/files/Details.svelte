@@ -41,7 +41,7 @@
 
   function begin(call: Order['call']): void {
     if (version)
-      order = { call, name, snapshot: at, takenAt: version.takenAt, ...{ key: place.key, path: place.path } };
+      order = { call, name, snapshot: at, takenAt: version.takenAt, key: place.key, path: place.path };
   }
 </script>
 

@@ -52,9 +52,7 @@
     <header>
       <div>
         <h2>Edits set aside</h2>
-        <p class="muted">
-          These were changed in the mirror by hand, and moved out so that it matches the server.
-        </p>
+        <p class="muted">Changed in the mirror by hand, and moved out to keep it true to the server.</p>
       </div>
       <Button onclick={() => (doomed = { path: plural(pages.total, 'edit') })}>Discard all…</Button>
     </header>

@@ -23,9 +23,15 @@
   /** Empty follows the newest, whichever that is. */
   let wanted = $state(jump?.snapshot ?? '');
   let search = $state('');
+  let chooser = $state<HTMLElement>();
   let pinFailure = $state.raw<Failure | null>(null);
   const all = $derived(snapshots.value ?? []);
   const snapshot = $derived(all.find(({ id }) => id === wanted) ?? all[0]);
+
+  function browse(id: string): void {
+    wanted = id;
+    chooser?.focus();
+  }
 
   async function setPinned(id: string, pinned: boolean): Promise<void> {
     pinFailure = await client.act('setPinned', { name, snapshot: id, pinned });
@@ -38,6 +44,7 @@
 {:else if snapshot}
   <div class="tools">
     <select
+      bind:this={chooser}
       class="control"
       aria-label="Snapshot"
       bind:value={() => (snapshot === all[0] ? '' : snapshot.id), (id) => (wanted = id)}
@@ -69,7 +76,7 @@
     <Callout tone="warning" title="The pins are as they were" message={pinFailure.message} urgent />
   {/if}
   <Browser {name} snapshot={snapshot.id} {revision} {jump} bind:search />
-  <Pins snapshots={all} onbrowse={(id) => (wanted = id)} onrelease={(id) => setPinned(id, false)} />
+  <Pins snapshots={all} onbrowse={browse} onrelease={(id) => setPinned(id, false)} />
 {:else if !snapshots.loading}
   <Callout
     tone="neutral"

@@ -39,6 +39,11 @@
 </figure>
 
 <style>
+  figure {
+    display: grid;
+    grid-template: 1fr auto / minmax(0, 1fr);
+  }
+
   div {
     display: flex;
     align-items: center;

@@ -31,6 +31,11 @@
     if (takeFocus) box?.focus();
   }
 
+  export function choose(index: number): void {
+    chosen = index;
+    if (index >= 0) list?.scrollToIndex(index, { align: 'nearest' });
+  }
+
   function open(index: number): void {
     const row = pages.row(index);
     if (row) onopen?.(row);
@@ -41,8 +46,7 @@
     const screen = Math.max(1, Math.floor((box?.clientHeight ?? 0) / rowHeight) - 1);
     const steps = { ArrowDown: 1, ArrowUp: -1, PageDown: screen, PageUp: -screen, Home: -total, End: total };
     if (Object.hasOwn(steps, event.key)) {
-      chosen = Math.min(total - 1, Math.max(0, chosen + steps[event.key as keyof typeof steps]));
-      if (chosen >= 0) list?.scrollToIndex(chosen, { align: 'nearest' });
+      choose(Math.min(total - 1, Math.max(0, chosen + steps[event.key as keyof typeof steps])));
     } else if (event.key === 'Enter') open(chosen);
     else if (event.key === 'Backspace') onback?.();
     else return;
@@ -97,7 +101,6 @@
     gap: 10px;
     padding-inline: 13px 16px;
     border-left: 3px solid transparent;
-    font-variant-numeric: tabular-nums;
     white-space: nowrap;
     cursor: default;
     user-select: none;

@@ -4,14 +4,24 @@ import { LifeboatError } from '#shared/errors.ts';
 import { firstRows } from '#shared/pages.ts';
 import type { Catalog } from '../store/catalog.ts';
 import { rootOf, type Snapshot, snapshotId } from '../store/snapshot.ts';
-import type { Located } from '../tree/entry.ts';
+import type { Entry, Located, TreeRef } from '../tree/entry.ts';
 import { type BytePath, display, nameOf, partsOf } from '../tree/names.ts';
 import type { TreeReader } from '../tree/trees.ts';
 import { atRoot, childrenOf, locate, walk } from '../tree/walk.ts';
 
+const LARGE_FOLDER = 5000;
+/** A tree's id is its hash, so this cannot go stale. It spares each step through a huge folder a new decoding. */
+let lastLarge: { id: string; entries: Entry[] } | undefined;
+
+function entriesOf(trees: TreeReader, { id }: TreeRef): Entry[] {
+  const entries = lastLarge?.id === id ? lastLarge.entries : trees.read({ id });
+  if (entries.length >= LARGE_FOLDER) lastLarge = { id, entries };
+  return entries;
+}
+
 /** Looks up one path in many snapshots, reading each version of each folder on the way only once. */
 export function pathFinder(catalog: Catalog, path: BytePath): (snapshot: Snapshot) => Located | undefined {
-  const seen = new Map<string, Located['entry'] | undefined>();
+  const seen = new Map<string, Entry | undefined>();
   return (snapshot) =>
     partsOf(path).reduce<Located | undefined>(
       (folder, name) => {
@@ -21,7 +31,7 @@ export function pathFinder(catalog: Catalog, path: BytePath): (snapshot: Snapsho
         if (!seen.has(question))
           seen.set(
             question,
-            catalog.read(tree).find((entry) => entry.name === name),
+            entriesOf(catalog, tree).find((entry) => entry.name === name),
           );
         const entry = seen.get(question);
         return entry && locate(folder, entry);

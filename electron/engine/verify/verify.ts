@@ -1,3 +1,4 @@
+import { toFailure } from '#shared/errors.ts';
 import type { Problem, VerifyReport } from '#shared/reports.ts';
 import type { Context } from '../context.ts';
 import { hasErrno } from '../disk/disk.ts';
@@ -130,7 +131,15 @@ export async function verifyMirror(
     try {
       return await Store.write(mirror, (store) => {
         locked = true;
-        return verify.run(store);
+        const at = isoTime();
+        return verify.run(store).catch((error: unknown) => {
+          try {
+            logRun(store.layout, { job: 'verify', at, outcome: 'failed', error: toFailure(error) });
+          } catch {
+            // The first failure is the one to report.
+          }
+          throw error;
+        });
       });
     } catch (error) {
       if (locked || options.repair || !hasErrno(error, 'EROFS', 'EACCES')) throw error;

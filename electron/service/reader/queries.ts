@@ -25,7 +25,7 @@ async function remembered<List>(question: unknown[], read: () => Promise<List>):
   return list;
 }
 
-/** What the reader can be asked. Each opens the catalog, if at all, only until it has its answer. */
+/** What the reader can be asked. None takes the mirror's lock, so all work beside a sync. */
 export const QUERIES = {
   listSnapshots: ({ name }: CallInput<'listSnapshots'>, home: string) => listSnapshots(home, name),
   async listFiles(input: CallInput<'listFiles'>, home: string): Promise<CallOutput<'listFiles'>> {

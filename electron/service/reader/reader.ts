@@ -22,7 +22,10 @@ interface Thread {
   waiting: Map<number, (result: Result<unknown>) => void>;
 }
 
-/** One thread for browsing. It stays while someone browses, and then ends, which gives its memory back. */
+/**
+ * One thread for browsing. It stays while someone browses, and then ends. That gives its memory back, and frees the
+ * disk to be unmounted: SQLite keeps a closed catalog's file open until its statements have been collected.
+ */
 export class Reader {
   private thread: Thread | undefined;
   private idle: NodeJS.Timeout | undefined;
