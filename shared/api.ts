@@ -23,17 +23,6 @@ const nothing = z.strictObject({});
 export const CALL_INPUTS = {
   overview: nothing,
   listHosts: z.strictObject({ sshConfig: text.optional() }),
-  addMirror: z.strictObject({
-    /** Chosen by the caller, who can then cancel while it waits for the answer. */
-    jobId: z.uuid(),
-    name: text,
-    source: text,
-    folder: text,
-    sshConfig: text.optional(),
-    excludes: z.array(text).max(1000).optional(),
-    transport: z.enum(['auto', 'helper', 'sftp']).optional(),
-    hostKey: text.optional(),
-  }),
   openMirror: z.strictObject({ folder: text, sshConfig: text.optional() }),
   startSync: z.strictObject({ name: text, hostKey: text.optional(), accept: z.boolean().optional() }),
   startVerify: z.strictObject({
@@ -55,7 +44,6 @@ export const CALL_INPUTS = {
 interface CallOutputs extends FilesOutputs, ActivityOutputs, MirrorOutputs, SetupOutputs, SettingsOutputs {
   overview: Overview;
   listHosts: string[];
-  addMirror: MirrorStatus;
   openMirror: MirrorStatus;
   startSync: Job;
   startVerify: Job;

@@ -23,9 +23,9 @@ test('all that the command line sets is here, and mistakes are shown at their fi
   await page.getByLabel('Stale after').fill('soon');
   await page.getByLabel('Webhook').fill('ftp://127.0.0.1/');
   await page.getByLabel('Scratch').fill('/renders/');
-  await page.getByText('Show guard settings').click();
+  await page.getByText('Show the limits').click();
   await page.getByLabel('Many files gone: share').fill('200%');
-  await page.getByText('Show guard settings').click();
+  await page.getByText('Show the limits').click();
   await button(page, 'Save').click();
   await expect(page.getByLabel('Stale after')).toBeFocused();
   await expect(page.getByLabel('Stale after')).toHaveAccessibleDescription(/write it like 48h/);

@@ -108,8 +108,6 @@ function createHandlers(
     },
     ...filesHandlers(home, jobs),
     listHosts: ({ sshConfig }) => listHosts(configPath(sshConfig)),
-    addMirror: ({ jobId, ...input }) =>
-      jobs.run(jobId, (context) => runInWorker('add', withFullPaths(input), context)),
     openMirror: (input) =>
       jobs.run(randomUUID(), (context) => runInWorker('open', withFullPaths(input), context)),
     startSync,

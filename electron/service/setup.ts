@@ -17,10 +17,7 @@ interface Current {
 export class Setup {
   private current: Current | undefined;
 
-  constructor(
-    private readonly context: Context,
-    private readonly idleMs = IDLE_MS,
-  ) {}
+  constructor(private readonly context: Context) {}
 
   async begin(id: string, destination: TaskInput<'beginVisit'>): Promise<null> {
     void this.end();
@@ -45,7 +42,7 @@ export class Setup {
         onProgress: ({ files }) => (current.scanned = files),
       });
     } finally {
-      if (--current.running === 0) current.idle = setTimeout(() => void this.end(id), this.idleMs).unref();
+      if (--current.running === 0) current.idle = setTimeout(() => void this.end(id), IDLE_MS).unref();
     }
   }
 

@@ -68,7 +68,7 @@
   {#each GROUPS as { title, about, folded, fields } (title)}
     <Section {title} {about}>
       {#if folded}
-        <details><summary>Show {title.toLowerCase()} settings</summary>{@render grid(fields)}</details>
+        <details><summary>{folded}</summary>{@render grid(fields)}</details>
       {:else}
         {@render grid(fields)}
       {/if}

@@ -9,8 +9,8 @@ export interface FieldSpec {
 export interface Group {
   title: string;
   about: string;
-  /** Shown only on request: few people need these. */
-  folded?: boolean;
+  /** For what few people need: the words that unfold it. */
+  folded?: string;
   fields: FieldSpec[];
 }
 
@@ -43,7 +43,7 @@ export const GROUPS: Group[] = [
       {
         key: 'excludes',
         label: 'Leave out',
-        hint: 'Never copied. What the copy already holds of it moves into history.',
+        hint: 'Never copied. What the copy holds of it moves into history; free that under Space, below.',
         control: 'patterns',
       },
       {
@@ -72,9 +72,9 @@ export const GROUPS: Group[] = [
     title: 'History',
     about: 'How long earlier versions are kept.',
     fields: [
-      short('keep.all-hours', 'Keep every snapshot for', 'Hours.'),
-      short('keep.daily-days', 'Then one a day for', 'Days.'),
-      short('keep.weekly-weeks', 'Then one a week for', 'Weeks.'),
+      short('keep.all-hours', 'Hours of every snapshot', 'All are kept this long.'),
+      short('keep.daily-days', 'Days of daily snapshots', 'Then one a day is kept.'),
+      short('keep.weekly-weeks', 'Weeks of weekly snapshots', 'Then one a week.'),
       short('keep.max-size', 'Largest size of history', 'Such as 200G, or none.'),
       short('keep.free-space', 'Space to leave free', 'Such as 20G, or auto.'),
     ],
@@ -94,7 +94,7 @@ export const GROUPS: Group[] = [
   {
     title: 'Guard',
     about: 'What makes a sync stop and ask. Where a limit has two parts, both must be reached.',
-    folded: true,
+    folded: 'Show the limits',
     fields: [
       short('guard.gone-share', 'Many files gone: share', 'Of the copy’s files, such as 10%.'),
       short('guard.gone-files', 'Many files gone: number', 'Files, over 30 days.'),
@@ -111,7 +111,7 @@ export const GROUPS: Group[] = [
   {
     title: 'Server commands',
     about: 'Run there around each sync, say to take and drop a file-system snapshot.',
-    folded: true,
+    folded: 'Show the commands',
     fields: [
       { key: 'before-sync', label: 'Before a sync', hint: 'If it fails, nothing is synced.' },
       { key: 'after-sync', label: 'After a sync', hint: 'It runs even if the sync failed.' },

@@ -37,6 +37,7 @@ interface Scanned {
 export class Visit {
   private transport: Transport;
   private remote: Promise<Remote | undefined> = Promise.resolve(undefined);
+  private measuring: Promise<unknown> = Promise.resolve();
   private chosen: Scanned | undefined;
 
   private constructor(
@@ -86,7 +87,10 @@ export class Visit {
   }
 
   measure(excludes: string[]): Promise<Estimate> {
-    return measure(this.scanned().remote, this.select(excludes));
+    // Two at once would each see half of the link.
+    const estimate = this.measuring.then(() => measure(this.scanned().remote, this.select(excludes)));
+    this.measuring = estimate.catch(() => undefined);
+    return estimate;
   }
 
   /** Gives a job this connection in place of one of its own. Cancelling the job ends the visit. */
