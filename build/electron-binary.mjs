@@ -9,7 +9,7 @@ const STALL_MS = 20_000;
 const LOOK_MS = 1000;
 
 /** @returns {string | undefined} */
-function installedBinary() {
+export function installedBinary() {
   const pathFile = path.join(PACKAGE, 'path.txt');
   const name = fs.existsSync(pathFile) ? fs.readFileSync(pathFile, 'utf8') : 'electron';
   const binary = path.join(process.env.ELECTRON_OVERRIDE_DIST_PATH ?? path.join(PACKAGE, 'dist'), name);

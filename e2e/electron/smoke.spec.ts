@@ -56,9 +56,15 @@ test('it makes a copy, starts a killed service again, and outlives its window', 
 
   const first = await servicePid(app);
   if (!first) throw new Error('The service has no process.');
-  const outage = page.getByText('is being started again').waitFor();
+  // The outage may be over between two of Playwright's looks, so the page watches for it.
+  const seen = await page.evaluateHandle(() => {
+    const seen = { outage: false };
+    const look = () => (seen.outage ||= document.body.innerText.includes('is being started again'));
+    new MutationObserver(look).observe(document.body, { childList: true, subtree: true });
+    return seen;
+  });
   process.kill(first, 'SIGKILL');
-  await outage;
+  await expect.poll(() => seen.jsonValue()).toEqual({ outage: true });
   await expect(verdict(page)).toContainText('Good copy');
   const second = await servicePid(app);
   expect(second).toBeDefined();
