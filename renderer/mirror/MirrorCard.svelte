@@ -2,6 +2,7 @@
   import Pause from '@lucide/svelte/icons/pause';
   import { isActive, type Job } from '#shared/jobs.ts';
   import type { MirrorStatus } from '#shared/status.ts';
+  import DeliveryNotes from '../alerts/DeliveryNotes.svelte';
   import { useClient } from '../service/client.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Name from '../ui/Name.svelte';
@@ -56,6 +57,7 @@
     <Refusal {controls} />
     <WatchNotes name={status.name} />
     <Warnings {status} {jobs} {controls} {step} />
+    <DeliveryNotes name={status.name} />
   </div>
 </article>
 
