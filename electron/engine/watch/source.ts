@@ -47,10 +47,10 @@ function refuseIfUnwatchable({ settings, registration }: Pick<Mirror, 'settings'
   }
 }
 
-/** Ends only by rejecting: with `cancelled` once the signal is aborted. It never asks for a secret. */
+/** Ends only by rejecting: with `cancelled` once the signal is aborted. */
 export async function watchSource(
   mirror: Pick<Mirror, 'settings' | 'registration'>,
-  { home, signal }: Pick<Context, 'home' | 'signal'>,
+  { home, signal, askSecret }: Context,
   listener: WatchListener,
   maxWatches = MAX_WATCHES,
 ): Promise<never> {
@@ -64,6 +64,7 @@ export async function watchSource(
     acceptedHostKeys: join(home, 'known_hosts'),
     silenceMs: LINK_SILENCE_MS,
     signal,
+    askSecret,
   });
 
   let messages = 0;

@@ -7,6 +7,7 @@ import type { State } from '../../engine/store/state.ts';
 import { isoTime } from '../../engine/time.ts';
 import { watchSource } from '../../engine/watch/source.ts';
 import { Vigil } from '../../engine/watch/vigil.ts';
+import { keyring } from '../secrets/keyring.ts';
 import { retryDelay } from './retry.ts';
 
 /** A connection that lasted this long starts the back-off afresh. */
@@ -97,13 +98,16 @@ export class LiveWatch {
     const report = (news: WatchReport, settle: (round: number) => void): void => {
       if (!signal.aborted) this.hear(news, settle);
     };
+    // Nobody is asked: it has only what its owner has told Lifeboat to remember.
+    const loan = keyring.lend(undefined);
     try {
-      await watchSource(this.mirror, { home: this.host.home, signal }, { report });
+      await watchSource(this.mirror, { home: this.host.home, signal, askSecret: loan.ask }, { report });
     } catch (error) {
       if (signal.aborted) return;
       if (this.settle && performance.now() - began > STEADY_MS) this.failures = 0;
       this.close();
       const failure = toFailure(error);
+      if (failure.code === 'sign-in-needed') loan.refuseLast();
       const delay = retryDelay(failure.code, ++this.failures, Math.random());
       this.retryAt = performance.now() + (delay ?? Infinity);
       const retryAt = delay === undefined ? undefined : isoTime(Math.round(Date.now() + delay));
