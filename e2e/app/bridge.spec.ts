@@ -1,5 +1,6 @@
 // The window on an injected backend, as under Electron, with a mirror in every state at once.
 import { expect } from '@playwright/test';
+import type { Failure } from '#shared/errors.ts';
 import { button, expectSound, test } from './fixtures.ts';
 import { EVERY_STATE, injectBackend } from './samples.ts';
 
@@ -21,16 +22,19 @@ test('each verdict has its own words and its own shape', async ({ page }) => {
 });
 
 test('a waiting retry and a needed sign-in say so, each with its button', async ({ page }) => {
-  const { lastSync, ...stale } = EVERY_STATE.mirrors.find(({ verdict }) => verdict === 'stale')!;
+  const [mirror] = EVERY_STATE.mirrors;
+  const failed = (error: Failure) =>
+    ({ at: new Date().toISOString(), outcome: 'failed', wireBytes: 0, error }) as const;
+  const failure = { code: 'unreachable', message: 'studio did not answer.' } as const;
   const locked = { code: 'sign-in-needed', message: 'The key needs its passphrase.' } as const;
   const nextRunAt = new Date(Date.now() + 30 * 60_000).toISOString();
   await injectBackend(page, {
     ...EVERY_STATE,
     mirrors: [
-      { ...stale, name: 'waiting', lastSync },
-      { ...stale, name: 'locked', lastSync: { ...lastSync!, error: locked } },
+      { ...mirror, name: 'waiting', lastSync: failed(failure) },
+      { ...mirror, name: 'locked', lastSync: failed(locked) },
     ],
-    outlooks: { waiting: { nextRunAt, retry: { attempt: 3, failure: lastSync!.error! } } },
+    outlooks: { waiting: { nextRunAt, retry: { attempt: 3, failure } } },
   });
   await page.reload();
   const card = (name: string) => page.getByRole('article', { name });

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import type { Region } from '#shared/api/mirror.ts';
-import { layTiles } from './tiles.ts';
+import { layTiles, type Tile } from './tiles.ts';
 
 const folder = (name: string, files: number, lostFiles = 0, parts: Region[] = []): Region => ({
   kind: 'folder',
@@ -17,17 +17,17 @@ const map = folder('', 400, 50, [
 ]);
 
 test('areas follow the counts, and parts lie inside their folder', () => {
-  const [shots, a, b, art] = layTiles(map, 'files', 800, 400);
-  expect([shots, a, b, art].map((tile) => tile?.path.join('/'))).toEqual([
+  const [shots, a, b, art] = layTiles(map, 'files', 800, 400) as [Tile, Tile, Tile, Tile];
+  expect([shots, a, b, art].map((tile) => tile.path.join('/'))).toEqual([
     'shots',
     'shots/a',
     'shots/b',
     'art',
   ]);
-  expect((shots!.width * shots!.height) / (art!.width * art!.height)).toBeCloseTo(3, 0);
-  expect(a!.top).toBeGreaterThan(shots!.top);
-  expect(b!.left + b!.width).toBeLessThanOrEqual(shots!.left + shots!.width);
-  expect([a!.lostShare, b!.lostShare]).toEqual([0.25, 0]);
+  expect((shots.width * shots.height) / (art.width * art.height)).toBeCloseTo(3, 0);
+  expect(a.top).toBeGreaterThan(shots.top);
+  expect(b.left + b.width).toBeLessThanOrEqual(shots.left + shots.width);
+  expect([a.lostShare, b.lostShare]).toEqual([0.25, 0]);
 });
 
 test('a tree of empty files has nothing to draw by size', () => {
