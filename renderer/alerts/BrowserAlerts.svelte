@@ -5,14 +5,14 @@
   import { useClient } from '../service/client.svelte.ts';
   import Button from '../ui/Button.svelte';
 
-  const WORDS: Record<NotificationPermission, string> = {
+  const WORDS = {
     default: 'This browser can tell you when a copy needs you.',
     granted: 'This browser will tell you when a copy needs you, while this tab stays open.',
     denied: 'This browser blocks notifications from this page. Alerts are still printed in the terminal.',
   };
 
   const client = useClient();
-  let permission = $state('Notification' in window ? Notification.permission : 'denied');
+  let permission = $state<keyof typeof WORDS>('Notification' in window ? Notification.permission : 'denied');
   let seen: string[] | undefined;
 
   function show(alert: Alert): void {
