@@ -4,7 +4,8 @@ import type { Piece, Selection } from './selection.ts';
 
 /** Nothing between 1 and 8 MiB: the helper compresses such amounts so hard that it would be what was measured. */
 const ROUND_BYTES = [16 << 10, 64 << 10, 256 << 10, 1 << 20, 8 << 20, 32 << 20];
-const SPOTS = 8;
+/** SFTP reads two large files at a time: more would queue, and their round trips would pass for a slow link. */
+const SPOTS = { helper: 8, sftp: 2 };
 const ENOUGH_SECONDS = 1.5;
 const LONGEST_ROUND_SECONDS = 6;
 
@@ -38,7 +39,7 @@ export async function measure(remote: Remote, selection: Selection): Promise<Est
   let rate = 0;
   for (const size of ROUND_BYTES) {
     if (rate > 0 && size / rate > LONGEST_ROUND_SECONDS) break;
-    const { bytes, seconds } = await timeReading(remote, selection.sample(size, SPOTS));
+    const { bytes, seconds } = await timeReading(remote, selection.sample(size, SPOTS[remote.transport]));
     const flowing = Math.max(seconds - delay, seconds / 4);
     rate = bytes / flowing;
     if (flowing >= ENOUGH_SECONDS || size >= kept.bytes) break;
