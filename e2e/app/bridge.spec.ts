@@ -59,7 +59,7 @@ test('a card shows every warning in its status', async ({ page }) => {
 });
 
 test('the system’s picker fills in the folder', async ({ page }) => {
-  await button(page, 'Add a mirror').click();
+  await button(page, 'Open existing').click();
   await button(page, 'Choose a folder…').click();
-  await expect(page.getByLabel('Folder on this computer')).toHaveValue('/picked/folder');
+  await expect(page.getByLabel('The mirror’s folder')).toHaveValue('/picked/folder');
 });
