@@ -21,7 +21,7 @@
   let box = $state<HTMLElement>();
   let list = $state<VirtualizerHandle>();
   const total = $derived(pages.total);
-  const slots = $derived(new Array<null>(total).fill(null));
+  const slots = $derived(Array.from({ length: total }, (_, index) => index));
   const hasChoice = $derived(chosen >= 0 && chosen < total);
 
   /** Back to the top with nothing chosen, for when it is about to list something else. */
@@ -64,7 +64,7 @@
   {onkeydown}
 >
   <Virtualizer bind:this={list} data={slots} itemSize={rowHeight} keepMounted={hasChoice ? [chosen] : []}>
-    {#snippet children(_, index)}{@render option(index)}{/snippet}
+    {#snippet children(index)}{@render option(index)}{/snippet}
   </Virtualizer>
 </div>
 
