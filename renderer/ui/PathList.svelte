@@ -1,21 +1,18 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import { formatCount } from '#shared/format.ts';
-  import Command from './Command.svelte';
   import Name from './Name.svelte';
 
   interface Props {
     rows: { path: string; note?: string }[];
     /** How many there are, if `rows` holds only the first. */
     total?: number;
-    /** The command that names the rest. */
-    command?: string[];
     /** Ends each row. */
     action?: Snippet<[path: string, index: number]>;
   }
 
   const FOLDED_ROWS = 5;
-  const { rows, total = rows.length, command, action }: Props = $props();
+  const { rows, total = rows.length, action }: Props = $props();
   let unfolded = $state(false);
   const foldable = $derived(rows.length > FOLDED_ROWS);
   const shown = $derived(unfolded ? rows : rows.slice(0, FOLDED_ROWS));
@@ -33,7 +30,6 @@
 {#if total > rows.length && (unfolded || !foldable)}
   <p>
     And {formatCount(total - rows.length)} more.
-    {#if command}<Command words={command} /> names them all.{/if}
   </p>
 {/if}
 {#if foldable}
