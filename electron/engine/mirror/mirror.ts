@@ -9,6 +9,8 @@ import { type Settings, settingsSchema } from './settings.ts';
 
 export const FORMAT = 1;
 
+const formatSchema = z.object({ format: z.number() });
+
 export const identitySchema = z.object({
   format: z.literal(FORMAT),
   id: z.string(),
@@ -32,7 +34,7 @@ export interface Mirror {
 /** Undefined if the folder holds no mirror. */
 export function readIdentity(folder: string): Identity | undefined {
   const { identity } = layoutOf(folder);
-  const format = readDocument(identity, z.object({ format: z.number() }))?.format ?? FORMAT;
+  const format = readDocument(identity, formatSchema)?.format ?? FORMAT;
   if (format <= FORMAT) return readDocument(identity, identitySchema);
   throw new LifeboatError(
     'newer-format',

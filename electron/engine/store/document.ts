@@ -15,6 +15,14 @@ const unaltered = z.custom<unknown>((value) => {
   return checksum === undefined || checksum === sha256(JSON.stringify(rest));
 });
 
+const checkedSchemas = new WeakMap<z.ZodType, z.ZodType>();
+
+/** Making a schema costs more than reading a document, and the service reads them every few seconds. */
+function checked<Value>(schema: z.ZodType<Value>): z.ZodType<Value> {
+  if (!checkedSchemas.has(schema)) checkedSchemas.set(schema, unaltered.pipe(schema));
+  return checkedSchemas.get(schema) as z.ZodType<Value>;
+}
+
 /** A small JSON file, written twice, so that one bad sector cannot forget a hold or a pin. */
 export function writeDocument(path: BytePath, value: unknown): void {
   const json = JSON.stringify(value);
@@ -38,7 +46,7 @@ export function readJson<Value>(path: BytePath, schema: z.ZodType<Value>): Value
 /** Undefined if neither twin can be read. */
 export function readDocument<Value>(path: BytePath, schema: z.ZodType<Value>): Value | undefined {
   for (const twin of twinsOf(path)) {
-    const value = readJson(twin, unaltered.pipe(schema));
+    const value = readJson(twin, checked(schema));
     if (value !== undefined) return value;
   }
   return undefined;
@@ -47,5 +55,5 @@ export function readDocument<Value>(path: BytePath, schema: z.ZodType<Value>): V
 /** A kill between the two renames of a first write leaves the second twin as its draft, which is no damage. */
 export function isDocumentSound(path: BytePath, schema: z.ZodType): boolean {
   const asFound = (twin: BytePath): BytePath => (twin === path || disk.lstat(twin) ? twin : draftOf(twin));
-  return twinsOf(path).every((twin) => readJson(asFound(twin), unaltered.pipe(schema)) !== undefined);
+  return twinsOf(path).every((twin) => readJson(asFound(twin), checked(schema)) !== undefined);
 }
