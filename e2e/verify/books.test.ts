@@ -1,5 +1,7 @@
 import fs from 'node:fs';
-import { beforeAll, beforeEach, expect, test } from 'vitest';
+import { beforeAll, beforeEach, expect, onTestFinished, test, vi } from 'vitest';
+import { LifeboatError } from '#shared/errors.ts';
+import { disk } from '../../electron/engine/disk/disk.ts';
 import { configurationOf, setPinned } from '../../electron/engine/index.ts';
 import { expectSound, keepCopy, put, restoredDifferences, setAside, shell } from '../rig/scene.ts';
 import {
@@ -166,4 +168,17 @@ test('with the catalog and the newest record both lost, the older snapshots stay
   expect(mirror.differences()).toEqual([]);
   expect((await mirror.verify({ repair: true })).problems).toEqual([]);
   expect(await restoredDifferences(mirror, 's1', past.s1)).toEqual([]);
+});
+
+test('a catalog is rebuilt even where the system will not delete an open file', async () => {
+  fs.writeFileSync(inside(mirror, 'catalog.db'), dice(1).bytes(40_000));
+  const { unlink } = disk;
+  const refusing = vi.spyOn(disk, 'unlink').mockImplementation((path) => {
+    if (path.endsWith('/catalog.db')) throw new LifeboatError('disk-error', 'In use.', { errno: 'EBUSY' });
+    unlink(path);
+  });
+  onTestFinished(() => refusing.mockRestore());
+  expect((await mirror.verify({ repair: true })).problems).toEqual([]);
+  expect(refusing).toHaveBeenCalledWith(expect.stringMatching(/catalog\.db$/));
+  expect(await knowledge()).toEqual(known);
 });

@@ -1,8 +1,8 @@
 // Keeps the catalog and the records in step. Each can be rebuilt from the other.
 import { isDeepStrictEqual } from 'node:util';
 import { hasCode, LifeboatError } from '#shared/errors.ts';
-import { disk } from '../disk/disk.ts';
-import { makeFolders, removeAll } from '../disk/files.ts';
+import { disk, hasErrno } from '../disk/disk.ts';
+import { makeFolders, removeAll, withFile } from '../disk/files.ts';
 import { flushFolder } from '../disk/flush.ts';
 import type { Hash } from '../hash.ts';
 import { decodeTree, EMPTY_TREE } from '../tree/codec.ts';
@@ -109,7 +109,15 @@ export function catalogForWriting(layout: Layout): Catalog {
 }
 
 export function removeCatalog(layout: Layout): void {
-  for (const suffix of ['-journal', '-wal', '-shm', '']) removeAll(`${layout.catalog}${suffix}` as BytePath);
+  for (const suffix of ['-journal', '-wal', '-shm']) removeAll(`${layout.catalog}${suffix}` as BytePath);
+  try {
+    removeAll(layout.catalog);
+  } catch (error) {
+    // A closed catalog stays open until its statements are collected, and Windows will not delete it meanwhile.
+    // To SQLite an empty file is a new database.
+    if (!hasErrno(error, 'EBUSY', 'EPERM')) throw error;
+    withFile(layout.catalog, 'replace', () => undefined);
+  }
 }
 
 export function nextRecordNumber(layout: Layout, catalog: Catalog): number {
