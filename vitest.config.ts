@@ -2,6 +2,8 @@ import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
   test: {
+    // Scenarios mostly wait on a server or a disk, so no core need be kept free.
+    maxWorkers: '100%',
     projects: [
       { test: { name: 'unit', include: ['{electron,renderer,shared}/**/*.test.ts'], testTimeout: 60_000 } },
       {

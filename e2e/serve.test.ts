@@ -50,7 +50,16 @@ test('the address on standard output serves the window, under a strict policy an
   expect((await ask(base.slice(0, -1))).headers.location).toBe(base);
   expect(await call('overview', {})).toEqual({
     ok: true,
-    value: { mirrors: [], jobs: [], practice: null, outlooks: {}, watches: {} },
+    value: {
+      mirrors: [],
+      jobs: [],
+      practice: null,
+      outlooks: {},
+      questions: [],
+      keptSecrets: 0,
+      alerts: { standing: [], undelivered: [] },
+      watches: {},
+    },
   });
 });
 
@@ -98,7 +107,7 @@ test.each([
   ['constructor', {}, 'usage'],
   ['overview', null, 'usage'],
   ['startSync', { name: 7 }, 'usage'],
-  ['startSync', { name: 'film', accept: true }, 'usage'],
+  ['startSync', { name: 'film', force: true }, 'usage'],
   ['openMirror', { folder: '/a\0b' }, 'usage'],
   ['startSync', { name: 'film' }, 'unknown-mirror'],
 ])('the call %s with %j fails as %s', async (name, input, code) => {

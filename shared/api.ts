@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ACTIVITY_INPUTS, type ActivityOutputs } from './api/activity.ts';
+import { text } from './api/fields.ts';
 import { FILES_INPUTS, type FilesOutputs } from './api/files.ts';
 import type { AlertsOverview } from './api/alerts.ts';
 import { MIRROR_INPUTS, type MirrorOutputs, type Rehearsals } from './api/mirror.ts';
@@ -12,11 +13,6 @@ import type { Question } from './secrets.ts';
 import type { MirrorStatus } from './status.ts';
 import type { Outlook, WatchState } from './unattended.ts';
 
-// The schemas check shapes alone. What a name or a source may be is the engine's to say, in its own words.
-const text = z
-  .string()
-  .max(4096)
-  .refine((value) => !value.includes('\0'), 'it holds a NUL character');
 const nothing = z.strictObject({});
 
 /** Every call that the window can make, by its input. */

@@ -14,3 +14,6 @@ export interface Context {
   /** A connection to the mirror's server that is already signed in, to use instead of a new one. */
   signedIn?: Connection | undefined;
 }
+
+/** What a job says when its `signal` ends it. */
+export const CANCELLED = 'Cancelled. Nothing was lost, and the next run carries on.';

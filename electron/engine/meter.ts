@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { LifeboatError } from '#shared/errors.ts';
 import type { Phase } from '#shared/progress.ts';
-import type { Context } from './context.ts';
+import { CANCELLED, type Context } from './context.ts';
 import { type BytePath, display } from './tree/names.ts';
 
 const REPORT_MS = 200;
@@ -62,7 +62,7 @@ export class Meter {
   /** Await this in every long loop. It costs nothing until the loop has had its turn. */
   breathe(): Promise<void> | undefined {
     if (this.context.signal?.aborted) {
-      throw new LifeboatError('cancelled', 'Cancelled. The copy is intact, and the next run carries on.');
+      throw new LifeboatError('cancelled', CANCELLED);
     }
     if (performance.now() - this.turnBegan < TURN_MS) return undefined;
     return setImmediate().then(() => void (this.turnBegan = performance.now()));

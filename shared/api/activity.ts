@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { Page } from '../pages.ts';
 import type { ChangeCounts } from '../reports.ts';
+import { text as name } from './fields.ts';
 
-const name = z.string().max(4096);
 const offset = z.number().int().nonnegative();
 
 export const CHANGE_KINDS = ['added', 'changed', 'moved', 'removed'] as const;

@@ -1,7 +1,7 @@
 // The calls behind a mirror's card, its Held tab and the practice studio's drills.
 import { z } from 'zod';
+import { text as name } from './fields.ts';
 
-const name = z.string().max(4096);
 const path = z.string().min(1).max(16_384);
 
 export const DRILLS = ['wipe', 'put-back', 'damage', 'go-offline', 'come-online'] as const;

@@ -2,8 +2,8 @@
 import { z } from 'zod';
 import type { PruneReport } from '../reports.ts';
 import type { Size } from './setup.ts';
+import { text as name } from './fields.ts';
 
-const name = z.string().max(4096);
 const typed = z
   .string()
   .max(65_536)

@@ -1,11 +1,8 @@
 // The calls of "Add a mirror", and of signing in.
 import { z } from 'zod';
 import type { MirrorStatus } from '../status.ts';
+import { text } from './fields.ts';
 
-const text = z
-  .string()
-  .max(4096)
-  .refine((value) => !value.includes('\0'), 'it holds a NUL character');
 const patterns = z.array(text).max(1000);
 /** Chosen by the caller, who can then end the set-up while it is still signing in. */
 const setupId = z.uuid();

@@ -2,6 +2,7 @@ import { type ErrorCode, LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
 import { configError, type Directive } from './config-file.ts';
 import type { HostSettings } from './config.ts';
+import { CANCELLED } from '../context.ts';
 
 const LONGEST_QUOTE = 80;
 
@@ -22,7 +23,7 @@ function describe({ alias, hostName, port }: HostSettings): string {
 }
 
 export function cancelled(): LifeboatError {
-  return failure('cancelled', 'Stopped at your request.');
+  return failure('cancelled', CANCELLED);
 }
 
 export function needsDetour(settings: HostSettings, line: Directive): LifeboatError {

@@ -1,0 +1,7 @@
+import { z } from 'zod';
+
+/** The schemas check shapes alone. What a name or a source may be is the engine's to say, in its own words. */
+export const text = z
+  .string()
+  .max(4096)
+  .refine((value) => !value.includes('\0'), 'it holds a NUL character');
