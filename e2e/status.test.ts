@@ -49,6 +49,17 @@ test('a clock set back never makes a mirror look fresh', async () => {
   expect(mirror.status()).toMatchObject({ verdict: 'stale', ageSeconds: null });
 });
 
+test('a copy that goes unread for ten days says so, until it is verified', async () => {
+  const mirror = await synced();
+  moveClock(9 * 24 * HOUR_MS);
+  expect(mirror.status().notices).toEqual([]);
+  vi.setSystemTime(Date.now() + 25 * HOUR_MS);
+  await mirror.sync();
+  expect(mirror.status()).toMatchObject({ verdict: 'fresh', notices: [{ kind: 'verify-overdue' }] });
+  await mirror.verify();
+  expect(mirror.status().notices).toEqual([]);
+});
+
 test('an emptied current/ shows without a verify', async () => {
   const mirror = await synced();
   fs.rmSync(mirror.current, { recursive: true });

@@ -54,6 +54,7 @@ export interface Notice {
     | 'local-edit'
     | 'version-lost'
     | 'history-shortened'
+    | 'verify-overdue'
     | 'rebuilt';
   at: string;
   message: string;

@@ -167,6 +167,7 @@ describe('below the limits', () => {
       pass(days * DAY);
       expect((await mirror.sync()).notices).toHaveLength(raised);
     }
+    await mirror.verify();
     expect(mirror.status().notices).toMatchObject([{ kind: 'quiet-source' }]);
     rewrite([files[0]], edit);
     await mirror.sync();

@@ -32,6 +32,7 @@ export const NOTICES: Record<Notice['kind'], string> = {
   'local-edit': 'The copy was edited by hand',
   'version-lost': 'An earlier version was lost',
   'history-shortened': 'History was shortened',
+  'verify-overdue': 'A verify is overdue',
   rebuilt: 'The catalog was rebuilt',
 };
 

@@ -9,13 +9,14 @@ import { pendingJournalPath } from '../store/journal.ts';
 import { readHeader, recordNumbers, recordPath } from '../store/records.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 import { INITIAL_STATE, readState, type State } from '../store/state.ts';
-import { CLOCK_SLACK_MS, isoTime } from '../time.ts';
+import { CLOCK_SLACK_MS, DAY_MS, isoTime } from '../time.ts';
 import { ageOf } from './age.ts';
 import { isPaused, loadMirror, type Mirror } from './mirror.ts';
 import { findRegistration, mirrorNames } from './registry.ts';
 import { settingsSchema } from './settings.ts';
 
 const CLOCK_SLACK_SECONDS = CLOCK_SLACK_MS / 1000;
+const READ_BACK_OVERDUE_DAYS = 10;
 
 interface Facts {
   state: State;
@@ -73,6 +74,14 @@ function setAsideNotice({ layout, name }: Mirror): Notice[] {
   ];
 }
 
+/** However the weekly read-back fell behind (failing, on battery, never started), that must not pass in silence. */
+function overdueNotice({ name, identity }: Mirror, { allReadSince, mirroredAt }: State): Notice[] {
+  const due = Date.parse(allReadSince ?? identity.createdAt) + READ_BACK_OVERDUE_DAYS * DAY_MS;
+  if (mirroredAt === null || Date.now() < due) return [];
+  const message = `The copy has not been read back in full for over ${READ_BACK_OVERDUE_DAYS} days, so damage could be going unseen. Verify ${name}.`;
+  return [{ kind: 'verify-overdue', at: isoTime(due), message }];
+}
+
 /** Below zero if the clock is behind the last sync. With no `home`, the clock is taken at its word. */
 function secondsSince(mirroredAt: string, mirror: Mirror, home: string | undefined): number {
   const byClock = Date.now() - Date.parse(mirroredAt);
@@ -107,7 +116,7 @@ export function statusOf(mirror: Mirror, home?: string): MirrorStatus {
     files: head?.files ?? 0,
     bytes: head?.bytes ?? 0,
     paused: isPaused(mirror),
-    notices: [...state.notices, ...setAsideNotice(mirror)],
+    notices: [...state.notices, ...setAsideNotice(mirror), ...overdueNotice(mirror, state)],
   };
 }
 

@@ -34,6 +34,7 @@ export class Agenda {
       return {
         status: { ...status, lastSync: this.lastSync(status) },
         everySeconds: registration.everySeconds,
+        liveWatch: registration.liveWatch,
         stagger: staggerOf(hostname(), identity.id),
         createdAt: Date.parse(identity.createdAt),
         wokeAt,

@@ -33,6 +33,7 @@ test.each([
   [{ paused: true }, {}, []],
   [{ verdict: 'unavailable' }, {}, []],
   [{}, { everySeconds: null }, []],
+  [{}, { everySeconds: null, liveWatch: true }, ['read-back', 'compare', 'pack']],
   [{ verdict: 'held' }, {}, ['read-back']],
   [{ verdict: 'damaged' }, {}, ['read-back', 'compare']],
   [{ lastSync: { transport: 'sftp' } }, {}, ['read-back', 'pack']],

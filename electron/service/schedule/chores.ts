@@ -14,18 +14,23 @@ const PACK_MS = 7 * DAY_MS;
 
 /** The most pressing first. */
 export function dueChores(
-  { status, everySeconds, createdAt }: Pick<Timing, 'status' | 'everySeconds' | 'createdAt'>,
+  {
+    status,
+    everySeconds,
+    liveWatch,
+    createdAt,
+  }: Pick<Timing, 'status' | 'everySeconds' | 'liveWatch' | 'createdAt'>,
   dates: ChoreDates,
   now: number,
 ): Chore[] {
   const { verdict, paused, lastSync } = status;
-  if (everySeconds === null || paused || !lastSync || verdict === 'unavailable' || verdict === 'never-synced')
-    return [];
+  const byHandOnly = everySeconds === null && !liveWatch;
+  if (byHandOnly || paused || !lastSync || verdict === 'unavailable' || verdict === 'never-synced') return [];
   const isDue = (last: string | undefined, interval: number, first = interval): boolean => {
     const since = now - (last === undefined ? createdAt : Date.parse(last));
     return since >= (last === undefined ? first : interval) || since < -CLOCK_SLACK_MS;
   };
-  const firstRead = Math.min(everySeconds * 1000, HOUR_MS);
+  const firstRead = Math.min((everySeconds ?? Infinity) * 1000, HOUR_MS);
   const untroubled = verdict !== 'held' && verdict !== 'damaged';
   // Only the helper can hash on the server, and a server that the last sync could not use is left alone.
   const canCompare = lastSync.transport === 'helper' && verdict !== 'held';

@@ -23,6 +23,8 @@ export interface Timing {
     'verdict' | 'paused' | 'lastSync' | 'mirroredAt' | 'ageSeconds' | 'staleAfterSeconds'
   >;
   everySeconds: number | null;
+  /** It is synced by itself then too, so it gets upkeep even with no schedule. */
+  liveWatch: boolean;
   /** Where in each interval this mirror's turn comes, from 0 to 1. */
   stagger: number;
   createdAt: number;
