@@ -10,9 +10,6 @@ export interface SecretRequest {
   retry: boolean;
 }
 
-/** Resolves undefined if the person declines. `withdrawn` says that the answer is no longer wanted. */
-export type AskSecret = (request: SecretRequest, withdrawn?: AbortSignal) => Promise<string | undefined>;
-
 /** A request that a job is waiting on. */
 export interface Question extends SecretRequest {
   id: string;

@@ -1,6 +1,9 @@
 import type { Progress } from '#shared/progress.ts';
-import type { AskSecret } from '#shared/secrets.ts';
+import type { SecretRequest } from '#shared/secrets.ts';
 import type { Connection } from './ssh/connection.ts';
+
+/** Resolves undefined if the person declines. `withdrawn` says that the answer is no longer wanted. */
+export type AskSecret = (request: SecretRequest, withdrawn?: AbortSignal) => Promise<string | undefined>;
 
 /** What the command line or the service lends the engine for one job. */
 export interface Context {

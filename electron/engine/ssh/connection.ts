@@ -1,5 +1,5 @@
 import type { Duplex } from 'node:stream';
-import type { AskSecret } from '#shared/secrets.ts';
+import type { AskSecret } from '../context.ts';
 
 export interface SshTarget {
   /** A host name, an address without brackets, or an ssh_config alias. */

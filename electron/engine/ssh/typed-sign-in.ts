@@ -1,6 +1,7 @@
 import type { AnyAuthMethod, Prompt } from 'ssh2';
 import { printable } from '#shared/format.ts';
-import type { AskSecret, SecretRequest } from '#shared/secrets.ts';
+import type { SecretRequest } from '#shared/secrets.ts';
+import type { AskSecret } from '../context.ts';
 import type { HostSettings } from './config.ts';
 
 type Method = (typeof METHODS)[number];

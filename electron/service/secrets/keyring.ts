@@ -1,4 +1,5 @@
-import type { AskSecret, SecretRequest } from '#shared/secrets.ts';
+import type { SecretRequest } from '#shared/secrets.ts';
+import type { AskSecret } from '../../engine/context.ts';
 
 const keyOf = ({ kind, subject }: SecretRequest): string => `${kind} ${subject}`;
 
