@@ -1,13 +1,13 @@
 <script lang="ts">
   import { onDestroy } from 'svelte';
   import { useClient } from '../service/client.svelte.ts';
+  import StepList from '../ui/StepList.svelte';
   import CopyStep from './CopyStep.svelte';
-  import { Flow } from './flow.svelte.ts';
+  import { Flow, STEPS } from './flow.svelte.ts';
   import FolderStep from './FolderStep.svelte';
   import LeaveOutStep from './LeaveOutStep.svelte';
   import ServerStep from './ServerStep.svelte';
   import StartStep from './StartStep.svelte';
-  import StepList from './StepList.svelte';
 
   const SCREENS = {
     Server: ServerStep,
@@ -28,7 +28,7 @@
 <div class="screen">
   <div class="side">
     <h1>Add a mirror</h1>
-    <StepList current={flow.step} />
+    <StepList steps={STEPS} done={STEPS.indexOf(flow.step)} />
     <p class="muted">Lifeboat only reads the server, and installs nothing on it.</p>
   </div>
   <Screen {flow} />

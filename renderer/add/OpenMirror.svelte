@@ -3,9 +3,10 @@
   import { useClient } from '../service/client.svelte.ts';
   import { go } from '../shell/routes.ts';
   import Callout from '../ui/Callout.svelte';
+  import { takeFocus } from '../ui/focus.ts';
   import TextField from '../ui/TextField.svelte';
   import { errorsByField } from './failures.ts';
-  import FormScreen from './FormScreen.svelte';
+  import FormPanel from './FormPanel.svelte';
   import SshConfigField from './SshConfigField.svelte';
 
   const client = useClient();
@@ -26,25 +27,47 @@
   }
 </script>
 
-<FormScreen
-  title="Open an existing mirror"
-  lead="A mirror’s folder holds all that Lifeboat needs. Bring one from another computer and it comes back under its own name."
-  action="Open"
-  waiting={opening ? 'Opening…' : null}
-  onsubmit={open}
-  oninput={() => (failure = null)}
->
-  <TextField
-    label="The mirror’s folder"
-    hint="The one that holds “current” and README.txt."
-    placeholder="~/Mirrors/film"
-    required
-    picks="folder"
-    bind:value={folder}
-    error={errors.folder}
-  />
-  <SshConfigField bind:value={sshConfig} error={errors.sshConfig} />
-  {#if failure && !errors.folder && !errors.sshConfig}
-    <Callout tone="danger" title="The mirror was not opened" message={failure.message} urgent />
-  {/if}
-</FormScreen>
+<svelte:head><title>Open an existing mirror · Lifeboat</title></svelte:head>
+
+<div class="screen">
+  <div>
+    <h1 tabindex="-1" {@attach takeFocus}>Open an existing mirror</h1>
+    <p class="lead muted">
+      A mirror’s folder holds all that Lifeboat needs. Bring one from another computer and it comes back under
+      its own name.
+    </p>
+  </div>
+  <FormPanel
+    action="Open"
+    waiting={opening ? 'Opening…' : null}
+    onsubmit={open}
+    oninput={() => (failure = null)}
+  >
+    <TextField
+      label="The mirror’s folder"
+      hint="The one that holds “current” and README.txt."
+      placeholder="~/Mirrors/film"
+      required
+      picks="folder"
+      bind:value={folder}
+      error={errors.folder}
+    />
+    <SshConfigField bind:value={sshConfig} error={errors.sshConfig} />
+    {#if failure && !errors.folder && !errors.sshConfig}
+      <Callout tone="danger" title="The mirror was not opened" message={failure.message} urgent />
+    {/if}
+  </FormPanel>
+</div>
+
+<style>
+  .screen {
+    display: grid;
+    grid-template-columns: minmax(190px, 1fr) minmax(0, 2.6fr);
+    gap: 36px;
+    padding-top: 8px;
+  }
+
+  .lead {
+    margin-top: 10px;
+  }
+</style>

@@ -7,9 +7,9 @@
   import { useClient } from '../service/client.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
+  import StepList from '../ui/StepList.svelte';
   import Savings from './Savings.svelte';
   import { ENCORE, STEPS, stepsDone } from './steps.ts';
-  import StepTrail from './StepTrail.svelte';
 
   const { practice, status, jobs }: { practice: Practice; status: MirrorStatus; jobs: Job[] } = $props();
   const client = useClient();
@@ -31,7 +31,7 @@
 <section class="panel" aria-labelledby={id}>
   <div class="trail">
     <h2 {id}>Practice run</h2>
-    <StepTrail {done} />
+    <StepList steps={STEPS.map(({ title }) => title)} {done} />
   </div>
   <div class="step">
     <p aria-live="polite">{step.text}</p>
@@ -66,6 +66,7 @@
   }
 
   h2 {
+    margin-bottom: 14px;
     font-size: 15px;
   }
 

@@ -1,18 +1,17 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
-  import { STEPS } from './steps.ts';
 
-  const { done }: { done: number } = $props();
+  const { steps, done }: { steps: readonly string[]; done: number } = $props();
 </script>
 
-<ol>
-  {#each STEPS as { title }, index (title)}
+<ol aria-label="Steps">
+  {#each steps as step, index (step)}
     <li class={{ done: index < done }} aria-current={index === done ? 'step' : undefined}>
       <span>
-        {#if index < done}<Check size={13} strokeWidth={3} role="img" aria-label="Done:" />{:else}{index +
+        {#if index < done}<Check size={14} strokeWidth={3} role="img" aria-label="Done:" />{:else}{index +
             1}{/if}
       </span>
-      {title}
+      {step}
     </li>
   {/each}
 </ol>
@@ -20,27 +19,32 @@
 <style>
   ol {
     display: grid;
-    gap: 10px;
-    margin-top: 14px;
+    gap: 12px;
   }
 
   li {
     display: flex;
     align-items: center;
-    gap: 10px;
+    gap: 11px;
     color: var(--muted);
   }
 
   span {
     display: grid;
     place-items: center;
-    width: 22px;
-    height: 22px;
+    flex: none;
+    width: 24px;
+    height: 24px;
     border: 1px solid var(--edge);
     border-radius: 50%;
     font-size: 12px;
     font-weight: 620;
-    line-height: 1;
+  }
+
+  .done span {
+    border-color: transparent;
+    background: color-mix(in srgb, var(--sea) 16%, transparent);
+    color: var(--sea);
   }
 
   [aria-current] {
@@ -52,11 +56,5 @@
     border-color: transparent;
     background: var(--action);
     color: var(--on-action);
-  }
-
-  .done span {
-    border-color: transparent;
-    background: color-mix(in srgb, var(--sea) 16%, transparent);
-    color: var(--sea);
   }
 </style>
