@@ -31,6 +31,7 @@ try {
   await page.getByRole('heading', { level: 1 }).click();
   await page.getByText('1 day good').waitFor();
   const drills = await page.getByRole('region', { name: 'Rehearse a disaster' }).boundingBox();
+  if (!drills) throw new Error('The practice drills are not on the page.');
   await page.screenshot({
     path: path.join(ROOT, 'docs/images/window.png'),
     fullPage: true,
