@@ -28,9 +28,9 @@ test('a hostile file name is shown as text', async ({ page, site, lifeboat }) =>
 
   await lifeboat.run('verify', 'film');
   const card = page.getByRole('article');
-  await expect(card.getByRole('listitem').filter({ hasText: `${markup}\\u202e\\x0along` })).toContainText(
-    'Missing',
-  );
+  // The warning of an edit by hand may list the file too.
+  const problem = card.getByRole('listitem').filter({ hasText: 'Missing' });
+  await expect(problem).toContainText(`${markup}\\u202e\\x0along`);
   await expect(card.locator('img')).toHaveCount(0);
   await expectSound(page);
 });
@@ -145,4 +145,23 @@ test('a service that freezes or dies never leaves a mirror looking healthy', asy
   await expect(page.locator('[data-tone="good"]')).toHaveCount(0);
   await expect(button(page, 'Sync now')).toBeDisabled();
   await expectSound(page);
+});
+
+test('a long name leaves the card’s buttons side by side', async ({ page, site, lifeboat }) => {
+  const name = 'the-feature-film-with-a-very-long-working-title';
+  await lifeboat.must(
+    'add',
+    name,
+    `studio:${site.tree}`,
+    site.at('long'),
+    '--ssh-config',
+    site.sshConfig,
+    '--every',
+    'never',
+  );
+  await page.setViewportSize({ width: 800, height: 780 });
+  const buttons = page.getByRole('article', { name }).getByRole('button');
+  await expect(buttons).toHaveText(['Pause', 'Sync now']);
+  const tops = await buttons.evaluateAll((all) => all.map((each) => each.getBoundingClientRect().top));
+  expect(new Set(tops).size).toBe(1);
 });

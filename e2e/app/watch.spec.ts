@@ -20,6 +20,8 @@ test('a wipe on the server is announced while it goes on', async ({ page, site, 
     await expect(page.getByRole('heading', { level: 1 })).toHaveText('Files are vanishing from the server');
     await expect(alarm).toContainText('seq0/shot0/anim/');
     await expectSound(page);
+    await page.getByRole('link', { name: 'Activity' }).click();
+    await expect(page.getByRole('link', { name: 'Files are vanishing from the server' })).toBeVisible();
   } finally {
     clearInterval(wiping);
   }

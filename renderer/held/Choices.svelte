@@ -15,11 +15,12 @@
     hold: Hold;
     kept: boolean;
     disabled: boolean;
+    paused: boolean;
     controls: Controls;
     onkeep: () => void;
   }
 
-  const { name, hold, kept, disabled, controls, onkeep }: Props = $props();
+  const { name, hold, kept, disabled, paused, controls, onkeep }: Props = $props();
   const count = (kind: Difference['kind']): number =>
     hold.differences.find((each) => each.kind === kind)?.files ?? 0;
   const effects = $derived(
@@ -55,7 +56,7 @@
     title="The server has been put right"
     text="The hold lifts once the files are back as they were. Each scheduled sync checks this too."
   >
-    <Button {disabled} onclick={() => controls.sync()}>Check again</Button>
+    <Button disabled={disabled || paused} onclick={() => controls.sync()}>Check again</Button>
   </Choice>
   <Choice
     icon={ArrowDownToLine}
@@ -67,7 +68,7 @@
       question="Make your copy match the server?"
       word={name}
       confirmation="Accept the change"
-      {disabled}
+      disabled={disabled || paused}
       onconfirm={() => controls.sync({ accept: true })}
     >
       {#if effects}As last compared, this {effects}.{/if} Whatever has changed on the server since is taken too.

@@ -4,6 +4,7 @@
   import { printable } from '#shared/format.ts';
   import { isActive } from '#shared/jobs.ts';
   import { Controls } from '../mirror/controls.svelte.ts';
+  import { isInTheWay } from '../mirror/outcomes.ts';
   import Refusal from '../mirror/Refusal.svelte';
   import RunningJob from '../mirror/RunningJob.svelte';
   import SyncTrouble from '../mirror/SyncTrouble.svelte';
@@ -77,7 +78,8 @@
       {hold}
       {controls}
       kept={shown?.map.kept ?? false}
-      disabled={!!job || !!client.outage || controls.acting}
+      disabled={isInTheWay(job) || !!client.outage || controls.acting}
+      paused={status.paused}
       onkeep={keep}
     />
   </Panel>

@@ -79,6 +79,10 @@
     gap: 16px;
   }
 
+  .actions {
+    flex: none;
+  }
+
   h2 {
     font-size: 20px;
   }

@@ -30,7 +30,9 @@
     <!-- The countdown must not be read out each second. -->
     <p aria-live="off">
       {#if status.mirroredAt && status.verdict !== 'unavailable'}This did no harm to your copy.{/if}
-      {#if outlook?.retry && outlook.nextRunAt}
+      {#if failure.code === 'sign-in-needed'}
+        Nothing new is copied until Lifeboat can sign in.
+      {:else if outlook?.retry && outlook.nextRunAt}
         Waiting to try again {fromNow(outlook.nextRunAt, client.now)}.
       {/if}
     </p>

@@ -31,6 +31,7 @@ test('the next run says why there is none', () => {
   expect(nextRun(mirror({}), [], retrying, 0)).toEqual(['In 2 minutes', 'retry 2']);
   expect(nextRun(mirror({ paused: true }), [], retrying, 0)[0]).toBe('Paused');
   expect(nextRun(mirror(failed('sign-in-needed')), [], undefined, 0)[0]).toBe('Waiting');
+  expect(nextRun(mirror(failed('sign-in-needed')), [], retrying, 0)[0]).toBe('Waiting');
   expect(nextRun(mirror({}), [], undefined, 0)[0]).toBe('By hand');
 });
 

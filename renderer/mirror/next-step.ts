@@ -30,10 +30,9 @@ export function nextRun(
   now: number,
 ): [main: string, detail: string] {
   if (status.paused) return ['Paused', 'until you resume'];
-  if (!outlook?.nextRunAt) {
-    const waiting = syncFailure(status, jobs)?.code === 'sign-in-needed';
-    return waiting ? ['Waiting', 'for you to sign in'] : ['By hand', 'none is scheduled'];
-  }
+  // The schedule does try again, but it never asks, so its time would promise a sync that will not happen.
+  if (syncFailure(status, jobs)?.code === 'sign-in-needed') return ['Waiting', 'for you to sign in'];
+  if (!outlook?.nextRunAt) return ['By hand', 'none is scheduled'];
   const when = fromNow(outlook.nextRunAt, now).replace('in', 'In');
   if (outlook.retry) return [when, `retry ${outlook.retry.attempt}`];
   const time = new Date(outlook.nextRunAt);

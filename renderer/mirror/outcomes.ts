@@ -18,6 +18,11 @@ export function syncFailure(status: MirrorStatus, jobs: Job[]): Failure | null {
   return failure && failure.code !== 'cancelled' && failure.code !== 'paused' ? failure : null;
 }
 
+/** A scheduled job gives way to whatever a person asks for, so it is no reason to refuse a click. */
+export function isInTheWay(job: Job | undefined): boolean {
+  return job !== undefined && !job.scheduled;
+}
+
 export function verifyFailure(status: MirrorStatus, jobs: Job[]): Failure | null {
   return standingJob(status, jobs, 'verify')?.failure ?? null;
 }

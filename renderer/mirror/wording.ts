@@ -58,6 +58,10 @@ const BUTTONS_FOR_COMMANDS: [RegExp, string][] = [
   [/with "lifeboat set"/, 'under Settings'],
   [/: see "lifeboat edits [^"]*"/, ', under Files'],
   [/Verify with --repair/, 'Choose Repair'],
+  [
+    /, and nobody is here to ask; (sync from the window or a terminal, or )?/,
+    '; sync from this window to be asked, or ',
+  ],
 ];
 
 /** The engine words its advice for the command line. */

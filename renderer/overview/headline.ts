@@ -1,6 +1,6 @@
 import type { Overview } from '#shared/api.ts';
 import { isActive } from '#shared/jobs.ts';
-import { syncFailure, verifyFailure } from '../mirror/outcomes.ts';
+import { concernOf, VANISHING } from '../mirror/concern.ts';
 
 /** All the mirrors in one line. */
 export function headline({
@@ -8,7 +8,7 @@ export function headline({
   jobs,
   watches = {},
 }: Pick<Overview, 'mirrors' | 'jobs'> & Partial<Overview>): string {
-  if (Object.values(watches).some(({ alarm }) => alarm)) return 'Files are vanishing from the server';
+  if (Object.values(watches).some(({ alarm }) => alarm)) return VANISHING;
   let troubled = 0;
   let arriving = 0;
   for (const status of mirrors) {
@@ -16,14 +16,7 @@ export function headline({
     const syncing = own.some((job) => job.kind === 'sync' && isActive(job));
     const firstCopy = status.mirroredAt === null && ['never-synced', 'incomplete'].includes(status.verdict);
     if (firstCopy && syncing) arriving++;
-    else if (
-      status.verdict !== 'fresh' ||
-      status.paused ||
-      watches[status.name]?.localEdits ||
-      syncFailure(status, own) ||
-      verifyFailure(status, own)
-    )
-      troubled++;
+    else if (status.verdict !== 'fresh' || concernOf(status, own, watches[status.name])) troubled++;
   }
   if (troubled > 0 && mirrors.length === 1) return 'Your mirror needs attention';
   if (troubled > 0)

@@ -3,6 +3,7 @@
   import type { TypedSettings } from '#shared/api/settings.ts';
   import type { Failure } from '#shared/errors.ts';
   import { plural } from '#shared/format.ts';
+  import { forWindow } from '../mirror/wording.ts';
   import { useClient } from '../service/client.svelte.ts';
   import { go } from '../shell/routes.ts';
   import type { TabProps } from '../shell/tabs.ts';
@@ -49,7 +50,11 @@
 <svelte:window onfocus={read} />
 
 {#if unreadable}
-  <Callout tone="warning" title="The settings cannot be read just now" message={unreadable.message} />
+  <Callout
+    tone="warning"
+    title="The settings cannot be read just now"
+    message={forWindow(unreadable.message)}
+  />
 {/if}
 {#if saved}<SettingsForm {name} bind:saved />{/if}
 {#if saved || unreadable}

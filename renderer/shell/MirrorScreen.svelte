@@ -1,10 +1,13 @@
 <script lang="ts">
   import ArrowLeft from '@lucide/svelte/icons/arrow-left';
+  import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import { formatDuration } from '#shared/format.ts';
+  import { concernOf } from '../mirror/concern.ts';
   import { VERDICT_LOOKS } from '../mirror/verdicts.ts';
   import { useClient } from '../service/client.svelte.ts';
   import { takeFocus } from '../ui/focus.ts';
   import Name from '../ui/Name.svelte';
+  import Away from './Away.svelte';
   import { mirrorRoute, ROUTES } from './routes.ts';
   import { type TabProps, TABS } from './tabs.ts';
 
@@ -12,6 +15,9 @@
   const client = useClient();
   const look = $derived(VERDICT_LOOKS[client.outage ? 'unknown' : status.verdict]);
   const age = $derived(status.ageSeconds);
+  const concern = $derived(
+    client.outage ? null : concernOf(status, jobs, client.overview?.watches[status.name]),
+  );
   const shown = $derived(TABS.find(({ name }) => name === tab));
   const offered = $derived(TABS.filter((each) => each === shown || (each.offered?.(status) ?? true)));
 </script>
@@ -21,10 +27,17 @@
 <div class="heading">
   <a class="back" href={ROUTES.overview} aria-label="All mirrors"><ArrowLeft size={20} /></a>
   <h1 tabindex="-1" {@attach takeFocus}><Name text={status.name} /></h1>
-  <p class="verdict" data-tone={look.tone}>
-    <look.shape size={17} />
-    {look.label}{age === null ? '' : `, ${formatDuration(age + client.secondsSinceRead)} old`}
-  </p>
+  <div class="state" aria-live="polite">
+    {#if concern}
+      <a class="verdict" data-tone={concern.tone} href={ROUTES.overview}>
+        <TriangleAlert size={17} aria-hidden="true" />{concern.title}
+      </a>
+    {/if}
+    <p class="verdict" aria-live="off" data-tone={look.tone}>
+      <look.shape size={17} />
+      {look.label}{age === null ? '' : `, ${formatDuration(age + client.secondsSinceRead)} old`}
+    </p>
+  </div>
 </div>
 
 <nav aria-label="This mirror">
@@ -33,7 +46,11 @@
   {/each}
 </nav>
 
-{#if shown}<shown.screen {status} {jobs} />{/if}
+{#if status.verdict === 'unavailable' && !shown?.worksAway}
+  <Away reason={status.reason} />
+{:else if shown}
+  <shown.screen {status} {jobs} />
+{/if}
 
 <style>
   .heading {
@@ -51,12 +68,18 @@
     color: var(--muted);
   }
 
+  .state {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 8px;
+    margin-left: auto;
+  }
+
   .verdict {
     display: flex;
     align-items: center;
     gap: 7px;
     padding: 5px 12px 5px 10px;
-    margin-left: auto;
     border-radius: 999px;
     background: var(--wash);
     color: var(--tone);

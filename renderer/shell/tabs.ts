@@ -19,6 +19,8 @@ interface Tab {
   screen: Component<TabProps>;
   /** Whether to offer it. Its address always works. */
   offered?: (status: MirrorStatus) => boolean;
+  /** It has something to offer even when the mirror cannot be read. */
+  worksAway?: true;
 }
 
 /** The screens of one mirror. */
@@ -27,5 +29,5 @@ export const TABS: Tab[] = [
   { name: 'activity', label: 'Activity', screen: Activity },
   { name: 'files', label: 'Files', screen: Files },
   { name: 'verify', label: 'Verify', screen: VerifyTab },
-  { name: 'settings', label: 'Settings', screen: Settings },
+  { name: 'settings', label: 'Settings', screen: Settings, worksAway: true },
 ];

@@ -6,7 +6,7 @@
   import { formatBytes } from '#shared/format.ts';
   import { isActive } from '#shared/jobs.ts';
   import { Controls } from '../mirror/controls.svelte.ts';
-  import { verifyFailure, verifySummary } from '../mirror/outcomes.ts';
+  import { isInTheWay, verifyFailure, verifySummary } from '../mirror/outcomes.ts';
   import Refusal from '../mirror/Refusal.svelte';
   import RunningJob from '../mirror/RunningJob.svelte';
   import { forWindow } from '../mirror/wording.ts';
@@ -25,7 +25,7 @@
   const client = useClient();
   const controls = new Controls(client, () => status.name);
   const job = $derived(client.outage ? undefined : jobs.find(isActive));
-  const disabled = $derived(!!job || !!client.outage || status.verdict === 'unavailable');
+  const disabled = $derived(isInTheWay(job) || !!client.outage || status.verdict === 'never-synced');
   const failure = $derived(verifyFailure(status, jobs));
   const summary = $derived(verifySummary(status, jobs));
   const problems = $derived(status.lastVerify?.problems ?? []);
@@ -52,8 +52,14 @@
     />{/if}
   {#if status.lastVerify?.problemCount}
     <Problems lastVerify={status.lastVerify} />
-  {:else if status.verdict === 'damaged' || status.verdict === 'unavailable'}
+  {:else if status.verdict === 'damaged'}
     <Callout tone="danger" title="This copy needs attention" message={forWindow(status.reason)} />
+  {:else if status.verdict === 'never-synced'}
+    <Callout
+      tone="neutral"
+      title="Nothing has been copied yet"
+      message="It can be verified after the first sync."
+    />
   {/if}
   {#if summary}<Results {...summary} />{/if}
   <div>
