@@ -57,6 +57,8 @@ const BUTTONS_FOR_COMMANDS: [RegExp, string][] = [
   [/run "lifeboat resume [^"]*"/, 'choose Resume'],
   [/with "lifeboat set"/, 'under Settings'],
   [/: see "lifeboat edits [^"]*"/, ', under Files'],
+  [/run verify --repair/, 'choose Repair under Verify'],
+  [/use --transport sftp/, 'choose SFTP as the transfer method'],
   [/Verify with --repair/, 'Choose Repair'],
   [
     /, and nobody is here to ask; (sync from the window or a terminal, or )?/,

@@ -62,7 +62,7 @@ function judge({
   if (age < -CLOCK_SLACK_SECONDS)
     return is('stale', "This computer's clock is behind the last sync, so the copy's age is unknown.");
   if (age > staleAfterSeconds) return is('stale', `The last complete sync was ${formatDuration(age)} ago.`);
-  return is('fresh', 'The copy matched the server at the last sync.');
+  return is('fresh', 'The copy matched the server at the last good sync.');
 }
 
 function setAsideNotice({ layout, name }: Mirror): Notice[] {
