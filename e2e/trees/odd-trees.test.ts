@@ -162,8 +162,10 @@ test('the helper keeps dates to the microsecond, on both sides of 1970', async (
   await change(mirror, dates.map((date, index) => `touch -d @${date} ${index}`).join('\n'));
   await mirror.sync();
   await expectSettled(mirror);
+  const microseconds = async (root) =>
+    (await listing(root, '%T+')).map((line) => line.replace(/(\.\d{6})\d+$/, '$1'));
   for (const copy of [mirror.current, await restored(mirror)])
-    expect(await listing(copy, '%T+')).toEqual(await listing(mirror.tree, '%T+'));
+    expect(await microseconds(copy)).toEqual(await microseconds(mirror.tree));
 });
 
 test('a sparse file over 4 GiB arrives for a few kilobytes, and stays sparse', async () => {

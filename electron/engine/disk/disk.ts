@@ -68,12 +68,16 @@ function on<Result>(path: BytePath, call: (path: string | Buffer) => Result): Re
 /** As far from 1970 as a `Date` goes. A server can name any date, and the system refuses the farthest. */
 const FARTHEST_SECONDS = 8.64e12;
 
+/** Before 1.52, libuv on Unix cuts a date to whole microseconds. Later ones keep all that the double holds. */
+const CUTS_TOWARDS_ZERO = process.platform !== 'win32' && Number(process.versions.uv.split('.')[1]) < 52;
+
 /** Node turns a negative number into "now", and a double can round up into the next microsecond. */
 function nodeTime(nanoseconds: bigint): number | string {
   const microseconds = (nanoseconds < 0n ? nanoseconds - 999n : nanoseconds) / 1000n;
-  // The fraction is cut towards zero, so the nudge points away from it.
-  const nudge = nanoseconds < 0n ? -0.25 : 0.25;
-  const seconds = Number(microseconds / 1_000_000n) + (Number(microseconds % 1_000_000n) + nudge) / 1e6;
+  const fraction = Number(microseconds % 1_000_000n);
+  // The nudge keeps the double inside the right microsecond. A whole second is exact without it.
+  const nudge = fraction === 0 ? 0 : fraction < 0 && CUTS_TOWARDS_ZERO ? -0.25 : 0.25;
+  const seconds = Number(microseconds / 1_000_000n) + (fraction + nudge) / 1e6;
   return nanoseconds < 0n
     ? String(Math.max(seconds, -FARTHEST_SECONDS))
     : Math.min(seconds, FARTHEST_SECONDS);
