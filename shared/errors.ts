@@ -29,7 +29,6 @@ export const ERROR_CODES = [
   'disk-error',
   'store-damaged',
   'not-found',
-  'needs-confirmation',
   'cancelled',
   'internal',
 ] as const;

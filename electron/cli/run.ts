@@ -34,7 +34,7 @@ export function command(program: Command, name: string, summary: string): Comman
 }
 
 export function exitCodeOf({ code }: Failure): ExitCode {
-  return ['usage', 'bad-source', 'bad-name', 'needs-confirmation'].includes(code) ? EXIT.usage : EXIT.failed;
+  return ['usage', 'bad-source', 'bad-name'].includes(code) ? EXIT.usage : EXIT.failed;
 }
 
 /** Names and messages can come from a server, so nothing reaches the terminal with its control characters. */
