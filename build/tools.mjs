@@ -55,14 +55,18 @@ export function locate({ names }) {
   return names.flatMap((name) => folders.map((folder) => path.resolve(folder, name))).find(fs.existsSync);
 }
 
-/** Installs what is missing where it may (Debian, as root), and otherwise fails naming the command. */
-export async function installTools() {
-  const packages = TOOLS.filter((tool) => !locate(tool)).map((tool) => tool.debianPackage);
+/**
+ * Installs what is missing where it may (Debian, as root), and otherwise fails naming the command.
+ * @param {Tool[]} [tools]
+ * @param {string} [whoNeeds]
+ */
+export async function installTools(tools = TOOLS, whoNeeds = 'The tests need') {
+  const packages = tools.filter((tool) => !locate(tool)).map((tool) => tool.debianPackage);
   if (packages.length === 0) return;
 
   const install = ['install', '--yes', '--no-install-recommends', ...packages];
   const command = `sudo apt-get ${install.join(' ')}`;
-  const needs = `The tests need ${packages.join(', ')}`;
+  const needs = `${whoNeeds} ${packages.join(', ')}`;
   if (!fs.existsSync('/etc/debian_version')) {
     fail(`${needs}: install them with this system's package manager (on Debian: ${command}).`);
   }

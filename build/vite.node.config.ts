@@ -10,7 +10,7 @@ export default defineConfig({
     outDir: 'dist/node',
     rolldownOptions: {
       input: {
-        cli: 'electron/cli/main.ts',
+        cli: 'electron/cli/launch.ts',
         main: 'electron/main/main.ts',
         service: 'electron/main/service-process.ts',
         reader: 'electron/service/reader/worker.ts',

@@ -8,6 +8,7 @@ import { SETTINGS_INPUTS, type SettingsOutputs } from './api/settings.ts';
 import { SETUP_INPUTS, type SetupOutputs } from './api/setup.ts';
 import type { Failure } from './errors.ts';
 import type { Job } from './jobs.ts';
+import type { SyncPreview } from './preview.ts';
 import type { Progress } from './progress.ts';
 import type { Question } from './secrets.ts';
 import type { MirrorStatus } from './status.ts';
@@ -21,6 +22,8 @@ export const CALL_INPUTS = {
   listHosts: z.strictObject({ sshConfig: text.optional() }),
   openMirror: z.strictObject({ folder: text, sshConfig: text.optional() }),
   startSync: z.strictObject({ name: text, hostKey: text.optional(), accept: z.boolean().optional() }),
+  /** `jobId` is the caller's own, to cancel it by. */
+  previewSync: z.strictObject({ name: text, jobId: z.uuid() }),
   startVerify: z.strictObject({
     name: text,
     source: z.boolean().optional(),
@@ -42,6 +45,7 @@ interface CallOutputs extends FilesOutputs, ActivityOutputs, MirrorOutputs, Setu
   listHosts: string[];
   openMirror: MirrorStatus;
   startSync: Job;
+  previewSync: SyncPreview;
   startVerify: Job;
   cancelJob: null;
   startPractice: Job;

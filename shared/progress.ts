@@ -1,5 +1,6 @@
 export const PHASE_LABELS = {
   connecting: 'Connecting',
+  reconnecting: 'Reconnecting',
   scanning: 'Looking for changes',
   comparing: 'Comparing',
   copying: 'Copying',

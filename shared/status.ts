@@ -1,5 +1,6 @@
 import type { Failure } from './errors.ts';
 import type { Hold } from './guard.ts';
+import type { LineStatus } from './line.ts';
 import type { Problem, Unread } from './reports.ts';
 
 /** Worst first: a mirror gets the first that fits. */
@@ -55,6 +56,8 @@ export interface Notice {
     | 'version-lost'
     | 'history-shortened'
     | 'verify-overdue'
+    | 'outpaced'
+    | 'seed'
     | 'rebuilt';
   at: string;
   message: string;
@@ -78,6 +81,7 @@ export interface MirrorStatus {
   files: number;
   bytes: number;
   paused: boolean;
+  line: LineStatus;
   lastSync: LastSync | null;
   lastVerify: LastVerify | null;
   readBack: ReadBack;

@@ -26,3 +26,16 @@ export function parseShare(text: string): number | undefined {
   const [, amount] = /^(\d+(?:\.\d+)?) *%$/.exec(text.trim()) ?? [];
   return amount === undefined ? undefined : Number(amount) / 100;
 }
+
+/** Under this, SSH's own upkeep would crowd out the work. It also catches a bare `500` that means `500K`. */
+export const SLOWEST_RATE = 1000;
+export const RATE_EXAMPLE = '500K or 2M (bytes a second, at least 1K)';
+
+/** Bytes a second: `500K`, `2MB/s`, or a line's speed as it is sold, `8Mbit` or `8Mbps`. */
+export function parseRate(text: string): number | undefined {
+  const [, bits] = /^(.*[kmg]) *(?:bits?(?:\/s)?|bps)$/i.exec(text.trim()) ?? [];
+  const isBits = bits !== undefined && !text.trim().endsWith('Bps');
+  const amount = parseBytes(bits === undefined ? text.trim().replace(/\/s$/i, '') : `${bits}B`) ?? 0;
+  const rate = Math.round(isBits ? amount / 8 : amount);
+  return rate >= SLOWEST_RATE && rate <= Number.MAX_SAFE_INTEGER ? rate : undefined;
+}

@@ -18,6 +18,13 @@ function mirror(verdict: Verdict, reason: string, fields: Partial<MirrorStatus> 
     files: 5230,
     bytes: 182e9,
     paused: false,
+    line: {
+      limit: null,
+      limitUntil: null,
+      backOff: false,
+      waiting: null,
+      month: { usedBytes: 2.4e9, budgetBytes: null, since: at, resetsAt: at },
+    },
     lastSync: { at, outcome: 'synced', transport: 'helper', wireBytes: 48_200 },
     lastVerify: { at, files: 5230, bytes: 182e9, problemCount: 0, problems: [] },
     readBack: { share: null, allReadSince: at, comparedAt: at },

@@ -17,7 +17,9 @@ test('all that the command line sets is here, and mistakes are shown at their fi
   const shown = async () => (await lifeboat.must('set', 'film')).stdout;
   const before = await shown();
   const keys = GROUPS.flatMap(({ fields }) => fields.map(({ key }) => key));
-  expect(keys.sort()).toEqual([...(before.match(/^[^=\n]+(?==)/gm) ?? []), 'excludes', 'scratch'].sort());
+  expect(keys.sort()).toEqual(
+    [...(before.match(/^[^=\n]+(?==)/gm) ?? []), 'excludes', 'scratch', 'priority'].sort(),
+  );
 
   await openSettings(page);
   await page.getByLabel('Stale after').fill('soon');

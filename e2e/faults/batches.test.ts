@@ -21,12 +21,16 @@ function addHugeFiles({ tree }: TestMirror, ...names: string[]) {
   });
 }
 
-/** Each huge file seems to take two minutes, and the link is cut as the first batch lands. */
+/** Each huge file seems to take two minutes. The link is cut for good as the batch with the first of them lands. */
 async function syncOneBatch(mirror: TestMirror) {
-  const work = watchingDisk(({ name, path }) => {
-    if (name === 'setTime' && path.includes('huge')) skipped += 120_000;
-    if (name === 'transaction') site().link.cut();
-  }, mirror.sync);
+  const skippedBefore = skipped;
+  const work = watchingDisk(
+    ({ name, path }) => {
+      if (name === 'setTime' && path.includes('huge')) skipped += 120_000;
+      if (name === 'transaction' && skipped > skippedBefore) site().link.cut();
+    },
+    () => mirror.sync({ patienceMs: 0 }),
+  );
   await expect(work).rejects.toMatchObject({ code: 'connection-lost' });
 }
 
@@ -36,11 +40,14 @@ test('a long first sync keeps its batches, and is incomplete with no age until i
   addHugeFiles(mirror, 'huge-1', 'huge-2');
   await syncOneBatch(mirror);
   expect(mirror.differences()).toEqual(['huge-2: missing']);
-  expect(await mirror.snapshots()).toMatchObject([{ id: 's1', partial: true }]);
+  expect(await mirror.snapshots()).toMatchObject([
+    { id: 's2', partial: true, files: 11 },
+    { id: 's1', partial: true, files: 10 },
+  ]);
   expect(mirror.status()).toMatchObject({ verdict: 'incomplete', ageSeconds: null, files: 11 });
 
   expect((await mirror.sync()).changes).toEqual({ added: 1, changed: 0, removed: 0, moved: 0 });
-  expect(await mirror.snapshots()).toMatchObject([{ partial: false }, { partial: true }]);
+  expect(await mirror.snapshots()).toMatchObject([{ partial: false }, { partial: true }, { partial: true }]);
   await expectSound(mirror);
 });
 
@@ -66,5 +73,5 @@ test('a sync stopped between batches keeps its age and its deletions for later, 
   expect(await mirror.sync()).toMatchObject({ outcome: 'synced', changes: { added: 1, removed: 30 } });
   await expectSound(mirror);
   expect(await restoredDifferences(mirror, 's1', oldTree)).toEqual([]);
-  expect(await restoredDifferences(mirror, 's2', partialTree)).toEqual([]);
+  expect(await restoredDifferences(mirror, 's3', partialTree)).toEqual([]);
 });

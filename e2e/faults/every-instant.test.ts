@@ -130,7 +130,9 @@ test.each(['once', 'for good'])('a disk that fails %s, at any operation, loses n
   for (let failing = how === 'once' ? 0 : SYNC_ONE_IN - 1; ; failing += stride) {
     putBack(mirror, saved);
     let done = 0;
-    const fail = () => {
+    const fail = ({ path }: Operation) => {
+      // The count of bytes used is on another disk, whose faults must not stop a sync.
+      if (path.startsWith(mirror.home)) return;
       if (done++ === failing || (done > failing && how !== 'once'))
         throw new LifeboatError('disk-error', 'the disk failed', { errno: 'EIO' });
     };

@@ -26,7 +26,7 @@ async function withLargeFileDue(options = {}) {
 
 async function cutAfter(mirror: TestMirror, bytes: number) {
   site().link.after(bytes, site().link.cut);
-  await expect(mirror.sync()).rejects.toMatchObject({ code: 'connection-lost' });
+  await expect(mirror.sync({ patienceMs: 0 })).rejects.toMatchObject({ code: 'connection-lost' });
 }
 
 /** Over SFTP, what came after the last receipt is fetched again. */

@@ -53,7 +53,9 @@ test.each(['cancelled', 'connection-lost'])(
     const { mirror } = await fromSnapshot();
     const cancel = new AbortController();
     const stop = onPhase('copying', code === 'cancelled' ? () => cancel.abort() : mirror.site.link.cut);
-    await expect(mirror.sync({}, { ...stop, signal: cancel.signal })).rejects.toMatchObject({ code });
+    await expect(mirror.sync({ patienceMs: 0 }, { ...stop, signal: cancel.signal })).rejects.toMatchObject({
+      code,
+    });
     expect(fs.existsSync(mirror.tree)).toBe(false);
   },
 );

@@ -31,7 +31,7 @@ test('in mid-commit, a second writer is refused as busy, and readers see the old
   );
   const [sync, status, history] = seen;
   expect(sync).toMatchObject({ code: 1, body: { error: { code: 'busy' } } });
-  expect(status.body.mirrors).toMatchObject([{ verdict: 'incomplete', files: 9 }]);
+  expect(status.body.mirrors).toMatchObject([{ verdict: 'incomplete', files: 10 }]);
   expect(history).toMatchObject({ code: 0, body: { snapshots: [{ id: 's1' }] } });
   expect(differences(oldTree, mirror.at('restored'))).toEqual([]);
   await expectSound(mirror);
@@ -46,7 +46,7 @@ describe('in one process', () => {
         sync,
         verify,
         prune,
-        () => mirror.configure(() => {}),
+        () => mirror.configure(({ excludes }) => void excludes.push('cache')),
         () => discardEdits(home, name),
       ])
         await expect(job()).rejects.toMatchObject({ code: 'busy' });

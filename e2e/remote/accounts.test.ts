@@ -1,7 +1,9 @@
 // The helper on the accounts that real servers have.
 import fs from 'node:fs';
+import os from 'node:os';
 import { beforeEach, expect, test } from 'vitest';
 import { useSite } from '../rig/mirror.ts';
+import { onPhase } from '../rig/operations.ts';
 import { bash } from '../rig/process.ts';
 import { differences, remove, write } from '../rig/trees.ts';
 import { change, listing } from '../trees/exactly.ts';
@@ -93,4 +95,17 @@ test('with a broken python3, SFTP does the job, and insisting on the helper says
     code: 'helper-unavailable',
     message: expect.stringContaining(String.raw`(\x1b[2Jno module named encodings); install Python 3.6`),
   });
+});
+
+test('the helper reads at low priority', async () => {
+  const python = (await bash('command -v python3')).stdout.trim();
+  installPython(`echo $$ > "$HOME/pid"; exec ${python} "$@"`);
+  const mirror = await addMirror();
+  write(mirror.tree, 'scene', 'keys');
+  let niceness;
+  await mirror.sync(
+    {},
+    onPhase('copying', () => (niceness = os.getPriority(Number(fs.readFileSync(home('pid')))))),
+  );
+  expect(niceness).toBe(Math.max(10, os.getPriority()));
 });

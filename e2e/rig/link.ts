@@ -23,6 +23,7 @@ export async function openLink(targetPort: number) {
 
   const options = { noDelay: true, allowHalfOpen: true };
   const server = net.createServer(options, (near) => {
+    if (link.refusing) return void near.destroy();
     const far = net.connect({ port: targetPort, host: '127.0.0.1', ...options });
     relay(near, far, 'up');
     relay(far, near, 'down');
@@ -34,6 +35,8 @@ export async function openLink(targetPort: number) {
     shape: LINKS.open,
     /** While true, whatever is sent is lost and neither end is told. */
     frozen: false,
+    /** While true, new connections are hung up on. */
+    refusing: false,
     bytes: { down: 0, up: 0 },
     total: () => link.bytes.down + link.bytes.up,
     reset: () => void (link.bytes = { down: 0, up: 0 }),

@@ -10,12 +10,13 @@ export interface Operation {
 
 const ON_FIRST = 'write truncate mkdir rmdir unlink chmod chown setTime fsync fsyncInPool'.split(' ');
 const ON_SECOND = ['rename', 'link', 'symlink'];
-const READ_ONLY = 'lstat list realpath readlink checkWritable space fstat read close'.split(' ');
+const READ_ONLY = 'lstat exactTime list realpath readlink checkWritable space fstat read close'.split(' ');
 
 function describe(name: string, [first, second]): Operation | undefined {
   if (name === 'open')
     return ['read', 'update'].includes(second) ? undefined : { name: 'create', path: first };
   if (name === 'apply') return first.length > 0 ? { name: 'transaction', path: 'catalog' } : undefined;
+  if (name === 'writeInPool') return { name: 'write', path: first.path };
   if (ON_FIRST.includes(name)) return { name, path: first.path ?? first };
   if (ON_SECOND.includes(name)) return { name, path: second, from: first };
   if (READ_ONLY.includes(name)) return undefined;

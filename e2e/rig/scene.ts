@@ -61,6 +61,7 @@ export async function busyDay(mirror: TestMirror) {
   const roll = dice('busy day');
   const names = 'edited gone moved remoded was-file was-folder/inner locked/edited locked/gone docs/plan.txt';
   for (const name of names.split(' ')) put(tree, name, curves(roll, name === 'edited' ? 400 : 3));
+  put(tree, 'shot/take', 'a take');
   shell(tree, 'ln -s edited link; chmod 555 locked');
   await mirror.sync();
   const before = keepCopy(mirror);
@@ -71,7 +72,7 @@ export async function busyDay(mirror: TestMirror) {
   );
   for (const name of ['edited', 'locked/edited']) put(tree, name, read(tree, name) + curves(roll, 2));
   for (const name of ['was-file/new', 'was-folder', 'new/deep/file']) put(tree, name, curves(roll, 3));
-  shell(tree, 'mv moved locked/moved; chmod 555 locked new/deep');
+  shell(tree, 'mv moved locked/moved; mv shot docs/shot; chmod 555 locked new/deep');
   write(current, 'docs/plan.txt', 'edited here');
   write(current, 'docs/mine.txt', 'added here');
   return before;

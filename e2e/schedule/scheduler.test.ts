@@ -97,3 +97,23 @@ test('a chore waits for mains power, and stops when that goes', async () => {
   await pass(1);
   expect(runs[0].stop.aborted).toBe(true);
 });
+
+test('a sync that is due waits out quiet hours, says until when, and then starts', async () => {
+  const { home, configure } = await addMirror();
+  const ends = new Date(Date.now() + HOUR + 600_000);
+  ends.setSeconds(0, 0);
+  const to = ends.getHours() * 60 + ends.getMinutes();
+  const quiet = { days: [0, 1, 2, 3, 4, 5, 6], from: (to + 20 * 60) % (24 * 60), to };
+  await configure(({ line }) => void (line.quietHours = [quiet]));
+  const { scheduler, runs, pass } = schedule(home, HOUR);
+  scheduler.requestSync('film');
+  await pass(500);
+  expect(runs).toEqual([]);
+  expect(scheduler.outlooks().film).toEqual({ nextRunAt: ends.toISOString(), retry: null });
+  await pass(101);
+  expect(runs).toMatchObject([{ work: 'sync' }]);
+  runs[0].fail('waiting');
+  await pass(20);
+  expect(scheduler.outlooks().film.retry).toBeNull();
+  expect(runs).toHaveLength(2);
+});

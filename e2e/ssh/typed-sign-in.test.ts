@@ -1,7 +1,10 @@
 import type { AuthenticationType } from 'ssh2';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { addMirror, syncMirror } from '../../electron/engine/index.ts';
 import { lifeboatAt } from '../rig/lifeboat.ts';
+import { onPhase } from '../rig/operations.ts';
 import { start } from '../rig/process.ts';
+import { dice, write } from '../rig/trees.ts';
 import { startAskingServer } from './asking-server.ts';
 import { dial, expectFailure, expectToWork, siteForTest } from './dial.ts';
 
@@ -39,6 +42,18 @@ test.each<[AuthenticationType[], string[], string[]]>([
   const { askSecret, asked } = typing(...answers);
   await expectToWork(dial(site, address, { askSecret }));
   expect(asked).toEqual(questions);
+});
+
+test('a sync that reconnects asks for a new code, but not for the password', async () => {
+  const { site, seen } = await serverWanting('password', 'keyboard-interactive');
+  const [home, folder, { sshConfig }] = [site.at('home'), site.at('film'), site];
+  write(site.tree, 'plate', dice(1).bytes(300_000));
+  const wanted = { name: 'film', source: `asking:${site.tree}`, folder, sshConfig };
+  await addMirror(wanted, { home, ...typing('open sesame', '246810') });
+  const { askSecret, asked } = typing('wrong', 'open sesame', '246810', '246810');
+  const drop = onPhase('copying', () => seen.connections.forEach((client) => client.end()));
+  expect((await syncMirror('film', {}, { home, askSecret, ...drop })).outcome).toBe('synced');
+  expect(asked).toEqual(['password', 'password again', 'code', 'code']);
 });
 
 test('two questions at once are put one by one', async () => {

@@ -1,6 +1,6 @@
-#!/usr/bin/env node
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
+import { capHeapGrowth } from '../engine/heap.ts';
 import { registerAdd } from './add.ts';
 import { registerDemo } from './demo.ts';
 import { registerEdits } from './edits.ts';
@@ -17,6 +17,8 @@ import { registerSet } from './set.ts';
 import { registerStatus } from './status.ts';
 import { registerSync } from './sync.ts';
 import { registerVerify } from './verify.ts';
+
+capHeapGrowth();
 
 const COMMANDS = [
   registerAdd,
@@ -52,9 +54,7 @@ const program = new Command('lifeboat')
   );
 for (const register of COMMANDS) register(program);
 
-try {
-  await program.parseAsync();
-} catch (error) {
+program.parseAsync().catch((error: unknown) => {
   if (!(error instanceof CommanderError)) throw error;
   if (error.exitCode !== 0) {
     const cause =
@@ -66,4 +66,4 @@ try {
       process.argv.includes('--json'),
     );
   }
-}
+});

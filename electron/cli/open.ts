@@ -17,7 +17,11 @@ export function registerOpen(program: Command): void {
           context,
         );
         const lines = describeStatus(mirror);
-        if (configurationOf(context.home, mirror.name).everySeconds === null)
+        const { source, everySeconds } = configurationOf(context.home, mirror.name);
+        lines.push(
+          `Its source is ${source}. If that has another address from here: lifeboat set ${quoted(mirror.name)} source=HOST:PATH`,
+        );
+        if (everySeconds === null)
           lines.push(
             `It syncs only by hand here. For a schedule: lifeboat set ${quoted(mirror.name)} every=1h`,
           );

@@ -20,6 +20,7 @@ export interface Outcome {
 export interface CommonOptions {
   json?: boolean;
   hostKey?: string;
+  limit?: number | 'auto';
 }
 
 export const hostKeyOption = (): Option =>
@@ -71,6 +72,7 @@ export async function run(
   const context: Context = {
     home: defaultHome(),
     signal: cancel.signal,
+    ...(options.limit === 'auto' ? { backOff: true } : { limit: options.limit }),
     onProgress: progress?.show.bind(progress),
     askSecret: canAsk()
       ? (question) => progress?.without(() => askSecret(question)) ?? askSecret(question)

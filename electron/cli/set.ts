@@ -11,6 +11,8 @@ interface Options extends CommonOptions {
   removeExclude?: string[];
   scratch?: string[];
   removeScratch?: string[];
+  priority?: string[];
+  removePriority?: string[];
 }
 
 function edited(patterns: string[], added: string[] = [], removed: string[] = []): string[] {
@@ -38,6 +40,7 @@ function apply(configuration: Configuration, assignments: string[], options: Opt
   }
   configuration.excludes = edited(configuration.excludes, options.exclude, options.removeExclude);
   configuration.scratch = edited(configuration.scratch, options.scratch, options.removeScratch);
+  configuration.priority = edited(configuration.priority, options.priority, options.removePriority);
 }
 
 function describe(configuration: Configuration): string[] {
@@ -45,6 +48,7 @@ function describe(configuration: Configuration): string[] {
     ...[...SETTINGS].map(([key, setting]) => `${key}=${setting.show(configuration)}`),
     ...configuration.excludes.map((pattern) => `--exclude ${quoted(pattern)}`),
     ...configuration.scratch.map((pattern) => `--scratch ${quoted(pattern)}`),
+    ...configuration.priority.map((pattern) => `--priority ${quoted(pattern)}`),
   ];
 }
 
@@ -56,9 +60,11 @@ export function registerSet(program: Command): void {
     .option('--remove-exclude <pattern>', 'stop leaving it out', collect)
     .option('--scratch <pattern>', 'copy this, with no guard and no history (repeatable)', collect)
     .option('--remove-scratch <pattern>', 'guard it again', collect)
+    .option('--priority <pattern>', 'copy this before anything else (repeatable)', collect)
+    .option('--remove-priority <pattern>', 'let it wait its turn again', collect)
     .addHelpText(
       'after',
-      '\nExample:\n  lifeboat set film stale-after=3d keep.max-size=200G --scratch /renders/tmp/',
+      '\nExamples:\n  lifeboat set film stale-after=3d keep.max-size=200G --scratch /renders/tmp/\n  lifeboat set film limit=1M "limit-times=mon-fri 09:00-18:00 200K" budget=50GB',
     )
     .action((name: string, assignments: string[], options: Options) =>
       run(options, async ({ home }) => {

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { formatBytes, formatDuration, plural } from '#shared/format.ts';
+import { describeLimit, describeUse, WAIT_CAUSES } from '#shared/line.ts';
 import type { MirrorStatus } from '#shared/status.ts';
 import { mirrorStatus, mirrorStatuses } from '../engine/index.ts';
 import { command, type CommonOptions, EXIT, type ExitCode, run } from './run.ts';
@@ -22,6 +23,21 @@ function describeReadBack({ readBack: { share, allReadSince, comparedAt } }: Mir
   ];
 }
 
+function describeLine({ line }: MirrorStatus): string[] {
+  const { waiting, month } = line;
+  const minute = (time: string): string => localTime(time).slice(0, -3);
+  const limit = describeLimit(line, minute);
+  return [
+    ...(waiting
+      ? [`${WAIT_CAUSES[waiting.cause]}: it will not sync by itself until ${minute(waiting.until)}.`]
+      : []),
+    ...(limit ? [`${limit}.`] : []),
+    ...(month.usedBytes > 0 || month.budgetBytes !== null
+      ? [`Data: ${describeUse(month)} since ${localTime(month.since).slice(0, 10)}.`]
+      : []),
+  ];
+}
+
 export function describeStatus(mirror: MirrorStatus): string[] {
   const { name, verdict, ageSeconds, lastSync, hold } = mirror;
   const age = ageSeconds === null ? '' : `, ${formatDuration(ageSeconds)} old`;
@@ -31,6 +47,7 @@ export function describeStatus(mirror: MirrorStatus): string[] {
     ...(lastSync?.error
       ? [`The last sync failed, at ${localTime(lastSync.at)}: ${lastSync.error.message}`]
       : []),
+    ...describeLine(mirror),
     ...describeUnread(name, mirror.unread, mirror.unreadCount),
     ...mirror.notices.map((notice) => `Notice: ${notice.message}`),
     ...(verdict === 'unavailable' ? [] : [...describeVerify(mirror), ...describeReadBack(mirror)]),

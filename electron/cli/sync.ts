@@ -1,9 +1,13 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import { type Failure, LifeboatError, toFailure } from '#shared/errors.ts';
 import { formatBytes, plural } from '#shared/format.ts';
+import type { SyncPreview } from '#shared/preview.ts';
 import type { Note, SyncReport } from '#shared/reports.ts';
+import { parseDuration } from '#shared/units.ts';
 import { type Context, mirrorNames, syncMirror } from '../engine/index.ts';
-import { asJob } from './job.ts';
+import { asJob, withStudio } from './job.ts';
+import { limitOption } from './limit.ts';
+import { describePreview } from './preview.ts';
 import {
   askingAboutHost,
   clearProgress,
@@ -21,6 +25,15 @@ import { describeChanges, describeHold, describeUnread, listed, quoted } from '.
 
 interface Options extends CommonOptions {
   accept?: boolean;
+  dryRun?: boolean;
+  /** In seconds. */
+  patience?: number;
+}
+
+interface Result {
+  report: SyncReport | SyncPreview;
+  lines: string[];
+  exit: ExitCode;
 }
 
 const EXITS: Record<SyncReport['outcome'], ExitCode> = {
@@ -28,6 +41,7 @@ const EXITS: Record<SyncReport['outcome'], ExitCode> = {
   incomplete: EXIT.attention,
   held: EXIT.held,
 };
+const MAX_PATIENCE_SECONDS = 30 * 86_400;
 const WORST_FIRST = [EXIT.held, EXIT.failed, EXIT.attention];
 const NOTES: Record<Note['kind'], string> = {
   'special-file': 'is a socket, pipe or device, and was skipped',
@@ -57,10 +71,28 @@ export function describeSync(report: SyncReport): string[] {
   return [`${name}: ${report.outcome}, ${changes}${snapshot}`, ...details.map((line) => `  ${line}`)];
 }
 
-function syncOne(name: string, options: Options, context: Context): Promise<SyncReport> {
-  return askingAboutHost(options, (hostKey) =>
-    asJob(name, 'sync', context, (own) => syncMirror(name, { accept: options.accept, hostKey }, own)),
-  );
+function syncOne(name: string, options: Options, context: Context): Promise<Result> {
+  const { accept, patience, json } = options;
+  const patienceMs = patience === undefined ? undefined : patience * 1000;
+  return askingAboutHost(options, async (hostKey) => {
+    const asked = { accept, hostKey, patienceMs };
+    if (!options.dryRun) {
+      const report = await asJob(name, 'sync', context, (own) => syncMirror(name, asked, own));
+      return { report, lines: describeSync(report), exit: EXITS[report.outcome] };
+    }
+    const { previewSync } = await import('../engine/sync/preview.ts');
+    const report = await withStudio(name, context, () =>
+      previewSync(name, { ...asked, listed: json ? Infinity : undefined }, context),
+    );
+    return { report, lines: describePreview(report), exit: report.wouldHold ? EXIT.held : EXIT.fine };
+  });
+}
+
+function parsePatience(typed: string): number {
+  const seconds = typed === '0' ? 0 : parseDuration(typed);
+  if (seconds === undefined || (seconds > 0 && seconds < 1) || seconds > MAX_PATIENCE_SECONDS)
+    throw new InvalidArgumentError('Write it like 10m or 8h, from 1s to 30d, or 0 never to reconnect.');
+  return seconds;
 }
 
 /** One mirror's failure does not stop the others. */
@@ -72,7 +104,7 @@ async function syncAll(options: Options, context: Context): Promise<Outcome> {
       '--accept takes whatever a server holds, so name the one mirror that you mean.',
     );
   }
-  const mirrors: (SyncReport | { name: string; outcome: 'failed'; error: Failure })[] = [];
+  const mirrors: (Result['report'] | { name: string; outcome: 'failed'; error: Failure })[] = [];
   const exits = new Set<ExitCode>();
   let error: Failure | undefined;
   for (const name of names) {
@@ -85,9 +117,9 @@ async function syncAll(options: Options, context: Context): Promise<Outcome> {
       if (!options.json) print([`${name}: ${result.message}`], process.stderr);
       if (result.code === 'cancelled') break;
     } else {
-      mirrors.push(result);
-      exits.add(EXITS[result.outcome]);
-      if (!options.json) print(describeSync(result));
+      mirrors.push(result.report);
+      exits.add(result.exit);
+      if (!options.json) print(result.lines);
     }
   }
   return {
@@ -101,13 +133,23 @@ export function registerSync(program: Command): void {
   command(program, 'sync', 'bring a mirror, or all of them, up to date')
     .argument('[name]', 'one mirror')
     .option('--accept', 'take a change that the guard held')
+    .option('--dry-run', 'show what would change and how long it could take, and change nothing')
+    .addOption(limitOption())
+    .option(
+      '--patience <time>',
+      'how long to go on reconnecting or waiting with no progress (default: 2m)',
+      parsePatience,
+    )
     .addOption(hostKeyOption())
-    .addHelpText('after', '\nExits 3 if the guard holds it, and 4 if some paths could not be copied.')
+    .addHelpText(
+      'after',
+      '\nExits 3 if the guard holds it or would, and 4 if some paths could not be copied.',
+    )
     .action((name: string | undefined, options: Options) =>
       run(options, async (context) => {
         if (name === undefined) return syncAll(options, context);
-        const report = await syncOne(name, options, context);
-        return { json: { mirrors: [report] }, lines: describeSync(report), exit: EXITS[report.outcome] };
+        const { report, lines, exit } = await syncOne(name, options, context);
+        return { json: { mirrors: [report] }, lines, exit };
       }),
     );
 }

@@ -3,6 +3,7 @@ import { formatBytes, plural } from '#shared/format.ts';
 import type { VerifyReport } from '#shared/reports.ts';
 import { verifyMirror } from '../engine/index.ts';
 import { asJob } from './job.ts';
+import { limitOption } from './limit.ts';
 import { askingAboutHost, command, type CommonOptions, EXIT, hostKeyOption, run } from './run.ts';
 import { describeProblem, listed, quoted } from './wording.ts';
 
@@ -60,6 +61,7 @@ export function registerVerify(program: Command): void {
     .option('--source', 'also have the server hash its files; over SFTP alone this downloads them')
     .option('--repair', 'mend the copy from history or the server')
     .option('--accept-loss', 'repair, and write off earlier versions that the server, once asked, lacks too')
+    .addOption(limitOption())
     .addOption(hostKeyOption())
     .addHelpText('after', '\nExits 4 if problems remain.')
     .action((name: string, options: Options) =>

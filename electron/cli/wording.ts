@@ -1,6 +1,6 @@
 // Pieces of output that several commands print.
 import { formatBytes, formatCount, plural } from '#shared/format.ts';
-import type { FolderTally, Hold } from '#shared/guard.ts';
+import type { Finding, FolderTally, Hold } from '#shared/guard.ts';
 import type { ChangeCounts, Problem, Unread } from '#shared/reports.ts';
 import { patternFor } from '../engine/tree/patterns.ts';
 
@@ -73,6 +73,10 @@ function describeFolders({ folders, files: total }: { folders: FolderTally[]; fi
   return others > 0 ? [...lines, `    and ${plural(others, 'more file')}`] : lines;
 }
 
+export function describeFinding(finding: Finding): string[] {
+  return [`  ${finding.message}`, ...describeFolders(finding)];
+}
+
 export function describeHold(
   name: string,
   { findings, differences, snapshot, since, checkedAt }: Hold,
@@ -80,7 +84,7 @@ export function describeHold(
   const firstLook = checkedAt === since;
   return [
     `At ${localTime(since)} the guard stopped a sync. The copy is untouched, and snapshot ${snapshot} is pinned.`,
-    ...findings.flatMap((finding) => [`  ${finding.message}`, ...describeFolders(finding)]),
+    ...findings.flatMap(describeFinding),
     `At ${localTime(checkedAt)} the server differed from the copy like this:`,
     ...differences.flatMap(({ kind, files, folders }) => [
       `  ${plural(files, 'file')} ${DIFFERENCES[kind]}`,

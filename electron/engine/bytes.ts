@@ -45,9 +45,16 @@ export class ByteReader {
   }
 }
 
+/** Up to this length, a loop costs less than a call into Node. */
+const SHORT_TEXT = 48;
+
 export class ByteWriter {
-  buffer = Buffer.allocUnsafe(1024);
+  buffer: Buffer;
   length = 0;
+
+  constructor(expectedBytes = 1024) {
+    this.buffer = Buffer.allocUnsafe(expectedBytes);
+  }
 
   /** Makes room for `length` bytes and returns where they start. `buffer` may be a new one afterwards. */
   reserve(length: number): number {
@@ -86,7 +93,9 @@ export class ByteWriter {
 
   text(text: string, encoding: 'latin1' | 'hex'): this {
     const at = this.reserve(encoding === 'hex' ? text.length / 2 : text.length);
-    this.buffer.write(text, at, encoding);
+    const { buffer } = this;
+    if (encoding === 'hex' || text.length > SHORT_TEXT) buffer.write(text, at, encoding);
+    else for (let index = 0; index < text.length; index++) buffer[at + index] = text.charCodeAt(index);
     return this;
   }
 

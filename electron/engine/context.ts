@@ -16,6 +16,12 @@ export interface Context {
   askSecret?: AskSecret | undefined;
   /** A connection to the mirror's server that is already signed in, to use instead of a new one. */
   signedIn?: Connection | undefined;
+  /** Bytes a second on the wire, in place of the mirror's own limits. `Infinity` lifts them. */
+  limit?: number | undefined;
+  /** Back off when the line is busy, whatever the mirror's settings say. */
+  backOff?: boolean | undefined;
+  /** Nobody asked for this job, so it keeps to the mirror's quiet hours and data budget. */
+  unattended?: boolean | undefined;
 }
 
 /** What a job says when its `signal` ends it. */

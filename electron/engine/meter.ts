@@ -11,10 +11,16 @@ const TURN_MS = 4;
 
 /** Counts a job's work for its progress display, and is where long work yields and notices a cancel. */
 export class Meter {
-  wireBytes: () => number = () => 0;
   current: BytePath | undefined;
-  /** Bytes that have crossed the wire, but cannot be unpacked and written yet. */
-  arriving = 0;
+  /** Bytes received from the helper or the SFTP service. Unlike `wireBytes`, pings do not move it. */
+  heard = 0;
+  /** The rate limit in force, in bytes a second. */
+  limit: () => number | undefined = () => undefined;
+  /** While true, connecting is shown as reconnecting. */
+  isReconnecting = false;
+  private countWire: () => number = () => 0;
+  private breaths = 0;
+  private excuses = 0;
   private phase: Phase = 'connecting';
   private done = { files: 0, bytes: 0 };
   private total: { files: number; bytes: number } | undefined;
@@ -38,6 +44,37 @@ export class Meter {
 
   get seconds(): number {
     return Math.round(performance.now() - this.began) / 1000;
+  }
+
+  get wireBytes(): () => number {
+    return this.countWire;
+  }
+
+  /** Each connection sets its own count once, which goes on from that of the one before. */
+  set wireBytes(count: () => number) {
+    const earlier = this.countWire();
+    this.countWire = () => earlier + count();
+  }
+
+  /** Changes whenever the server's program speaks or this computer works. */
+  get pulse(): number {
+    return this.heard + this.breaths + this.done.files + this.done.bytes;
+  }
+
+  get isExcused(): boolean {
+    return this.excuses > 0;
+  }
+
+  /** What is left of the work, once its size is known. */
+  get left(): { files: number; bytes: number } | undefined {
+    const { total, done } = this;
+    return total && { files: total.files - done.files, bytes: total.bytes - done.bytes };
+  }
+
+  /** Marks a wait that is no stall, however long and quiet: for a person, the disk, or a command of the owner's. */
+  excuse<Result>(wait: Promise<Result>): Promise<Result> {
+    this.excuses++;
+    return wait.finally(() => this.excuses--);
   }
 
   begin(phase: Phase, total?: { files: number; bytes: number }): void {
@@ -64,6 +101,7 @@ export class Meter {
     if (this.context.signal?.aborted) {
       throw new LifeboatError('cancelled', CANCELLED);
     }
+    this.breaths++;
     if (performance.now() - this.turnBegan < TURN_MS) return undefined;
     return setImmediate().then(() => void (this.turnBegan = performance.now()));
   }
@@ -73,13 +111,13 @@ export class Meter {
     const at = performance.now();
     // A retried file is counted twice.
     const files = Math.min(this.done.files, this.total?.files ?? Infinity);
-    const bytes = Math.min(this.done.bytes + this.arriving, this.total?.bytes ?? Infinity);
+    const bytes = Math.min(this.done.bytes, this.total?.bytes ?? Infinity);
     this.samples = [...this.samples.filter((sample) => at - sample.at < RATE_WINDOW_MS), { at, bytes }];
     const [oldest = { at, bytes }] = this.samples;
     const bytesPerSecond =
       at > oldest.at ? Math.round(((bytes - oldest.bytes) * 1000) / (at - oldest.at)) : 0;
     this.context.onProgress({
-      phase: this.phase,
+      phase: this.phase === 'connecting' && this.isReconnecting ? 'reconnecting' : this.phase,
       files,
       bytes,
       totalFiles: this.total?.files ?? null,

@@ -3,15 +3,17 @@
   import { useClient } from '../service/client.svelte.ts';
   import Field from '../ui/Field.svelte';
   import TextField from '../ui/TextField.svelte';
-  import { SCHEDULES, suggestName } from './draft.ts';
+  import { excludesOf, SCHEDULES, suggestName } from './draft.ts';
   import { errorsByField } from './failures.ts';
   import type { Flow } from './flow.svelte.ts';
+  import SeedFields from './SeedFields.svelte';
   import StepForm from './StepForm.svelte';
 
   const { flow }: { flow: Flow } = $props();
   const client = useClient();
   const draft = $derived(flow.draft);
   const errors = $derived(errorsByField(flow.failure));
+  const canSeed = $derived(flow.scanned?.transport !== 'sftp');
 
   onMount(() => {
     draft.name ||= suggestName(draft.path, client.overview?.mirrors.map(({ name }) => name) ?? []);
@@ -19,7 +21,14 @@
   });
 
   async function check(): Promise<void> {
-    const wanted = { name: draft.name.trim(), folder: draft.folder.trim() };
+    const seed =
+      canSeed && draft.seed.trim() ? { folder: draft.seed.trim(), move: draft.moveSeed } : undefined;
+    const wanted = {
+      name: draft.name.trim(),
+      folder: draft.folder.trim(),
+      seed,
+      excludes: excludesOf(draft),
+    };
     flow.place = (await flow.call('checkPlace', wanted, 'Checking the folder…')) ?? null;
     if (flow.place) flow.goTo('Start');
   }
@@ -29,7 +38,7 @@
   {flow}
   title="Where does the copy go?"
   action="Continue"
-  explained={errors.name ?? errors.folder}
+  explained={errors.name ?? errors.folder ?? errors.seed}
   onsubmit={check}
 >
   <TextField
@@ -49,6 +58,9 @@
     bind:value={draft.folder}
     error={errors.folder}
   />
+  {#if canSeed}
+    <SeedFields bind:seed={draft.seed} bind:move={draft.moveSeed} error={errors.seed} />
+  {/if}
   <Field label="Schedule" hint="After the first sync, only what has changed is copied.">
     {#snippet children(attributes)}
       <select {...attributes} bind:value={draft.everySeconds}>

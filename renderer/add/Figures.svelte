@@ -1,11 +1,17 @@
 <script lang="ts">
-  import type { Estimate } from '#shared/api/setup.ts';
+  import type { Estimate, SeedFacts } from '#shared/api/setup.ts';
   import { formatBytes, plural } from '#shared/format.ts';
   import Callout from '../ui/Callout.svelte';
   import { roughly } from './roughly.ts';
 
-  const { estimate, freeBytes }: { estimate: Estimate | null; freeBytes: number } = $props();
-  const spare = $derived(freeBytes - (estimate?.bytes ?? 0));
+  interface Props {
+    estimate: Estimate | null;
+    freeBytes: number;
+    seed?: SeedFacts | undefined;
+  }
+
+  const { estimate, freeBytes, seed }: Props = $props();
+  const spare = $derived(freeBytes - Math.max(0, (estimate?.bytes ?? 0) - (seed?.move ? seed.bytes : 0)));
 </script>
 
 <dl>
@@ -20,10 +26,11 @@
     <dd>{estimate ? `${formatBytes(Math.abs(spare))} ${spare < 0 ? 'too little' : 'to spare'}` : 'now'}</dd>
   </div>
   <div>
-    <dt>Time on this link</dt>
+    <dt>Time on this link{seed ? ', at most' : ''}</dt>
     <dd class="figure">{estimate ? roughly(estimate.seconds) : '…'}</dd>
     <dd>
       {#if !estimate}measuring
+      {:else if seed}if none of your copy matches
       {:else if estimate.bytesPerSecond}measured at {formatBytes(estimate.bytesPerSecond)}/s
       {:else}nothing to measure with{/if}
     </dd>

@@ -11,6 +11,9 @@ export interface Draft {
   name: string;
   folder: string;
   everySeconds: number | null;
+  /** A copy to start from. Empty is none. */
+  seed: string;
+  moveSeed: boolean;
 }
 
 export const EMPTY_DRAFT: Draft = {
@@ -23,6 +26,8 @@ export const EMPTY_DRAFT: Draft = {
   name: '',
   folder: '',
   everySeconds: 3600,
+  seed: '',
+  moveSeed: false,
 };
 
 export const SCHEDULES = [

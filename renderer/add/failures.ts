@@ -1,6 +1,6 @@
 import type { ErrorCode, Failure } from '#shared/errors.ts';
 
-export type FieldName = 'name' | 'source' | 'folder' | 'sshConfig';
+export type FieldName = 'name' | 'source' | 'folder' | 'sshConfig' | 'seed';
 
 /** Where each failure is shown. Any other goes at the foot of the form. */
 const FIELDS: Partial<Record<ErrorCode, FieldName>> = {
@@ -14,6 +14,7 @@ const FIELDS: Partial<Record<ErrorCode, FieldName>> = {
   'folder-not-empty': 'folder',
   'folder-nested': 'folder',
   'folder-unusable': 'folder',
+  'seed-unusable': 'seed',
   'not-a-mirror': 'folder',
   'newer-format': 'folder',
 };

@@ -11,6 +11,7 @@
   import DayStrip from './DayStrip.svelte';
   import Facts from './Facts.svelte';
   import JobProgress from './JobProgress.svelte';
+  import LineFacts from './LineFacts.svelte';
   import MainButton from './MainButton.svelte';
   import { nextStep } from './next-step.ts';
   import Places from './Places.svelte';
@@ -50,6 +51,7 @@
     {:else if available}
       <div class="foot"><Facts {status} {jobs} /></div>
     {/if}
+    {#if available && !client.outage}<LineFacts line={status.line} />{/if}
     {#if available}<DayStrip {status} />{/if}
     <TabLinks {status} />
   </div>

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { plural, printable } from '#shared/format.ts';
   import { isActive, type Job } from '#shared/jobs.ts';
+  import { WAIT_CAUSES } from '#shared/line.ts';
   import type { MirrorStatus } from '#shared/status.ts';
   import { useClient } from '../service/client.svelte.ts';
   import { mirrorRoute } from '../shell/routes.ts';
@@ -11,6 +12,7 @@
   import { ago } from '../ui/time.ts';
   import Problems from '../verify/Problems.svelte';
   import type { Controls } from './controls.svelte.ts';
+  import { soon } from './line-times.ts';
   import type { Step } from './next-step.ts';
   import { syncSummary, verifyFailure } from './outcomes.ts';
   import SyncTrouble from './SyncTrouble.svelte';
@@ -71,6 +73,18 @@
       <div class="actions"><Button onclick={() => controls.resume()}>Resume</Button></div>
     {/if}
   </Callout>
+{/if}
+
+{#if status.line.waiting && !status.paused && status.verdict !== 'unavailable'}
+  {const { cause, until } = $derived(status.line.waiting)}
+  <Callout
+    tone={cause === 'budget' ? 'warning' : 'neutral'}
+    title={WAIT_CAUSES[cause]}
+    message="Lifeboat will not sync or watch this server by itself until {soon(
+      until,
+      client.now,
+    )}, and the copy goes on ageing. A sync that you ask for still runs."
+  />
 {/if}
 
 {#if status.unreadCount}<UnreadPaths {status} {controls} busy={jobs.some(isActive)} />{/if}

@@ -33,6 +33,8 @@ export const NOTICES: Record<Notice['kind'], string> = {
   'version-lost': 'An earlier version was lost',
   'history-shortened': 'History was shortened',
   'verify-overdue': 'A verify is overdue',
+  outpaced: 'The line cannot keep up',
+  seed: 'Part of the starting copy was kept aside',
   rebuilt: 'The catalog was rebuilt',
 };
 
@@ -59,6 +61,10 @@ const BUTTONS_FOR_COMMANDS: [RegExp, string][] = [
   [/: see "lifeboat edits [^"]*"/, ', under Files'],
   [/run verify --repair/, 'choose Repair under Verify'],
   [/use --transport sftp/, 'choose SFTP as the transfer method'],
+  [/, or sync with --accept to /, ', or remove this mirror and add it again to '],
+  [/leave out --move-seed/, 'untick “Move it in”'],
+  [/move it in with --move-seed/, 'tick “Move it in”'],
+  [/leave out --seed/, 'clear this field'],
   [/Verify with --repair/, 'Choose Repair'],
   [
     /, and nobody is here to ask; (sync from the window or a terminal, or )?/,

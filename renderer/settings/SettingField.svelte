@@ -3,6 +3,7 @@
   import TransportField from '../add/TransportField.svelte';
   import TextField from '../ui/TextField.svelte';
   import type { FieldSpec } from './fields.ts';
+  import TimetableField from './TimetableField.svelte';
 
   let { spec, value = $bindable(), error }: { spec: FieldSpec; value: string; error?: string } = $props();
   const { label, hint, control } = $derived(spec);
@@ -14,6 +15,8 @@
     <PatternsField {label} {hint} {error} bind:value />
   {:else if control === 'transport'}
     <TransportField bind:value />
+  {:else if control === 'hours' || control === 'rates'}
+    <TimetableField {label} {hint} {error} withRates={control === 'rates'} bind:value />
   {:else if control === 'switch'}
     <label>
       <input

@@ -3,7 +3,7 @@ export interface FieldSpec {
   key: string;
   label: string;
   hint: string;
-  control?: 'short' | 'patterns' | 'switch' | 'transport' | 'file';
+  control?: 'short' | 'patterns' | 'switch' | 'transport' | 'file' | 'hours' | 'rates';
 }
 
 export interface Group {
@@ -37,6 +37,39 @@ export const GROUPS: Group[] = [
     ],
   },
   {
+    title: 'Speed',
+    about: 'How much of the line this mirror may take. A change reaches a running sync within seconds.',
+    fields: [
+      short('limit', 'Speed limit', 'Bytes a second, such as 500K or 2M, or none.'),
+      {
+        key: 'limit-times',
+        label: 'Limits by time of day',
+        hint: 'In local time, the first row that fits replaces the limit above. A limit of none lifts it.',
+        control: 'rates',
+      },
+      {
+        key: 'back-off',
+        label: 'Back off when the line is busy',
+        hint: 'Use what the line has to spare, and slow down as soon as a video call would start to lag.',
+        control: 'switch',
+      },
+    ],
+  },
+  {
+    title: 'Quiet and budget',
+    about: 'When Lifeboat stays off the line. A sync that you ask for always runs.',
+    fields: [
+      {
+        key: 'quiet-hours',
+        label: 'Quiet hours',
+        hint: 'A scheduled sync stops when they begin, and carries on afterwards.',
+        control: 'hours',
+      },
+      short('budget', 'Monthly data budget', 'Both directions, such as 50GB, or none.'),
+      short('budget-day', 'Day it starts again', 'Of the month, from 1 to 31.'),
+    ],
+  },
+  {
     title: 'What is copied',
     about: 'One pattern a line, as in .gitignore.',
     fields: [
@@ -50,6 +83,12 @@ export const GROUPS: Group[] = [
         key: 'scratch',
         label: 'Scratch',
         hint: 'Copied, but with no guard and no history.',
+        control: 'patterns',
+      },
+      {
+        key: 'priority',
+        label: 'Copy first',
+        hint: 'Fetched before anything else, such as /scripts/.',
         control: 'patterns',
       },
     ],

@@ -5,6 +5,7 @@ import Activity from '../activity/Activity.svelte';
 import Files from '../files/Files.svelte';
 import Settings from '../settings/Settings.svelte';
 import HeldTab from '../held/HeldTab.svelte';
+import PreviewTab from '../mirror/PreviewTab.svelte';
 import VerifyTab from '../verify/VerifyTab.svelte';
 import type { TabName } from './routes.ts';
 
@@ -28,6 +29,7 @@ export const TABS: Tab[] = [
   { name: 'held', label: 'Held', screen: HeldTab, offered: ({ hold }) => hold !== null },
   { name: 'activity', label: 'Activity', screen: Activity },
   { name: 'files', label: 'Files', screen: Files },
+  { name: 'preview', label: 'Preview', screen: PreviewTab },
   { name: 'verify', label: 'Verify', screen: VerifyTab },
   { name: 'settings', label: 'Settings', screen: Settings, worksAway: true },
 ];

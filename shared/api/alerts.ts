@@ -9,6 +9,7 @@ export const ALERT_KINDS = [
   'unavailable',
   'stale',
   'local-edit',
+  'outpaced',
 ] as const;
 
 export type AlertKind = (typeof ALERT_KINDS)[number];

@@ -18,7 +18,7 @@ export const SETTINGS_INPUTS = {
   removeMirror: z.strictObject({ name }),
 };
 
-/** By the keys of `lifeboat set`, and `excludes` and `scratch` with one pattern a line. */
+/** By the keys of `lifeboat set`, and `excludes`, `scratch` and `priority` with one pattern a line. */
 export type TypedSettings = Record<string, string>;
 
 export interface SettingsOutputs {

@@ -7,6 +7,8 @@ const patterns = z.array(text).max(1000);
 /** Chosen by the caller, who can then end the set-up while it is still signing in. */
 const setupId = z.uuid();
 
+const seed = z.strictObject({ folder: text, move: z.boolean() }).optional();
+
 export const SETUP_INPUTS = {
   beginSetup: z.strictObject({
     setupId,
@@ -19,7 +21,7 @@ export const SETUP_INPUTS = {
   scanSource: z.strictObject({ setupId, path: text }),
   countScanned: z.strictObject({ setupId }),
   outlineSource: z.strictObject({ setupId, excludes: patterns, opened: patterns }),
-  checkPlace: z.strictObject({ setupId, name: text, folder: text }),
+  checkPlace: z.strictObject({ setupId, name: text, folder: text, seed, excludes: patterns.optional() }),
   measureLink: z.strictObject({ setupId, excludes: patterns }),
   finishSetup: z.strictObject({
     setupId,
@@ -27,6 +29,7 @@ export const SETUP_INPUTS = {
     folder: text,
     excludes: patterns,
     everySeconds: z.number().positive().nullable(),
+    seed,
   }),
   endSetup: z.strictObject({ setupId }),
   answerQuestion: z.strictObject({ id: z.uuid(), answer: text.nullable(), keep: z.boolean() }),
@@ -90,9 +93,16 @@ export interface Outline {
   rows: OutlineRow[];
 }
 
+/** A copy made some other way, from which a mirror is to start. */
+export interface SeedFacts extends Size {
+  folder: string;
+  move: boolean;
+}
+
 export interface Place {
   folder: string;
   freeBytes: number;
+  seed?: SeedFacts;
 }
 
 export interface Estimate extends Size {

@@ -61,7 +61,7 @@ export class Matcher {
   }
 
   async learn(question: Question, hashes: Buffer, basis: ByteSource): Promise<void> {
-    const search = new Search(basis, question, hashes);
+    const search = new Search(basis, question, hashes, this.cautious);
     for (const region of this.regions(question.blockSize)) await search.through(region);
     if (this.mode === 'probing') {
       this.mode = search.found.length > 1 ? 'everywhere' : 'edges';

@@ -20,6 +20,7 @@ export class Search {
     private readonly basis: ByteSource,
     private readonly question: Question,
     private readonly hashes: Buffer,
+    private readonly cautious = false,
   ) {
     this.blocks = blocksOf(question.ranges, question.blockSize);
     const bits = Math.ceil(Math.log2(this.blocks.length * FILTER_SLOTS_PER_BLOCK));
@@ -81,11 +82,20 @@ export class Search {
     return at;
   }
 
+  /** The longer hash is for a search of many offsets. Where the last match says to look, the CRC is enough. */
+  private followsOn([index = 0, ...others]: number[], from: number): boolean {
+    const last = this.found.at(-1);
+    if (this.cautious || !last || others.length > 0) return false;
+    return last.end === this.blocks[index]?.start && last.from + last.end - last.start === from;
+  }
+
   /** Records the candidates whose whole hash is that of `data`, and returns the others. */
   private claim(candidates: number[], data: Buffer, from: number): number[] {
     const { width } = this.question;
     const strong =
-      width > CRC_BYTES ? hash('sha256', data, 'buffer').subarray(0, width - CRC_BYTES) : undefined;
+      width > CRC_BYTES && !this.followsOn(candidates, from)
+        ? hash('sha256', data, 'buffer').subarray(0, width - CRC_BYTES)
+        : undefined;
     return candidates.filter((index) => {
       if (strong && !strong.equals(this.hashes.subarray(index * width + CRC_BYTES, (index + 1) * width)))
         return true;

@@ -93,6 +93,8 @@ export const disk = {
       throw explain(error, path);
     }
   },
+  /** To the nanosecond, which `lstat` rounds. */
+  exactTime: (path: BytePath): bigint => on(path, (at) => fs.lstatSync(at, { bigint: true }).mtimeNs),
   list: (path: BytePath): BytePath[] => on(path, (at) => fs.readdirSync(at, 'latin1') as BytePath[]),
   realpath: (path: BytePath): BytePath => on(path, (at) => fs.realpathSync.native(at, 'latin1') as BytePath),
   readlink: (path: BytePath): BytePath => on(path, (at) => fs.readlinkSync(at, 'latin1') as BytePath),
@@ -122,6 +124,13 @@ export const disk = {
     for (let done = 0; done < data.length;) {
       const at = position === undefined ? null : position + done;
       done += on(file.path, () => fs.writeSync(file.descriptor, data, done, data.length - done, at));
+    }
+  },
+  async writeInPool(file: OpenFile, data: Buffer, position: number): Promise<void> {
+    for (let done = 0; done < data.length;) {
+      const writing = promisify(fs.write)(file.descriptor, data, done, data.length - done, position + done);
+      done += (await writing.catch((error: unknown) => Promise.reject(explain(error, file.path))))
+        .bytesWritten;
     }
   },
   truncate: (file: OpenFile, size: number): void =>

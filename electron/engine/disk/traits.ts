@@ -69,7 +69,7 @@ export function sameDate(stats: Stats, entry: Entry, traits: Traits): boolean {
 }
 
 /** The mode of an entry inside a mirror: its owner can always read it, and nothing in it is set-id. */
-export function mirrorMode(entry: Entry): number {
+export function mirrorMode(entry: Pick<Entry, 'kind' | 'mode'>): number {
   return (entry.mode & 0o777) | (entry.kind === 'folder' ? 0o500 : 0o400);
 }
 

@@ -1,6 +1,6 @@
-import { createHash } from 'node:crypto';
+import { createHash, type Hash as Hasher } from 'node:crypto';
 import type { ByteSource } from '../delta/blocks.ts';
-import type { Hash } from '../hash.ts';
+import { type Hash, sha256 } from '../hash.ts';
 import type { BytePath } from '../tree/names.ts';
 import { disk, type OpenFile } from './disk.ts';
 import { pour } from './source.ts';
@@ -12,7 +12,7 @@ const ZEROS = Buffer.alloc(PAGE);
 export class FileWriter {
   length = 0;
   private onDisk = 0;
-  private readonly hash = createHash('sha256');
+  private hasher: Hasher | undefined;
   private file: OpenFile | undefined;
 
   constructor(path: BytePath, how: 'create' | 'update' = 'create') {
@@ -26,15 +26,28 @@ export class FileWriter {
     this.length = this.onDisk = length;
   }
 
+  /** For a file that is all at hand: quicker than `write` and `finish`, which tells with small ones. */
+  writeWhole(data: Buffer): Hash {
+    this.putSparsely(data);
+    this.extend();
+    this.close();
+    return sha256(data);
+  }
+
   write(data: Buffer): void {
     this.hash.update(data);
-    let from = 0;
-    for (let at = (PAGE - (this.length % PAGE)) % PAGE; at + PAGE <= data.length; at += PAGE) {
-      if (data[at] !== 0 || ZEROS.compare(data, at, at + PAGE) !== 0) continue;
-      this.put(data, from, at);
-      from = at + PAGE;
-    }
-    this.put(data, from, data.length);
+    this.putSparsely(data);
+  }
+
+  /** For a large piece: it is hashed while another thread writes it. */
+  async writeAlongside(data: Buffer): Promise<void> {
+    const [stretch, ...others] = this.stretchesOf(data);
+    if (!stretch || others.length > 0) return this.write(data);
+    const [from, to] = stretch;
+    const writing = disk.writeInPool(this.opened(), data.subarray(from, to), this.length + from);
+    this.hash.update(data);
+    await writing;
+    this.onDisk = this.length + to;
     this.length += data.length;
   }
 
@@ -56,10 +69,29 @@ export class FileWriter {
     if (file) disk.close(file);
   }
 
-  private put(data: Buffer, from: number, to: number): void {
-    if (to <= from) return;
-    disk.write(this.opened(), data.subarray(from, to), this.length + from);
-    this.onDisk = this.length + to;
+  private get hash(): Hasher {
+    return (this.hasher ??= createHash('sha256'));
+  }
+
+  private putSparsely(data: Buffer): void {
+    for (const [from, to] of this.stretchesOf(data)) {
+      disk.write(this.opened(), data.subarray(from, to), this.length + from);
+      this.onDisk = this.length + to;
+    }
+    this.length += data.length;
+  }
+
+  /** What lies between the pages of zeros. */
+  private stretchesOf(data: Buffer): [from: number, to: number][] {
+    const stretches: [number, number][] = [];
+    let from = 0;
+    for (let at = (PAGE - (this.length % PAGE)) % PAGE; at + PAGE <= data.length; at += PAGE) {
+      if (data[at] !== 0 || ZEROS.compare(data, at, at + PAGE) !== 0) continue;
+      if (at > from) stretches.push([from, at]);
+      from = at + PAGE;
+    }
+    if (data.length > from) stretches.push([from, data.length]);
+    return stretches;
   }
 
   private extend(): void {

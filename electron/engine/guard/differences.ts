@@ -5,7 +5,7 @@ import type { LocatedFile } from '../tree/entry.ts';
 import type { BytePath } from '../tree/names.ts';
 import type { IsWatched } from './scope.ts';
 import { successionsOf } from './signs.ts';
-import { byFolder } from './tally.ts';
+import { Tally } from './tally.ts';
 
 type Kind = Difference['kind'];
 
@@ -19,14 +19,14 @@ export function differences(
   proven: Set<BytePath>,
   unlisted: LocatedFile[],
 ): Difference[] {
-  const lists: Record<Kind, { path: BytePath; size: number }[]> = {
-    missing: [],
-    different: [],
-    older: [],
-    new: [],
+  const tallies: Record<Kind, Tally> = {
+    missing: new Tally(),
+    different: new Tally(),
+    older: new Tally(),
+    new: new Tally(),
   };
   const add = (kind: Kind, { path, entry }: LocatedFile): void => {
-    if (isWatched(path)) lists[kind].push({ path, size: entry.size });
+    if (isWatched(path)) tallies[kind].add(path, entry.size);
   };
   for (const file of plan.gone) add('missing', file);
   for (const file of unlisted) add('different', file);
@@ -40,7 +40,7 @@ export function differences(
     } else add(now.mtime < old.mtime ? 'older' : 'different', after);
   }
   for (const file of plan.additions()) add('new', file);
-  return (Object.keys(lists) as Kind[])
-    .filter((kind) => lists[kind].length > 0)
-    .map((kind) => ({ kind, files: lists[kind].length, folders: byFolder(lists[kind]) }));
+  return (Object.keys(tallies) as Kind[])
+    .filter((kind) => tallies[kind].files > 0)
+    .map((kind) => ({ kind, files: tallies[kind].files, folders: tallies[kind].byFolder() }));
 }

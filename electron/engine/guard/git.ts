@@ -1,4 +1,5 @@
 // Git's daily work looks like a disaster from outside, but leaves traces that no disaster does. Pure.
+import { some } from '../lazy.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { BytePath } from '../tree/names.ts';
 
@@ -16,7 +17,7 @@ export function checkedOut(plan: Plan): (path: BytePath) => boolean {
 /** Whether a path is an object of a repository that has just gathered its objects into a new pack. */
 export function repacked(plan: Plan): (path: BytePath) => boolean {
   const stores = new Set<string | undefined>();
-  for (const { path } of plan.gone.some(({ path }) => OBJECT.test(path)) ? plan.additions() : []) {
+  for (const { path } of some(plan.gone, ({ path }) => OBJECT.test(path)) ? plan.additions() : []) {
     const [, store, extension] = OBJECT.exec(path) ?? [];
     if (extension === 'pack') stores.add(store);
   }

@@ -8,7 +8,7 @@ import { type Glimpse, type Harm, harmBetween } from './content.ts';
 export const HEAD_BYTES = 512;
 const TAIL_BYTES = 512;
 
-async function glimpseOf(content: Content): Promise<Glimpse> {
+export async function glimpseOf(content: Content): Promise<Glimpse> {
   const { size } = content;
   const head = Buffer.from(await content.read(0, Math.min(size, HEAD_BYTES)));
   const length = Math.min(TAIL_BYTES, Math.ceil(size / 4));

@@ -1,6 +1,7 @@
 // A hold's life: what starts it, what lifts it, and what it reports meanwhile.
 import type { Finding, Hold } from '#shared/guard.ts';
 import { chunks, spread, sum } from '../collections.ts';
+import { some } from '../lazy.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { Remote, Scan } from '../remote/remote.ts';
 import { snapshotId } from '../store/snapshot.ts';
@@ -40,7 +41,7 @@ export class Holding {
   private unlisted: LocatedFile[] = [];
 
   constructor(
-    private readonly store: Store,
+    private readonly store: Pick<Store, 'state' | 'catalog' | 'update'>,
     private readonly ledger: Ledger,
     private readonly plan: Plan,
     private readonly scan: Scan,
@@ -52,17 +53,17 @@ export class Holding {
   /** Starts a hold, or renews one. A renewed hold goes on saying what started it. */
   hold(): Hold {
     const { store, ledger, watch, standing } = this;
-    const { marks } = watch;
     const known = standing?.findings ?? [];
     const fresh = watch.findings();
     const findings = [...known, ...fresh.filter(({ sign }) => !known.some((old) => old.sign === sign))];
     // A file that someone deleted in the ordinary way, while the rest was scrambled, is not awaited.
-    const affected = marks.filter((mark) => isCauseOf(fresh, mark)).map(({ path }) => path);
-    ledger.affected = [...new Set([...(standing ? ledger.affected : []), ...affected])];
+    const affected = new Set(standing ? ledger.affected : []);
+    for (const mark of watch.marks) if (isCauseOf(fresh, mark)) affected.add(mark.path);
+    if (!standing || affected.size > ledger.affected.length) ledger.affected = [...affected];
     if (!standing) ledger.disksChanged = this.scan.volumes !== store.state.volumes;
     ledger.save();
 
-    for (const { path } of marks) this.proven.add(path);
+    for (const { path } of watch.marksOnReplaced) this.proven.add(path);
     const pinned = store.catalog.head()?.number ?? 0;
     const checkedAt = isoTime();
     const hold: Hold = {
@@ -81,7 +82,8 @@ export class Holding {
   causeLingers(): boolean {
     const { standing } = this;
     return Boolean(
-      standing && this.watch.marks.some((mark) => mark.sign !== 'gone' && isCauseOf(standing.findings, mark)),
+      standing &&
+      this.watch.marksOnReplaced.some((mark) => mark.sign !== 'gone' && isCauseOf(standing.findings, mark)),
     );
   }
 
@@ -95,7 +97,7 @@ export class Holding {
     const unread = new Set(this.scan.unread.map(({ path }) => path));
     const isUnread = (path: BytePath): boolean =>
       unread.has(path) || (path !== ROOT && isUnread(parentOf(path)));
-    if (plan.gone.some(({ path }) => affected.has(path)) || [...affected].some(isUnread)) return false;
+    if (some(plan.gone, ({ path }) => affected.has(path)) || [...affected].some(isUnread)) return false;
 
     const replaced = plan.replacements
       .flatMap(successionsOf)

@@ -20,8 +20,9 @@ const ago = (milliseconds: number, sign: string, count: number) =>
   marks(sign, count, { at: NOW - milliseconds }, 'then');
 
 function signs(files: number, now: unknown[], more = {}) {
-  const quiet = { copy: { files, bytes: files }, sourceEmpty: false, earlier: [], projectedMangled: 0 };
-  return judge({ ...quiet, marks: now, ...more }, LIMITS, NOW).map(({ sign }) => sign);
+  const quiet = { sourceEmpty: false, earlier: [], projectedMangled: 0 };
+  const evidence = { ...quiet, copy: { files, bytes: files }, marks: now, ...more };
+  return judge(evidence, LIMITS, NOW)(evidence.copy).map(({ sign }) => sign);
 }
 
 test.for([

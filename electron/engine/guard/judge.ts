@@ -1,12 +1,12 @@
 // The guard's verdict on one plan. Pure.
 import { formatBytes, formatCount, plural } from '#shared/format.ts';
 import type { Finding, Sign } from '#shared/guard.ts';
-import { sum } from '../collections.ts';
 import type { Hash } from '../hash.ts';
+import { chained, filtered } from '../lazy.ts';
 import type { GuardLimits } from '../mirror/settings.ts';
 import { DAY_MS } from '../time.ts';
 import type { BytePath } from '../tree/names.ts';
-import { byFolder } from './tally.ts';
+import { Tally } from './tally.ts';
 
 /** One sign on one file. */
 export interface Mark {
@@ -21,12 +21,15 @@ export interface Mark {
   shortLived?: boolean;
 }
 
+export interface Total {
+  files: number;
+  bytes: number;
+}
+
 export interface Evidence {
-  /** What the copy holds that the guard watches over. */
-  copy: { files: number; bytes: number };
   sourceEmpty: boolean;
   /** This plan's marks, and those of the plans that were let through before it. */
-  marks: Mark[];
+  marks: Iterable<Mark>;
   earlier: Mark[];
   /** How many more files a sample shows to be mangled, at the least. */
   projectedMangled: number;
@@ -44,11 +47,7 @@ export function stillCounts(mark: Mark, now: number): boolean {
   return !mark.shortLived && now - mark.at < WINDOW_DAYS[mark.sign] * DAY_MS;
 }
 
-export function isMassLoss(
-  { files, bytes }: Evidence['copy'],
-  whole: Evidence['copy'],
-  limits: GuardLimits,
-): boolean {
+export function isMassLoss({ files, bytes }: Total, whole: Total, limits: GuardLimits): boolean {
   const share = files / whole.files;
   return (
     (share >= limits.goneShare && files >= limits.goneFiles) ||
@@ -57,87 +56,106 @@ export function isMassLoss(
   );
 }
 
-function tooMuchGone(gone: Mark[], whole: Evidence['copy'], limits: GuardLimits): boolean {
-  return isMassLoss({ files: gone.length, bytes: sum(gone, (mark) => mark.size) }, whole, limits);
-}
-
-export function tooManyMangled(count: number, copy: Evidence['copy'], limits: GuardLimits): boolean {
+export function tooManyMangled(count: number, copy: Total, limits: GuardLimits): boolean {
   return count >= limits.mangledFiles && count / copy.files >= limits.mangledShare;
 }
 
-function finding(sign: Sign, message: string, marks: Mark[], unseen = 0): Finding {
-  return {
-    sign,
-    message,
-    files: marks.length + unseen,
-    bytes: sum(marks, (mark) => mark.size),
-    folders: byFolder(marks),
-  };
+/** Some marks, of which there may be too many to hold, and what they add up to. */
+interface Pile extends Total {
+  marks: Iterable<Mark>;
 }
 
-function judgeLosses(now: Mark[], before: Mark[], { copy }: Evidence, limits: GuardLimits): Finding[] {
-  const describe = (gone: Mark[], files: number, when: string): Finding[] => {
-    const size = formatBytes(sum(gone, (mark) => mark.size));
-    const share = Math.round((100 * gone.length) / files);
-    return [
-      finding(
-        'gone',
-        `${formatCount(gone.length)} of ${plural(files, 'file')} (${share}%, ${size}) ${when}.`,
-        gone,
-      ),
-    ];
+type Piles = Record<'now' | 'lasting' | 'before', Pile>;
+
+/** A sign that has reached its limit. Any one of them holds the sync. */
+export interface Charge extends Pile {
+  sign: Sign;
+  message: string;
+}
+
+function countIn(total: Total, { size }: Mark): void {
+  total.files++;
+  total.bytes += size;
+}
+
+function joined(a: Pile, b: Pile): Pile {
+  return { files: a.files + b.files, bytes: a.bytes + b.bytes, marks: chained(a.marks, b.marks) };
+}
+
+/** Goes through the marks once. Of this plan's, `lasting` are those that add up with the ones `before`. */
+function pilesBySign({ marks, earlier }: Evidence, time: number): Record<Mark['sign'], Piles> {
+  const counting = earlier.filter((mark) => stillCounts(mark, time));
+  const pile = (marks: Iterable<Mark>): Pile => ({ files: 0, bytes: 0, marks });
+  const pilesOf = (sign: Mark['sign']): Piles & { notHitAgain: Set<BytePath> } => {
+    const now = filtered(marks, (mark) => mark.sign === sign);
+    const others = counting.filter((mark) => mark.sign === sign);
+    const notHitAgain = new Set(others.map(({ path }) => path));
+    return {
+      now: pile(now),
+      lasting: pile(filtered(now, (mark) => !mark.shortLived)),
+      before: pile(filtered(others, ({ path }) => notHitAgain.has(path))),
+      notHitAgain,
+    };
   };
-  if (tooMuchGone(now, copy, limits)) return describe(now, copy.files, 'vanished from the server');
-  const lasting = now.filter((mark) => !mark.shortLived);
-  const whole = { files: copy.files + before.length, bytes: copy.bytes + sum(before, (mark) => mark.size) };
-  const all = [...before, ...lasting];
-  return lasting.length > 0 && tooMuchGone(all, whole, limits)
+  const piles = {
+    gone: pilesOf('gone'),
+    mangled: pilesOf('mangled'),
+    'silent-change': pilesOf('silent-change'),
+    'back-in-time': pilesOf('back-in-time'),
+  };
+  for (const mark of marks) {
+    const { now, lasting, notHitAgain } = piles[mark.sign];
+    countIn(now, mark);
+    if (!mark.shortLived) countIn(lasting, mark);
+    // One file counts once, however often it is hit.
+    notHitAgain.delete(mark.path);
+  }
+  for (const { before } of Object.values(piles)) for (const mark of before.marks) countIn(before, mark);
+  return piles;
+}
+
+function judgeLosses({ now, lasting, before }: Piles, copy: Total, limits: GuardLimits): Charge[] {
+  const describe = (gone: Pile, files: number, when: string): Charge[] => {
+    const share = Math.round((100 * gone.files) / files);
+    const message = `${formatCount(gone.files)} of ${plural(files, 'file')} (${share}%, ${formatBytes(gone.bytes)}) ${when}.`;
+    return [{ ...gone, sign: 'gone', message }];
+  };
+  if (isMassLoss(now, copy, limits)) return describe(now, copy.files, 'vanished from the server');
+  const whole = { files: copy.files + before.files, bytes: copy.bytes + before.bytes };
+  const all = joined(before, lasting);
+  return lasting.files > 0 && isMassLoss(all, whole, limits)
     ? describe(all, whole.files, 'vanished from the server over the last 30 days')
     : [];
 }
 
-/** The signs that have reached their limits. Any one of them holds the sync. */
-export function judge(evidence: Evidence, limits: GuardLimits, time: number): Finding[] {
-  const { copy, marks, earlier, projectedMangled } = evidence;
-  const ofSign = (sign: Mark['sign']): [now: Mark[], before: Mark[]] => {
-    const now = marks.filter((mark) => mark.sign === sign);
-    // One file counts once, however often it is hit.
-    const paths = new Set(now.map((mark) => mark.path));
-    return [
-      now,
-      earlier.filter((mark) => mark.sign === sign && !paths.has(mark.path) && stillCounts(mark, time)),
-    ];
-  };
+/** Gives the charges against a `copy`, which is what the guard watches over. Trying another costs next to nothing. */
+export function judge(evidence: Evidence, limits: GuardLimits, time: number): (copy: Total) => Charge[] {
+  const piles = pilesBySign(evidence, time);
   const summed = (
     sign: Mark['sign'],
     reached: (count: number) => boolean,
     what: string,
     unseen = 0,
-  ): Finding[] => {
-    const [now, before] = ofSign(sign);
-    const count = now.length + before.length + unseen;
-    if (now.length === 0 || !reached(count)) return [];
+  ): Charge[] => {
+    const { now, before } = piles[sign];
+    const files = now.files + before.files + unseen;
+    if (now.files === 0 || !reached(files)) return [];
     const sampled = unseen > 0 ? 'Going by a sample, at least ' : '';
-    const message = `${sampled}${plural(count, 'file')} on the server ${what}${before.length > 0 ? ' over the last 24 hours' : ''}.`;
-    return [finding(sign, message, [...before, ...now], unseen)];
+    const message = `${sampled}${plural(files, 'file')} on the server ${what}${before.files > 0 ? ' over the last 24 hours' : ''}.`;
+    return [{ ...joined(before, now), files, sign, message }];
   };
 
   if (evidence.sourceEmpty) {
-    return [
-      finding(
-        'source-empty',
-        'The folder on the server is empty, as when its disk is not mounted.',
-        ofSign('gone')[0],
-      ),
-    ];
+    const message = 'The folder on the server is empty, as when its disk is not mounted.';
+    return () => [{ ...piles.gone.now, sign: 'source-empty', message }];
   }
-  return [
-    ...judgeLosses(...ofSign('gone'), evidence, limits),
+  return (copy) => [
+    ...judgeLosses(piles.gone, copy, limits),
     ...summed(
       'mangled',
       (count) => tooManyMangled(count, copy, limits),
       'became empty, zero-filled, cut off or scrambled',
-      projectedMangled,
+      evidence.projectedMangled,
     ),
     ...summed(
       'silent-change',
@@ -150,6 +168,12 @@ export function judge(evidence: Evidence, limits: GuardLimits, time: number): Fi
       'went back to an earlier date or version',
     ),
   ];
+}
+
+export function findingOf({ sign, message, files, bytes, marks }: Charge): Finding {
+  const tally = new Tally();
+  for (const { path, size } of marks) tally.add(path, size);
+  return { sign, message, files, bytes, folders: tally.byFolder() };
 }
 
 /** The fewest of `population` that are bad, with 99% confidence, if `bad` of a sample were (Wilson's bound). */

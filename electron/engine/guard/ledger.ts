@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { append, groupBy } from '../collections.ts';
 import type { Hash } from '../hash.ts';
 import { readDocument, writeDocument } from '../store/document.ts';
+import { checksumOf } from '../store/json-pieces.ts';
 import type { Layout } from '../store/layout.ts';
 import type { BytePath } from '../tree/names.ts';
 import { type Mark, stillCounts } from './judge.ts';
@@ -9,16 +10,16 @@ import { type Mark, stillCounts } from './judge.ts';
 const ledgerSchema = z.object({
   marks: z.custom<Mark[]>(Array.isArray),
   /** While held: the files that must come back, and whether the server's disks had changed. */
-  affected: z.custom<BytePath[]>(Array.isArray),
+  affected: z.custom<readonly BytePath[]>(Array.isArray),
   disksChanged: z.boolean(),
 });
 
 /** The guard's memory: the signs that it let through, so that they add up, and what a hold is waiting for. */
 export class Ledger {
-  affected: BytePath[];
+  affected: readonly BytePath[];
   disksChanged: boolean;
   private readonly byHash: Map<Hash, Mark[]>;
-  private saved: string;
+  private saved: Hash;
 
   constructor(private readonly layout: Layout) {
     const {
@@ -32,7 +33,7 @@ export class Ledger {
       marks.filter((mark) => stillCounts(mark, Date.now())),
       (mark) => mark.hash,
     );
-    this.saved = JSON.stringify(this);
+    this.saved = checksumOf(this.contents);
   }
 
   get marks(): Mark[] {
@@ -69,12 +70,13 @@ export class Ledger {
   }
 
   save(): void {
-    const text = JSON.stringify(this);
-    if (text !== this.saved) writeDocument(this.layout.ledger, this);
-    this.saved = text;
+    const { contents } = this;
+    const checksum = checksumOf(contents);
+    if (checksum !== this.saved) writeDocument(this.layout.ledger, contents);
+    this.saved = checksum;
   }
 
-  toJSON(): z.infer<typeof ledgerSchema> {
+  private get contents(): z.infer<typeof ledgerSchema> {
     return { marks: this.marks, affected: this.affected, disksChanged: this.disksChanged };
   }
 }

@@ -1,4 +1,5 @@
 import { groupBy } from '../collections.ts';
+import { filtered, replayable, some } from '../lazy.ts';
 import type { Plan } from '../plan/plan.ts';
 import type { Catalog } from '../store/catalog.ts';
 import type { LocatedFile } from '../tree/entry.ts';
@@ -12,21 +13,18 @@ export function lossesIn(
   catalog: Catalog,
   isWatched: IsWatched,
   now: number,
-): { file: LocatedFile; shortLived: boolean }[] {
+): Iterable<{ file: LocatedFile; shortLived: boolean }> {
   const isRepacked = repacked(plan);
-  const gone = plan.gone.filter(({ path }) => isWatched(path) && !isRepacked(path));
-  if (gone.length === 0) return [];
-  const young = youngFiles(catalog, now);
-  const youngPaths = new Set(young.map(({ path }) => path));
-  const leaving = new Set(
-    [...gone, ...plan.replacements.map(({ before }) => before)].map(({ path }) => path),
-  );
-  // A sync that fell in the middle of a move saw the copy made; this one sees the original go.
-  const copies = groupBy(
-    young.filter(({ path }) => isWatched(path) && !leaving.has(path)),
-    identityOf,
-  );
-  return gone
-    .filter((file) => !copies.get(identityOf(file))?.pop())
-    .map((file) => ({ file, shortLived: youngPaths.has(file.path) }));
+  const gone = filtered(plan.gone, ({ path }) => isWatched(path) && !isRepacked(path));
+  if (!some(gone)) return [];
+  const young = new Map(youngFiles(catalog, now).map((file) => [file.path, file]));
+  const staying = new Map(filtered(young, ([path]) => isWatched(path)));
+  for (const { path } of staying.size > 0 ? gone : []) staying.delete(path);
+  for (const { before } of plan.replacements) staying.delete(before.path);
+  return replayable(function* () {
+    // A sync that fell in the middle of a move saw the copy made; this one sees the original go.
+    const copies = groupBy(staying.values(), identityOf);
+    for (const file of gone)
+      if (!copies.get(identityOf(file))?.pop()) yield { file, shortLived: young.has(file.path) };
+  });
 }

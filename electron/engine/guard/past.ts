@@ -1,11 +1,13 @@
 // What earlier snapshots say about a change.
 import { groupBy } from '../collections.ts';
+import type { Move } from '../plan/plan.ts';
 import type { Catalog } from '../store/catalog.ts';
 import { rootOf } from '../store/snapshot.ts';
 import { DAY_MS, isoTime } from '../time.ts';
-import { type Change, diff } from '../tree/diff.ts';
+import { type Change, diff, type FolderMove } from '../tree/diff.ts';
 import { hashOf, isFile, type LocatedFile } from '../tree/entry.ts';
-import type { BytePath } from '../tree/names.ts';
+import { filesOf, movedFolders } from '../tree/moves.ts';
+import { ancestorsOf, type BytePath } from '../tree/names.ts';
 import { finder } from '../tree/walk.ts';
 
 /** Equal for a file and its copy. All empty files have one hash, so the name must tell them apart. */
@@ -32,6 +34,15 @@ function follow(young: Map<BytePath, LocatedFile>, changes: Iterable<Change>): v
   for (const { path } of departed) young.delete(path);
 }
 
+/** The young files that moved with their folders. */
+function carriedBy(catalog: Catalog, young: Map<BytePath, LocatedFile>, moved: FolderMove[]): Move[] {
+  const holders = ancestorsOf(moved.length > 0 ? young.keys() : []);
+  const carried: Move[] = [];
+  for (const folder of moved.filter(({ from }) => holders.has(from.path)))
+    for (const move of filesOf(catalog, folder)) if (young.has(move.from.path)) carried.push(move);
+  return carried;
+}
+
 /** The files of the copy that were made within the last day. Those of the first whole snapshot never were. */
 export function youngFiles(catalog: Catalog, now: number): LocatedFile[] {
   const snapshots = catalog.snapshots();
@@ -39,7 +50,12 @@ export function youngFiles(catalog: Catalog, now: number): LocatedFile[] {
   let previous = whole.findLast((snapshot) => snapshot.takenAt <= isoTime(now - DAY_MS)) ?? whole[0];
   const young = new Map<BytePath, LocatedFile>();
   for (const next of previous ? snapshots.slice(snapshots.indexOf(previous) + 1) : []) {
-    follow(young, diff(catalog, rootOf(catalog, previous), rootOf(catalog, next)));
+    const [before, after] = [rootOf(catalog, previous), rootOf(catalog, next)];
+    const moved = movedFolders(catalog, before, after);
+    const carried = carriedBy(catalog, young, moved);
+    follow(young, diff(catalog, before, after, { moved }));
+    for (const { from } of carried) young.delete(from.path);
+    for (const { to } of carried) young.set(to.path, to);
     previous = next;
   }
   return [...young.values()];

@@ -1,6 +1,7 @@
 // Gathers the evidence on one plan for `judge`, as it comes in: from the listing, from a sample, and from the
 // staged files. Nothing in `current/` changes until all of it is in.
 import type { Finding } from '#shared/guard.ts';
+import { chained, filtered, replayable, some } from '../lazy.ts';
 import type { Meter } from '../meter.ts';
 import type { GuardLimits } from '../mirror/settings.ts';
 import type { Plan, Replacement } from '../plan/plan.ts';
@@ -10,9 +11,10 @@ import type { Store } from '../store/store.ts';
 import { type FileEntry, hashOf, type LocatedFile } from '../tree/entry.ts';
 import { type BytePath, join } from '../tree/names.ts';
 import { atRoot, childrenOf } from '../tree/walk.ts';
+import { Census } from './census.ts';
 import { checkedOut } from './git.ts';
 import { harmToStaged } from './glimpse.ts';
-import { type Evidence, judge, type Mark, tooManyMangled } from './judge.ts';
+import { type Charge, type Evidence, findingOf, judge, type Mark, tooManyMangled } from './judge.ts';
 import type { Ledger } from './ledger.ts';
 import { lossesIn } from './losses.ts';
 import { earlierVersions } from './past.ts';
@@ -30,30 +32,43 @@ interface Known<Entry = FileEntry> {
 /** `successor` is where the new content can be read, once it is staged. */
 type Change = Succession & { entry: FileEntry; successor: BytePath };
 
+function markOf(sign: Mark['sign'], { path, entry }: LocatedFile, at: number): Mark {
+  return { sign, path, size: entry.size, hash: hashOf(entry), at };
+}
+
 export class Watch {
   readonly isWatched: IsWatched;
   private readonly limits: GuardLimits;
+  /** The marks of the files that are plainly gone, and those of the ones that are replaced. */
+  private readonly lost: Iterable<Mark>;
   private readonly marked = new Map<string, Mark>();
   private readonly now = Date.now();
   private readonly strays: Strays;
   private readonly isCheckedOut: (path: BytePath) => boolean;
   private readonly fixedDates: Set<bigint>;
-  private copy: Evidence['copy'] | undefined;
+  private readonly census: Census;
   private projectedMangled = 0;
 
   constructor(
-    private readonly store: Store,
+    private readonly store: Pick<Store, 'catalog' | 'layout'>,
     private readonly ledger: Ledger,
     private readonly plan: Plan,
     rules: { limits: GuardLimits; isWatched: IsWatched },
     private readonly meter: Meter,
   ) {
     ({ limits: this.limits, isWatched: this.isWatched } = rules);
+    this.census = new Census(watchedFiles(plan.trees, plan.head, this.isWatched));
     this.isCheckedOut = checkedOut(plan);
     this.fixedDates = fixedDates(plan.replacements);
     this.strays = new Strays(plan.replacements.filter(({ after }) => !plan.hashOf(after)));
-    for (const { file, shortLived } of lossesIn(plan, store.catalog, this.isWatched, this.now))
-      this.mark('gone', file, shortLived);
+    const losses = lossesIn(plan, store.catalog, this.isWatched, this.now);
+    const { now } = this;
+    this.lost = replayable(function* () {
+      for (const { file, shortLived } of losses) {
+        const mark = markOf('gone', file, now);
+        yield shortLived ? { ...mark, shortLived } : mark;
+      }
+    });
     this.markByAttributes(
       plan.replacements.flatMap((pair) => {
         const hash = plan.hashOf(pair.after);
@@ -62,20 +77,38 @@ export class Watch {
     );
   }
 
-  get marks(): Mark[] {
-    const all = [...this.marked.values()];
-    const listed = new Set(this.plan.gone.map(({ path }) => path));
-    const guessed = all.filter(({ path }) => !listed.has(path));
-    return [...all.filter(({ path }) => listed.has(path)), ...this.strays.unexplained(guessed)];
+  get marks(): Iterable<Mark> {
+    return chained(this.lost, this.marksOnReplaced);
+  }
+
+  get marksOnReplaced(): Mark[] {
+    return this.strays.unexplained([...this.marked.values()]);
+  }
+
+  objects(): boolean {
+    return this.charges().length > 0;
+  }
+
+  /** Whether the marks on these files would reach a limit with no others. */
+  objectsAmong(paths: Set<BytePath>): boolean {
+    const marks = paths.size > 0 ? filtered(this.marks, ({ path }) => paths.has(path)) : [];
+    if (!some(marks)) return false;
+    return this.judge({ sourceEmpty: this.isSourceEmpty(true), marks, projectedMangled: 0 }, []).length > 0;
   }
 
   findings(): Finding[] {
-    const { marks, projectedMangled } = this;
-    const sourceEmpty = this.isSourceEmpty(marks);
-    if (marks.length === 0 && !sourceEmpty) return [];
-    const earlier = this.ledger.marks.filter(({ path }) => this.isWatched(path));
-    const evidence = { copy: this.watchedCopy(), sourceEmpty, marks, earlier, projectedMangled };
-    return judge(evidence, this.limits, this.now);
+    return this.charges().map(findingOf);
+  }
+
+  /** Whether a limit would be reached if the replacements still to come earned the `feared` marks, and explained none. */
+  couldObject(feared: Pick<Mark, 'sign' | 'path' | 'size' | 'hash'>[]): boolean {
+    const fresh = feared.filter(({ sign, path }) => !this.marked.has(`${sign} ${path}`));
+    const marks = chained(
+      this.lost,
+      [...this.marked.values()],
+      fresh.map((mark) => ({ ...mark, at: this.now })),
+    );
+    return some(marks) && this.judge({ sourceEmpty: false, marks, projectedMangled: 0 }).length > 0;
   }
 
   async sample(remote: Remote): Promise<void> {
@@ -83,7 +116,7 @@ export class Watch {
       ({ before, after }) => after.entry.size > 0 && this.isWatched(before.path),
     );
     if (pairs.length < this.limits.mangledFiles || !isWorthSampling(pairs)) return;
-    if (!tooManyMangled(pairs.length, this.watchedCopy(), this.limits)) return;
+    if (this.census.acquits((copy) => !tooManyMangled(pairs.length, copy, this.limits))) return;
     const { seen, projected } = await sampleHarm(pairs, remote, this.store.layout.current, this.meter);
     for (const file of seen) this.mark('mangled', file);
     this.projectedMangled = projected - seen.length;
@@ -106,10 +139,23 @@ export class Watch {
     }
   }
 
-  private isSourceEmpty(marks: Mark[]): boolean {
+  private charges(): Charge[] {
+    const { marks, projectedMangled } = this;
+    const isMarked = some(marks);
+    const sourceEmpty = this.isSourceEmpty(isMarked);
+    return isMarked || sourceEmpty ? this.judge({ sourceEmpty, marks, projectedMangled }) : [];
+  }
+
+  private judge(signs: Omit<Evidence, 'earlier'>, passed = this.ledger.marks): Charge[] {
+    const earlier = passed.filter(({ path }) => this.isWatched(path));
+    const against = judge({ ...signs, earlier }, this.limits, this.now);
+    return this.census.acquits((copy) => against(copy).length === 0) ? [] : against(this.census.whole());
+  }
+
+  private isSourceEmpty(isMarked: boolean): boolean {
     const { trees, head, target } = this.plan;
     // Litter or a cache written into a bare mount point does not make it a project.
-    if (marks.length > 0) return watchedFiles(trees, target, this.isWatched).next().done === true;
+    if (isMarked) return watchedFiles(trees, target, this.isWatched).next().done === true;
     return (
       trees.read(target.tree).length === 0 &&
       childrenOf(trees, atRoot(head)).some(({ path, entry }) => this.isWatched(path, entry.kind === 'folder'))
@@ -148,19 +194,7 @@ export class Watch {
     });
   }
 
-  private mark(sign: Mark['sign'], { path, entry }: LocatedFile, shortLived = false): void {
-    const mark = { sign, path, size: entry.size, hash: hashOf(entry), at: this.now };
-    this.marked.set(`${sign} ${path}`, shortLived ? { ...mark, shortLived } : mark);
-  }
-
-  /** Scratch files and litter must not pad the total that shares are taken of. */
-  private watchedCopy(): Evidence['copy'] {
-    if (this.copy) return this.copy;
-    const copy = (this.copy = { files: 0, bytes: 0 });
-    for (const { entry } of watchedFiles(this.plan.trees, this.plan.head, this.isWatched)) {
-      copy.files++;
-      copy.bytes += entry.size;
-    }
-    return copy;
+  private mark(sign: Mark['sign'], file: LocatedFile): void {
+    this.marked.set(`${sign} ${file.path}`, markOf(sign, file, this.now));
   }
 }

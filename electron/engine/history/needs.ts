@@ -12,11 +12,15 @@ export interface Need {
   snapshot: number;
 }
 
-/** The content that `snapshots`, oldest first, need and that their last no longer has at the same path. */
+/**
+ * The content that `snapshots`, oldest first, need and that their last no longer has at the same path. That includes
+ * every file that only moved, so ask `only` for what matters.
+ */
 export function neededVersions(
   trees: TreeReader,
   snapshots: Snapshot[],
   freed: State['freed'],
+  only?: Set<Hash>,
 ): Map<Hash, Need> {
   const needs = new Map<Hash, Need>();
   const released = freed.map(({ patterns, through }) => ({ patterns: new Patterns(patterns), through }));
@@ -24,6 +28,7 @@ export function neededVersions(
     const next = snapshots[index + 1];
     if (!next) return;
     for (const file of superseded(trees, rootOf(trees, snapshot), rootOf(trees, next))) {
+      if (only && !only.has(hashOf(file.entry))) continue;
       if (released.some(({ patterns, through }) => snapshot.number <= through && patterns.covers(file.path)))
         continue;
       needs.set(hashOf(file.entry), { file, snapshot: snapshot.number });

@@ -37,8 +37,10 @@ class Packer {
   async run(): Promise<void> {
     removeAll(this.draft);
     const { layout, catalog, state } = this.store;
-    const needs = neededVersions(catalog, catalog.snapshots(), state.freed);
-    const stored = [...storedVersions(layout)].map((version) => ({
+    const versions = [...storedVersions(layout)];
+    const hashes = new Set(versions.map(({ hash }) => hash));
+    const needs = neededVersions(catalog, catalog.snapshots(), state.freed, hashes);
+    const stored = versions.map((version) => ({
       ...version,
       base: baseOf(version),
       need: needs.get(version.hash),

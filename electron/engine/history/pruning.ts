@@ -44,7 +44,9 @@ export class Pruning {
 
   /** The stored versions that `snapshots` can do without. */
   spare(snapshots: Snapshot[]): StoredVersion[] {
-    const needed = new Set(neededVersions(this.store.catalog, snapshots, this.store.state.freed).keys());
+    const { catalog, state } = this.store;
+    const stored = new Set(this.stored.map(({ hash }) => hash));
+    const needed = new Set(neededVersions(catalog, snapshots, state.freed, stored).keys());
     for (const { hash, base } of this.stored) if (base && needed.has(hash)) needed.add(base);
     return this.stored.filter(({ hash }) => !needed.has(hash));
   }

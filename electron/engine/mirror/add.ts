@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Place } from '#shared/api/setup.ts';
+import type { Place, SeedFacts } from '#shared/api/setup.ts';
 import { LifeboatError } from '#shared/errors.ts';
 import type { MirrorStatus } from '#shared/status.ts';
 import type { Context } from '../context.ts';
@@ -8,6 +8,10 @@ import { diskPath, makeFolderAndParents, removeAll, typedPath } from '../disk/fi
 import { accepts, probeTraits } from '../disk/traits.ts';
 import { Meter } from '../meter.ts';
 import type { Transport } from '../remote/open.ts';
+import type { Remote } from '../remote/remote.ts';
+import { checkLevel, locateSeed, sizeSeed } from '../seed/check.ts';
+import { hasArrived, moveSeedIn, recordSeed } from '../seed/intake.ts';
+import type { Origin } from '../seed/places.ts';
 import { parseSource } from '../ssh/source.ts';
 import { writeDocument } from '../store/document.ts';
 import { layoutOf } from '../store/layout.ts';
@@ -20,7 +24,14 @@ import { mirrorAround, realFolder, upwardsFrom } from './folders.ts';
 import { FORMAT, type Identity, readIdentity, readSettings } from './mirror.ts';
 import { withSource } from './reach.ts';
 import { writeReadme } from './readme.ts';
-import { checkName, findRegistration, mirrorNames, register, unattendedSchema } from './registry.ts';
+import {
+  checkName,
+  findRegistration,
+  mirrorNames,
+  register,
+  unattendedSchema,
+  unregister,
+} from './registry.ts';
 import { checkedSettings, type Settings, settingsSchema } from './settings.ts';
 import { mirrorStatus } from './status.ts';
 
@@ -39,6 +50,13 @@ export interface NewMirror {
   /** Hourly unless given. Null: only by hand. */
   everySeconds?: number | null | undefined;
   hostKey?: string | undefined;
+  /** A copy made some other way. It is moved in at once, or copied by `takeSeedIn` or the first sync. */
+  seed?: Origin | undefined;
+}
+
+export interface AddedSeed extends SeedFacts {
+  /** Why it is not used, or may be the wrong folder. */
+  doubt: 'sftp' | 'empty' | 'unrelated' | null;
 }
 
 function checkFolder(home: string, folder: string): void {
@@ -88,7 +106,34 @@ export function checkPlace(home: string, name: string, typedFolder: string): Pla
   return { folder, freeBytes: disk.space(diskPath(existing)).free };
 }
 
-function createFolder(folder: string, name: string, settings: Settings): string {
+/** The same for a mirror that is to start from a seed, which it counts. */
+export async function checkSeededPlace(
+  { name, folder, seed, excludes = [] }: Pick<NewMirror, 'name' | 'folder' | 'seed' | 'excludes'>,
+  context: Context,
+): Promise<Place> {
+  const origin = seed && locateSeed(context.home, seed, realFolder(folder));
+  const place = checkPlace(context.home, name, folder);
+  if (!origin) return place;
+  const patterns = new Patterns(excludes);
+  return {
+    ...place,
+    seed: await Meter.during(context, (meter) => sizeSeed(origin, place.folder, patterns, meter)),
+  };
+}
+
+async function judgeSeed(seed: SeedFacts, remote: Remote): Promise<AddedSeed> {
+  if (seed.files === 0) return { ...seed, doubt: 'empty' };
+  if (remote.computer) return { ...seed, doubt: (await checkLevel(seed, remote)) ? null : 'unrelated' };
+  if (!seed.move) return { ...seed, doubt: 'sftp' };
+  throw new LifeboatError(
+    'seed-unusable',
+    'Over SFTP alone the server cannot confirm a seed, so nothing was moved; give this account a shell and Python 3, or leave out --seed and fetch every file.',
+  );
+}
+
+export const isUsed = ({ doubt }: AddedSeed): boolean => doubt !== 'sftp' && doubt !== 'empty';
+
+function createFolder(folder: string, name: string, settings: Settings, seed: Origin | undefined): string {
   const layout = layoutOf(folder);
   makeFolderAndParents(layout.root);
   disk.mkdir(layout.private);
@@ -99,12 +144,16 @@ function createFolder(folder: string, name: string, settings: Settings): string 
   writeDocument(layout.settings, settings);
   writeDocument(layout.state, INITIAL_STATE);
   writeReadme({ name, layout, settings }, 'nothing has been copied yet');
+  if (seed) recordSeed(layout, seed);
   writeDocument(layout.identity, identity);
   return identity.id;
 }
 
 /** Checks the source and records the mirror, without syncing it. If it fails, nothing has changed. */
-export async function addMirror(wanted: NewMirror, context: Context): Promise<MirrorStatus> {
+export async function addMirror(
+  wanted: NewMirror,
+  context: Context,
+): Promise<MirrorStatus & { seed?: AddedSeed }> {
   const { name, source, excludes, scratch, transport, hostKey } = wanted;
   const { home } = context;
   checkName(name);
@@ -118,27 +167,41 @@ export async function addMirror(wanted: NewMirror, context: Context): Promise<Mi
     checkNameIsFree(home, name);
     checkFolder(home, folder);
   };
+  const origin = wanted.seed && locateSeed(home, wanted.seed, folder);
   check();
   const route = { settings, registration: { sshConfig }, hostKey };
-  await Meter.during(context, (meter) => withSource(route, context, meter, (remote) => remote.check()));
+  const seed = await Meter.during(context, async (meter) => {
+    const facts = origin && (await sizeSeed(origin, folder, new Patterns(settings.excludes), meter));
+    return withSource(route, context, meter, async (remote) => {
+      await remote.check();
+      return facts && judgeSeed(facts, remote);
+    });
+  });
+  const used = seed && isUsed(seed) ? seed : undefined;
   check();
 
   const layout = layoutOf(folder);
   const firstMade = [...upwardsFrom(folder)].findLast((path) => !disk.lstat(diskPath(path)));
+  let registered = false;
   try {
     register(home, name, {
-      id: createFolder(folder, name, settings),
+      id: createFolder(folder, name, settings, used),
       folder,
       source,
       sshConfig,
       everySeconds,
     });
+    registered = true;
+    if (used?.move) moveSeedIn(layout, used);
   } catch (error) {
+    // Once the seed is inside, the folder holds its only copy.
+    if (registered && hasArrived(layout)) throw error;
+    if (registered) unregister(home, name);
     const made = firstMade ? [diskPath(firstMade)] : [layout.private, layout.current, layout.readme];
     for (const path of made) accepts(() => removeAll(path));
     throw error;
   }
-  return mirrorStatus(home, name);
+  return { ...mirrorStatus(home, name), ...(seed && { seed }) };
 }
 
 /** Lists an existing mirror's folder under its name. It writes nothing there, so a read-only disk will do. */

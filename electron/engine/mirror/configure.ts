@@ -1,16 +1,23 @@
+import { isDeepStrictEqual } from 'node:util';
 import { LifeboatError } from '#shared/errors.ts';
 import { disk } from '../disk/disk.ts';
 import { diskPath, typedPath } from '../disk/files.ts';
 import { reading } from '../history/reader.ts';
 import { parseSource } from '../ssh/source.ts';
-import { writeDocument } from '../store/document.ts';
+import { isDocumentSound, writeDocument } from '../store/document.ts';
 import { rootOf } from '../store/snapshot.ts';
+import { inSqlite, openDatabase } from '../store/sqlite.ts';
 import { Store } from '../store/store.ts';
+import { fromText, join } from '../tree/names.ts';
 import { Patterns } from '../tree/patterns.ts';
 import { atRoot, walkFiles } from '../tree/walk.ts';
 import { loadMirror } from './mirror.ts';
 import { register, type Registration, type Unattended, unattendedSchema } from './registry.ts';
 import { checkedSettings, type Settings, settingsSchema } from './settings.ts';
+
+const TURN_WAIT_MS = 10_000;
+
+type Change = (configuration: Configuration) => void;
 
 /** Everything that can be set: the mirror's own settings, this user's way to its server, and its schedule. */
 export type Configuration = Settings &
@@ -19,8 +26,9 @@ export type Configuration = Settings &
 
 export function configurationOf(home: string, name: string): Configuration {
   const { settings, registration } = loadMirror(home, name);
-  const { sshConfig, beforeSync, afterSync, everySeconds, liveWatch, webhook, heartbeat } = registration;
-  return { ...settings, sshConfig, beforeSync, afterSync, everySeconds, liveWatch, webhook, heartbeat };
+  const { sshConfig, beforeSync, afterSync, everySeconds, liveWatch, webhook, heartbeat, line } =
+    registration;
+  return { ...settings, sshConfig, beforeSync, afterSync, everySeconds, liveWatch, webhook, heartbeat, line };
 }
 
 /** Throws unless it could be saved. */
@@ -35,7 +43,7 @@ export function checkConfiguration(
     heartbeat: changed.heartbeat || undefined,
   });
   parseSource(settings.source);
-  new Patterns([...settings.excludes, ...settings.scratch]);
+  new Patterns([...settings.excludes, ...settings.scratch, ...settings.priority]);
   const { sshConfig } = changed;
   if (sshConfig && sshConfig !== earlierSshConfig && !disk.lstat(diskPath(typedPath(sshConfig))))
     throw new LifeboatError(
@@ -45,27 +53,46 @@ export function checkConfiguration(
   return { settings, unattended };
 }
 
-/** `change` edits the configuration in place. If the result is not valid, nothing is saved. */
-export function configure(
-  home: string,
-  name: string,
-  change: (configuration: Configuration) => void,
-): Promise<Configuration> {
+/** Two programs that change one mirror's entry at once take turns, so that neither change is lost. */
+function inTurn<Result>(home: string, work: () => Result): Result {
+  const path = join(diskPath(home), fromText('mirrors/.lock'));
+  const lock = inSqlite(path, () => openDatabase(path, { timeout: TURN_WAIT_MS }));
+  try {
+    inSqlite(path, () => lock.exec('PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE'));
+    return work();
+  } finally {
+    lock.close();
+  }
+}
+
+/** Returns false, with nothing saved, if the change is to the mirror's folder and this is not its writer. */
+function save(home: string, name: string, change: Change, isWriter: boolean): boolean {
+  const { layout, registration, settings: earlier } = loadMirror(home, name);
+  const changed = configurationOf(home, name);
+  change(changed);
+  const { settings, unattended } = checkConfiguration(changed, registration.sshConfig);
+  if (isWriter) writeDocument(layout.settings, settings);
+  else if (!isDeepStrictEqual(settings, earlier) || !isDocumentSound(layout.settings, settingsSchema))
+    return false;
+  const { sshConfig, beforeSync, afterSync } = changed;
+  const route = {
+    sshConfig: sshConfig ? typedPath(sshConfig) : undefined,
+    beforeSync: beforeSync || undefined,
+    afterSync: afterSync || undefined,
+  };
+  register(home, name, { ...registration, ...route, ...unattended, source: settings.source });
+  return true;
+}
+
+/**
+ * `change` edits the configuration in place, and may be called twice. If the result is not valid, nothing is saved.
+ * What is this user's own, such as a limit, can be changed while a sync is running.
+ */
+export async function configure(home: string, name: string, change: Change): Promise<Configuration> {
   const mirror = loadMirror(home, name);
-  return Store.write(mirror, () => {
-    const changed = configurationOf(home, name);
-    change(changed);
-    const { settings, unattended } = checkConfiguration(changed, mirror.registration.sshConfig);
-    const { sshConfig, beforeSync, afterSync } = changed;
-    const route = {
-      sshConfig: sshConfig ? typedPath(sshConfig) : undefined,
-      beforeSync: beforeSync || undefined,
-      afterSync: afterSync || undefined,
-    };
-    writeDocument(mirror.layout.settings, settings);
-    register(home, name, { ...mirror.registration, ...route, ...unattended, source: settings.source });
-    return configurationOf(home, name);
-  });
+  if (!inTurn(home, () => save(home, name, change, false)))
+    await Store.write(mirror, () => inTurn(home, () => save(home, name, change, true)));
+  return configurationOf(home, name);
 }
 
 /** What the copy still holds of the paths that are now excluded. */

@@ -1,10 +1,10 @@
 import { join } from 'node:path';
 import { LifeboatError } from '#shared/errors.ts';
 import type { Context } from '../context.ts';
+import { Line, type LineOwner } from '../line/line.ts';
 import type { Meter } from '../meter.ts';
 import { openRemote } from '../remote/open.ts';
 import type { Remote } from '../remote/remote.ts';
-import { connect } from '../ssh/connect.ts';
 import type { Connection } from '../ssh/connection.ts';
 import { parseSource } from '../ssh/source.ts';
 import type { Registration } from './registry.ts';
@@ -13,11 +13,13 @@ import type { Settings } from './settings.ts';
 /** How long a sync that has lost its connection may spend on a new one, to run the command after. */
 const TIDY_UP_MS = 15_000;
 
-export interface Route {
+export interface Route extends LineOwner {
   settings: Pick<Settings, 'source' | 'transport'>;
-  registration: Pick<Registration, 'sshConfig' | 'beforeSync' | 'afterSync'>;
+  registration: LineOwner['registration'] & Pick<Registration, 'sshConfig' | 'beforeSync' | 'afterSync'>;
   /** The fingerprint to accept, if the host is not known yet. */
   hostKey?: string | undefined;
+  /** Kept from one connection of a job to the next: whether the command after has yet to follow the one before. */
+  commands?: { open: boolean };
 }
 
 async function runOnServer(connection: Connection, command: string | undefined, when: string): Promise<void> {
@@ -32,9 +34,19 @@ async function runOnServer(connection: Connection, command: string | undefined, 
 }
 
 /** Connects, and lends `job` the source tree between the mirror's two server commands. */
-export async function withSource<Result>(
-  { settings, registration, hostKey }: Route,
-  { home, signal, askSecret, signedIn }: Context,
+export function withSource<Result>(
+  route: Route,
+  context: Context,
+  meter: Meter,
+  job: (remote: Remote) => Promise<Result>,
+): Promise<Result> {
+  return Line.during(route, context, (line) => onLine(line, route, context, meter, job));
+}
+
+async function onLine<Result>(
+  line: Line,
+  { settings, registration, hostKey, commands = { open: false } }: Route,
+  { home, askSecret, signedIn }: Context,
   meter: Meter,
   job: (remote: Remote) => Promise<Result>,
 ): Promise<Result> {
@@ -42,29 +54,38 @@ export async function withSource<Result>(
   const acceptedHostKeys = join(home, 'known_hosts');
   meter.begin('connecting');
   const route = { sshConfig: registration.sshConfig, acceptedHostKeys, hostKey };
-  const connection = signedIn ?? (await connect(source, { ...route, askSecret, signal }));
+  const connection = signedIn ? line.adopt(signedIn) : await line.connect(source, { ...route, askSecret });
   meter.wireBytes = () => connection.wireBytes();
+  meter.limit = () => line.limit;
   let remote: Remote | undefined;
+  const runAfter = (on: Connection): Promise<void> =>
+    runOnServer(on, registration.afterSync, 'after').finally(() => (commands.open = !!on.failure()));
+  const prepare = async (): Promise<void> => {
+    // It may have run already, unheard, so its failure means nothing.
+    if (commands.open) await runAfter(connection).catch(() => undefined);
+    commands.open = true;
+    await runOnServer(connection, registration.beforeSync, 'before');
+  };
   const tidyUp = async (): Promise<void> => {
     if (!registration.afterSync) return;
     // The helper holds the tree open, and a file-system snapshot cannot be removed until it lets go.
     await remote?.close();
-    if (!connection.failure()) return runOnServer(connection, registration.afterSync, 'after');
+    if (!connection.failure()) return runAfter(connection);
     // A snapshot left behind by a cancel or a cut link could fail every later command before.
-    const second = await connect(source, { ...route, signal: AbortSignal.timeout(TIDY_UP_MS) });
-    await runOnServer(second, registration.afterSync, 'after').finally(() => second.close());
+    const second = await line.connect(source, { ...route, signal: AbortSignal.timeout(TIDY_UP_MS) });
+    await runAfter(second).finally(() => second.close());
   };
   try {
     let result: Result;
     try {
-      await runOnServer(connection, registration.beforeSync, 'before');
+      await meter.excuse(prepare());
       remote = await openRemote(connection, source.path, settings.transport, meter);
       result = await job(remote);
     } catch (error) {
-      await tidyUp().catch(() => undefined);
+      await meter.excuse(tidyUp()).catch(() => undefined);
       throw error;
     }
-    await tidyUp();
+    await meter.excuse(tidyUp());
     return result;
   } finally {
     connection.close();

@@ -10,6 +10,7 @@ import {
   typedPath,
   writeAtomically,
 } from '../disk/files.ts';
+import { rulesSchema } from '../line/rules.ts';
 import { readJson } from '../store/document.ts';
 import { type BytePath, display, fromText, join } from '../tree/names.ts';
 
@@ -25,6 +26,8 @@ export const unattendedSchema = z.object({
   liveWatch: z.boolean().default(false),
   webhook: webAddress.optional(),
   heartbeat: webAddress.optional(),
+  /** They are about this computer's line, and so do not travel with the folder either. */
+  line: rulesSchema.prefault({}),
 });
 
 export type Unattended = z.infer<typeof unattendedSchema>;

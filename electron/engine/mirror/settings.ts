@@ -33,6 +33,8 @@ export const settingsSchema = z.object({
   transport: z.enum(['auto', 'helper', 'sftp']).default('auto'),
   excludes: z.array(z.string()).default([]),
   scratch: z.array(z.string()).default([]),
+  /** Patterns of what a sync fetches first. */
+  priority: z.array(z.string()).default([]),
   staleAfterSeconds: z
     .number()
     .positive()

@@ -4,6 +4,7 @@ import { formatDuration, plural } from '#shared/format.ts';
 import type { MirrorStatus, Notice } from '#shared/status.ts';
 import { disk } from '../disk/disk.ts';
 import { listIfPresent } from '../disk/files.ts';
+import { lineStatus } from '../line/status.ts';
 import { isDocumentSound } from '../store/document.ts';
 import { pendingJournalPath } from '../store/journal.ts';
 import { readHeader, recordNumbers, recordPath } from '../store/records.ts';
@@ -116,6 +117,7 @@ export function statusOf(mirror: Mirror, home?: string): MirrorStatus {
     files: head?.files ?? 0,
     bytes: head?.bytes ?? 0,
     paused: isPaused(mirror),
+    line: lineStatus(home, registration),
     notices: [...state.notices, ...setAsideNotice(mirror), ...overdueNotice(mirror, state)],
   };
 }
@@ -148,7 +150,8 @@ export function mirrorStatus(home: string, name: string): MirrorStatus {
     return statusOf(loadMirror(home, name), home);
   } catch (error) {
     if (!(error instanceof LifeboatError) || error.code === 'unknown-mirror') throw error;
-    const { source = '', folder = '' } = findRegistration(home, name) ?? {};
+    const registration = findRegistration(home, name);
+    const { source = '', folder = '' } = registration ?? {};
     const nothing = {
       ...reported(INITIAL_STATE),
       ageSeconds: null,
@@ -156,6 +159,7 @@ export function mirrorStatus(home: string, name: string): MirrorStatus {
       files: 0,
       bytes: 0,
       paused: false,
+      line: lineStatus(home, registration),
     };
     return { name, source, folder, verdict: 'unavailable', reason: toFailure(error).message, ...nothing };
   }

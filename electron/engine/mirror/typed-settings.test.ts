@@ -33,6 +33,17 @@ test.each([
   ['every', 'Never', 'never'],
   ['live-watch', 'yes', 'on'],
   ['transport', 'SFTP', 'sftp'],
+  ['limit', '1.5 MiB/s', '1536K'],
+  ['limit', '8 Mbit/s', '1MB'],
+  ['limit', '800kbps', '100kB'],
+  ['limit', '2MBps', '2MB'],
+  ['limit', 'None', 'none'],
+  ['limit-times', 'Weekdays 9am – 5:30pm 200 K;\n22-24 none;', 'mon-fri 09:00-17:30 200K; 22:00-00:00 none'],
+  ['limit-times', 'sat 20000', 'sat 20kB'],
+  ['quiet-hours', 'Friday to Monday', 'mon,fri-sun'],
+  ['quiet-hours', 'tue, thurs 12am-12pm', 'tue,thu 00:00-12:00'],
+  ['quiet-hours', '', 'none'],
+  ['budget', '50gb', '50GB'],
 ])('%s=%s is saved as %s', (key, typed, shown) => {
   expect(shownAfter(key, typed)).toBe(shown);
 });
@@ -47,6 +58,17 @@ test.each([
   ['stale-after', '0s'],
   ['every', '0h'],
   ['live-watch', 'maybe'],
+  ['limit', '0'],
+  ['limit', '500'],
+  ['limit', '-1M'],
+  ['limit-times', 'mon-fri 9-18'],
+  ['limit-times', '200K'],
+  ['quiet-hours', '9-25'],
+  ['quiet-hours', '09:60-11:00'],
+  ['quiet-hours', 'someday 9-10'],
+  ['quiet-hours', 'mon 9'],
+  ['budget', '50'],
+  ['budget-day', '32'],
 ])('%s=%s is out of range, and refused by name', (key, typed) => {
   expect(() => shownAfter(key, typed)).toThrow(`is not a value for ${key}`);
 });

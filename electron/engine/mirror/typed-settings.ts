@@ -1,6 +1,8 @@
 // Every setting as it is typed and shown, on the command line and in the window alike.
 import { LifeboatError } from '#shared/errors.ts';
-import { parseBytes, parseDuration, parseShare } from '#shared/units.ts';
+import { parseSpan, rowsOf, showSpan, splitRow } from '#shared/timetable.ts';
+import { parseBytes, parseDuration, parseRate, parseShare, RATE_EXAMPLE } from '#shared/units.ts';
+import type { Rules } from '../line/rules.ts';
 import type { Configuration } from './configure.ts';
 
 interface Unit<Value> {
@@ -68,6 +70,7 @@ const size: Unit<number> = {
     ['M', 2 ** 20],
     ['MB', 1e6],
     ['K', 2 ** 10],
+    ['kB', 1e3],
     ['B', 1],
   ]),
 };
@@ -102,6 +105,33 @@ const onOrOff: Unit<boolean> = {
   show: (value) => (value ? 'on' : 'off'),
 };
 
+const isNone = (typed: string): boolean => ['none', 'off', ''].includes(typed.trim().toLowerCase());
+const rate: Unit<number | null> = {
+  example: `${RATE_EXAMPLE}, or none`,
+  parse: (typed) => (isNone(typed) ? null : parseRate(typed)),
+  show: (value) => (value === null ? 'none' : size.show(value)),
+};
+const timetable = <Row>(row: Unit<Row>): Unit<Row[]> => ({
+  example: `${row.example}, or none`,
+  parse(typed) {
+    const rows = isNone(typed) ? [] : rowsOf(typed).map(row.parse);
+    return rows.every((parsed) => parsed !== undefined) ? rows : undefined;
+  },
+  show: (rows) => rows.map(row.show).join('; ') || 'none',
+});
+const quietHours = timetable({ example: '"mon-fri 09:00-18:00; sun"', parse: parseSpan, show: showSpan });
+const timedLimits = timetable<Rules['timedLimits'][number]>({
+  example: '"mon-fri 09:00-18:00 200K; 23:00-07:00 none", with rates of at least 1K',
+  parse(typed) {
+    const row = splitRow(typed);
+    const limit = row?.rest ? rate.parse(row.rest) : undefined;
+    return row && limit !== undefined ? { ...row.span, limit } : undefined;
+  },
+  show: (row) => `${showSpan(row)} ${rate.show(row.limit)}`,
+});
+const budget: Unit<number | null> = { ...cap, parse: (typed) => (isNone(typed) ? null : cap.parse(typed)) };
+const dayOfMonth: Unit<number> = { ...positive(count, 31), example: '15, from 1 to 31' };
+
 function within<Part>(partOf: (configuration: Configuration) => Part) {
   return <Field extends keyof Part>(field: Field, unit: Unit<Part[Field]>): Setting => ({
     show: (configuration) => unit.show(partOf(configuration)[field]),
@@ -120,6 +150,7 @@ function within<Part>(partOf: (configuration: Configuration) => Part) {
 const top = within((configuration) => configuration);
 const guard = within((configuration) => configuration.guard);
 const retention = within((configuration) => configuration.retention);
+const line = within((configuration) => configuration.line);
 
 export const SETTINGS = new Map<string, Setting>([
   ['source', top('source', text)],
@@ -129,6 +160,12 @@ export const SETTINGS = new Map<string, Setting>([
   ['after-sync', top('afterSync', optionalText)],
   ['every', top('everySeconds', interval)],
   ['live-watch', top('liveWatch', onOrOff)],
+  ['limit', line('limit', rate)],
+  ['limit-times', line('timedLimits', timedLimits)],
+  ['back-off', line('backOff', onOrOff)],
+  ['quiet-hours', line('quietHours', quietHours)],
+  ['budget', line('budgetBytes', budget)],
+  ['budget-day', line('budgetDay', dayOfMonth)],
   ['webhook', top('webhook', optionalText)],
   ['heartbeat', top('heartbeat', optionalText)],
   ['stale-after', top('staleAfterSeconds', positive(duration))],

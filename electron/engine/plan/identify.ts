@@ -4,7 +4,7 @@ import { EMPTY_HASH, type Hash, hashOfHashes } from '../hash.ts';
 import type { Computer, Remote } from '../remote/remote.ts';
 import { hashOf, type LocatedFile } from '../tree/entry.ts';
 import { type BytePath, nameOf } from '../tree/names.ts';
-import type { Arrival } from './arrivals.ts';
+import { arrivals, relatedToArrivals, type Trees } from './arrivals.ts';
 import type { Library } from './library.ts';
 
 const GROUP_FILES = 64;
@@ -41,48 +41,63 @@ export async function refute(
 }
 
 async function confirm(remote: Remote, computer: Computer, guesses: Guess[], into: Hashes): Promise<void> {
-  for (const some of chunks(guesses, FILES_PER_REQUEST)) {
-    // A few hashes cost less than the round trip that a failed group would add.
-    const doubtful = new Set(some.length > GROUP_FILES ? await refute(computer, some) : some);
-    for (const guess of some) if (!doubtful.has(guess)) into.set(guess.file.path, guess.hash);
-    await askHashes(
-      remote,
-      [...doubtful].map(({ file }) => file),
-      into,
-    );
-  }
+  // A few hashes cost less than the round trip that a failed group would add.
+  const doubtful = new Set(guesses.length > GROUP_FILES ? await refute(computer, guesses) : guesses);
+  for (const guess of guesses) if (!doubtful.has(guess)) into.set(guess.file.path, guess.hash);
+  await askHashes(
+    remote,
+    [...doubtful].map(({ file }) => file),
+    into,
+  );
+}
+
+interface Departed {
+  byName: Map<string, Hash>;
+  sizes: Set<number>;
+}
+
+function departedOf(sides: Trees, removed: Iterable<LocatedFile>): Departed {
+  const namesakes = relatedToArrivals(sides, removed, ({ entry }) => [entry.name]);
+  const sizes = new Set<number>();
+  for (const { entry } of removed) sizes.add(entry.size);
+  return {
+    byName: new Map(namesakes.map(({ entry }) => [`${entry.size}/${entry.name}`, hashOf(entry)])),
+    sizes,
+  };
 }
 
 /** The hashes of those arrivals for which knowing it could spare a transfer, or show that a file only moved. */
 export async function identify(
   remote: Remote,
-  arrivals: Iterable<Arrival>,
-  removed: LocatedFile[],
+  sides: Trees,
+  removed: Iterable<LocatedFile>,
   library: Library,
 ): Promise<Hashes> {
   const hashes: Hashes = new Map();
-  const removedByName = new Map(removed.map(({ entry }) => [`${entry.size}/${entry.name}`, hashOf(entry)]));
-  const removedSizes = new Set(removed.map(({ entry }) => entry.size));
+  let departed: Departed | undefined;
   const guesses: Guess[] = [];
   const unguessed: LocatedFile[] = [];
-  for (const { before, after: file } of arrivals) {
+  const ask = (computer: Computer): Promise<unknown> =>
+    Promise.all([
+      guesses.length > 0 && confirm(remote, computer, guesses.splice(0), hashes),
+      askHashes(remote, unguessed.splice(0), hashes),
+    ]);
+  for (const { before, after: file } of arrivals(sides)) {
     const { size, hash: known } = file.entry;
     if (known !== undefined) continue;
     if (size === 0) hashes.set(file.path, EMPTY_HASH);
     if (size === 0 || !remote.computer) continue;
+    departed ??= departedOf(sides, removed);
     const inPlace = before?.entry.size === size ? before.entry : undefined;
     const hash =
       (inPlace?.mtime === file.entry.mtime ? inPlace.hash : undefined) ??
       library.withSizeAndDate(file)?.hash ??
       inPlace?.hash ??
-      removedByName.get(`${size}/${nameOf(file.path)}`);
+      departed.byName.get(`${size}/${nameOf(file.path)}`);
     if (hash) guesses.push({ file, hash });
-    else if (library.hasSize(size) || (!before && removedSizes.has(size))) unguessed.push(file);
+    else if (library.hasSize(size) || (!before && departed.sizes.has(size))) unguessed.push(file);
+    if (guesses.length + unguessed.length >= FILES_PER_REQUEST) await ask(remote.computer);
   }
-  if (remote.computer)
-    await Promise.all([
-      confirm(remote, remote.computer, guesses, hashes),
-      askHashes(remote, unguessed, hashes),
-    ]);
+  if (remote.computer) await ask(remote.computer);
   return hashes;
 }

@@ -103,7 +103,7 @@ describe.each([false, true])('with blind set to %s', (blind) => {
     fc.assert(
       fc.property(eight, shuffled, shuffled, (data, from, to) => {
         const at = (names: string[]) => Object.fromEntries(names.map((name, index) => [name, data[index]]));
-        expect(planFor(at(from), at(to), blind).gone).toEqual([]);
+        expect([...planFor(at(from), at(to), blind).gone]).toEqual([]);
       }),
       SEEDED,
     );
@@ -157,7 +157,7 @@ describe.each([false, true])('with blind set to %s', (blind) => {
 
 test('a file moved and edited is not gone while it keeps its name and is within twice its size', () => {
   const gone = (path: string, size: number) =>
-    planFor({ 'a/scene': 'x'.repeat(1000) }, { [path]: 'y'.repeat(size) }).gone.length;
+    [...planFor({ 'a/scene': 'x'.repeat(1000) }, { [path]: 'y'.repeat(size) }).gone].length;
   expect([gone('b/scene', 500), gone('b/scene', 2000)]).toEqual([0, 0]);
   expect([gone('b/scene', 499), gone('b/scene', 2001), gone('b/other', 1000)]).toEqual([1, 1, 1]);
 });
@@ -168,5 +168,5 @@ test('namesakes that were moved and edited are found behind any number that were
       Array.from({ length: count }, (_, index) => [`${folder}${index}/scene`, content + index]),
     );
   const before = { ...scenes('a', 40, 'x'), ...scenes('b', 200, 'x'.repeat(900)) };
-  expect(planFor(before, scenes('c', 200, 'y'.repeat(900))).gone).toHaveLength(40);
+  expect([...planFor(before, scenes('c', 200, 'y'.repeat(900))).gone]).toHaveLength(40);
 });

@@ -1,10 +1,12 @@
 // Says what became of each file of the copy: moved, replaced or gone. Pure.
-import { groupBy } from '../collections.ts';
+import { append, groupBy } from '../collections.ts';
 import type { Hash } from '../hash.ts';
+import { filtered, replayable } from '../lazy.ts';
+import type { FolderMove } from '../tree/diff.ts';
 import type { FolderEntry, LocatedFile } from '../tree/entry.ts';
 import { type BytePath, partsOf } from '../tree/names.ts';
 import type { TreeReader } from '../tree/trees.ts';
-import { type Arrival, arrivals, type Trees } from './arrivals.ts';
+import { type Arrival, arrivals, relatedToArrivals, type Trees } from './arrivals.ts';
 import type { Hashes } from './identify.ts';
 import { isSimilarSize, type Pairer, pairBySize, pairInOrder } from './pairing.ts';
 
@@ -30,15 +32,22 @@ const size: KeyOf = ({ entry }) => `${entry.size}`;
 const sizeAndDate: KeyOf = ({ entry }) => `${entry.size} ${entry.mtime}`;
 const named = (keyOf: KeyOf) => (file: LocatedFile) => keyOf(file)?.concat('/', file.entry.name);
 
+function sizesAndNames(files: Iterable<LocatedFile>): Set<number | BytePath> {
+  const found = new Set<number | BytePath>();
+  for (const { entry } of files) found.add(entry.size).add(entry.name);
+  return found;
+}
+
 export class Plan implements Trees {
   readonly trees: TreeReader;
   readonly head: FolderEntry;
   readonly target: FolderEntry;
-  /** Unchanged content whose old path is now free. */
+  readonly moved: FolderMove[];
+  /** Unchanged content whose old path is now free, other than in the `moved` folders. */
   readonly moves: Move[] = [];
   /** No two have the same `after`, and none has that of a move. */
   readonly replacements: Replacement[] = [];
-  readonly gone: LocatedFile[];
+  readonly gone: Iterable<LocatedFile>;
   /** Old files that no arrival accounts for yet, and the arrivals that account for none yet. */
   private readonly leaving: Set<LocatedFile>;
   private readonly unclaimed = new Map<BytePath, LocatedFile>();
@@ -51,20 +60,27 @@ export class Plan implements Trees {
    */
   constructor(
     sides: Trees,
-    removed: LocatedFile[],
+    removed: Iterable<LocatedFile>,
     private readonly hashes: Hashes,
     blind: boolean,
   ) {
     ({ trees: this.trees, head: this.head, target: this.target } = sides);
+    this.moved = sides.moved ?? [];
     const { overwritten, unclaimed } = this;
     if (this.head.tree.files > 0)
       for (const { before, after } of this.changes()) if (before) overwritten.set(before, after);
-    this.leaving = new Set([...removed, ...overwritten.keys()]);
+    const traits = (file: LocatedFile): unknown[] => [
+      file.entry.name,
+      blind ? file.entry.size : this.hashOf(file),
+    ];
+    const pairable = relatedToArrivals(sides, removed, traits);
+    this.leaving = new Set([...pairable, ...overwritten.keys()]);
     // An arrival that has neither the size nor the name of an old file pairs with none, and need not be held.
-    const sizes = new Set([...this.leaving].map(({ entry }) => entry.size));
-    const names = new Set([...this.leaving].map(({ entry }) => entry.name));
-    for (const { after } of this.leaving.size > 0 ? this.changes() : [])
-      if (sizes.has(after.entry.size) || names.has(after.entry.name)) unclaimed.set(after.path, after);
+    let traces: Set<number | BytePath> | undefined;
+    for (const { after } of this.leaving.size > 0 ? this.changes() : []) {
+      traces ??= sizesAndNames(this.leaving);
+      if (traces.has(after.entry.size) || traces.has(after.entry.name)) unclaimed.set(after.path, after);
+    }
 
     // Every empty file is alike, so one that is overwritten says nothing of where it went.
     const content: KeyOf = (file) =>
@@ -88,10 +104,12 @@ export class Plan implements Trees {
     for (const pair of [...likely, ...edited, ...stragglers, ...(blind ? this.guess(size) : [])])
       this.replacements.push(pair);
 
-    this.gone = [...this.leaving];
+    const succeeded = new Set(pairable.filter((file) => !this.leaving.has(file)).map(({ path }) => path));
+    this.gone = replayable(() => filtered(removed, ({ path }) => !succeeded.has(path)));
     for (const { to } of this.moves) this.paired.add(to.path);
     for (const { after } of this.replacements) this.paired.add(after.path);
     unclaimed.clear();
+    this.leaving.clear();
   }
 
   /** The content of a file of the target, where it is known without fetching it. */
@@ -122,10 +140,15 @@ export class Plan implements Trees {
   /** Matches leaving files with arrivals that have the same key, one to one. */
   private pair(keyOf: KeyOf, pairer: Pairer = pairInOrder()): Replacement[] {
     if (this.leaving.size === 0 || this.unclaimed.size === 0) return [];
-    const waiting = groupBy(this.leaving, keyOf);
-    waiting.delete(undefined);
+    const arriving = groupBy(this.unclaimed.values(), keyOf);
+    arriving.delete(undefined);
+    const waiting = new Map<string | undefined, LocatedFile[]>();
+    for (const file of this.leaving) {
+      const key = keyOf(file);
+      if (arriving.has(key)) append(waiting, key, file);
+    }
     const pairs: Replacement[] = [];
-    for (const [key, arrived] of groupBy(this.unclaimed.values(), keyOf)) {
+    for (const [key, arrived] of arriving) {
       const olds = waiting.get(key);
       for (const [before, after] of olds ? pairer(olds, arrived) : []) {
         this.leaving.delete(before);

@@ -51,6 +51,7 @@ async function startSftp(connection: Connection, path: string, meter: Meter): Pr
   let started = false;
   const whyClosed = (): Error => connection.failure() ?? (started ? stopped('SFTP service') : unavailable);
   const client = await SftpClient.start(channel.stream, whyClosed);
+  channel.stream.on('data', (chunk: Buffer) => (meter.heard += chunk.length));
   started = true;
   return new SftpRemote(client, path, meter, () => finish(channel));
 }

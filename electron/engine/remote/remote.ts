@@ -6,6 +6,7 @@ import type { FileEntry, FolderEntry, LocatedFile } from '../tree/entry.ts';
 import type { BytePath } from '../tree/names.ts';
 import type { Patterns } from '../tree/patterns.ts';
 import type { Drafts } from '../tree/trees.ts';
+import type { Likeness } from './helper/sketch.ts';
 
 export const MAX_DEPTH = 200;
 export const MAX_FOLDER_ENTRIES = 1_000_000;
@@ -25,6 +26,8 @@ export interface ScanRequest {
   excludes: Patterns;
   /** Longer paths would not fit the local disk. */
   maxPathBytes: number;
+  /** A copy made some other way, whose listing need not be sent again. */
+  likeness?: Likeness | undefined;
 }
 
 export interface Scan {
@@ -70,6 +73,8 @@ export interface Delivery {
 
 /** What only a server that runs the helper can do: work on content without sending it. */
 export interface Computer {
+  /** Whether the line has shown itself so slow that bytes matter more than any work at either end. */
+  readonly isLineThin: boolean;
   /** One `hashOfHashes` for each group. A file that cannot be read makes its group's hash match nothing. */
   hashGroups(groups: LocatedFile[][]): Promise<Hash[]>;
   /** The block hashes that each question asks for; undefined for a file that could not be read. */

@@ -9,7 +9,7 @@ import { recordNumbers } from '../store/records.ts';
 import { rootOf } from '../store/snapshot.ts';
 import { append } from '../collections.ts';
 import { hashOf, type LocatedFile } from '../tree/entry.ts';
-import { type BytePath, join } from '../tree/names.ts';
+import { ancestorsOf, type BytePath, join } from '../tree/names.ts';
 import { atRoot, walkFiles } from '../tree/walk.ts';
 import { reading } from '../history/reader.ts';
 
@@ -77,13 +77,23 @@ export class Sources {
     const { current, staged } = this.layout;
     this.elsewhere = new Map();
     const journal = journalPath && readJournal(journalPath);
+    const steps = journal ? journal.clearances : [];
+    const carried = new Map(
+      steps.flatMap((step) => (step.action === 'carry-folder' ? [[step.place, step.to]] : [])),
+    );
     await reading(this.layout, (catalog) => {
       for (const { place, entry } of walkFiles(catalog, atRoot(rootOf(catalog, catalog.head())))) {
-        if ((this.elsewhere.get(hashOf(entry))?.length ?? 0) < TWINS)
-          append(this.elsewhere, hashOf(entry), join(current, place));
+        if ((this.elsewhere.get(hashOf(entry))?.length ?? 0) >= TWINS) continue;
+        append(this.elsewhere, hashOf(entry), join(current, place));
+        for (const from of carried.size > 0 ? ancestorsOf([place]) : []) {
+          const to = carried.get(from);
+          if (to === undefined) continue;
+          for (const folder of [staged, current])
+            append(this.elsewhere, hashOf(entry), join(folder, to + place.slice(from.length)));
+        }
       }
     });
-    for (const step of journal ? journal.clearances : []) {
+    for (const step of steps) {
       if (step.action === 'carry')
         for (const folder of [staged, current])
           append(this.elsewhere, step.hash, join(folder, step.to.place));

@@ -1,7 +1,8 @@
 import type { Outline, OutlineRow, Size } from '#shared/api/setup.ts';
 import { formatCount } from '#shared/format.ts';
 import { sum } from '../collections.ts';
-import type { FolderEntry, Located, LocatedFile } from '../tree/entry.ts';
+import type { Piece } from '../remote/stopwatch.ts';
+import type { FolderEntry, Located } from '../tree/entry.ts';
 import { type BytePath, display } from '../tree/names.ts';
 import { patternFor, Patterns } from '../tree/patterns.ts';
 import type { TreeReader } from '../tree/trees.ts';
@@ -17,12 +18,6 @@ function wholeOf({ entry }: Located): Size {
 
 function total(sizes: Size[]): Size {
   return { files: sum(sizes, ({ files }) => files), bytes: sum(sizes, ({ bytes }) => bytes) };
-}
-
-export interface Piece {
-  file: LocatedFile;
-  start: number;
-  end: number;
 }
 
 /** A scanned tree, less what some patterns leave out. */

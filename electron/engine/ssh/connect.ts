@@ -10,6 +10,7 @@ export async function connect(target: SshTarget, options: ConnectOptions): Promi
   if (settings.detour) throw needsDetour(settings, settings.detour);
 
   const wire = new Wire(settings, options.signal);
+  options.onDial?.(() => wire.bytes());
   try {
     // Loading ssh2 takes as long as a round trip, so it happens while the first one is under way.
     const { startSession } = await import('./session.ts');

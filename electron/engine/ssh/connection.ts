@@ -1,5 +1,6 @@
 import type { Duplex } from 'node:stream';
 import type { AskSecret } from '../context.ts';
+import type { Pace } from '../line/pacer.ts';
 
 export interface SshTarget {
   /** A host name, an address without brackets, or an ssh_config alias. */
@@ -21,6 +22,8 @@ export interface ConnectOptions {
   signal?: AbortSignal | undefined;
   /** How long a server may send nothing, though pinged, before the link counts as lost. Under a minute if unset. */
   silenceMs?: number | undefined;
+  /** Is given the count of bytes at the start, since a connection that fails has moved some too. */
+  onDial?: ((wireBytes: () => number) => void) | undefined;
 }
 
 export interface Channel {
@@ -39,6 +42,8 @@ export interface Connection {
   sftp(): Promise<Channel | undefined>;
   /** Both directions so far, SSH included. */
   wireBytes(): number;
+  /** Applies at once, to open channels too. It starts at full speed. */
+  setPace(pace: Pace): void;
   /** Why the link is down (`connection-lost` or `cancelled`), or undefined while it is up or once `close` ended it. */
   failure(): Error | undefined;
   /** Never keeps the process waiting for the server's goodbye. */

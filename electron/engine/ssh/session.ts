@@ -7,7 +7,8 @@ import { cancelled, cannotAgree, passwordExpired, wentSilent } from './failures.
 import { HostKeyCheck } from './host-key.ts';
 import { takeShortcuts } from './shortcuts.ts';
 import { SignIn } from './sign-in.ts';
-import type { Wire } from './wire.ts';
+import { Throttle } from './throttle.ts';
+import { SOFTWARE, type Wire } from './wire.ts';
 
 /** `level` is where ssh2 met it, `code` a server's reason for hanging up, `reason` its reason to open no channel. */
 type Ssh2Error = Error & { level?: string; code?: unknown; reason?: unknown };
@@ -40,6 +41,7 @@ function handshake(wire: Wire, settings: HostSettings, options: ConnectOptions):
 
   client.connect({
     sock: wire.socket,
+    ident: SOFTWARE,
     username: settings.user,
     algorithms: offerAlgorithms(hostKeys.knownTypes()),
     // The wire keeps the time. Pings only draw bytes from a quiet server: an answer may queue for minutes behind data.
@@ -72,14 +74,17 @@ function handshake(wire: Wire, settings: HostSettings, options: ConnectOptions):
 
 async function openChannel(
   wire: Wire,
+  throttle: Throttle,
   request: (done: ClientCallback) => void,
 ): Promise<Channel | undefined> {
   const ask = (): Promise<Channel | Ssh2Error> =>
     new Promise((resolve, reject) => {
       if (!wire.isOpen) return reject(wire.failure ?? cancelled());
       request((error, stream) => {
-        if (!wire.isOpen) reject(wire.failure ?? cancelled());
-        else resolve(error ?? adoptChannel(stream));
+        if (!wire.isOpen) return reject(wire.failure ?? cancelled());
+        if (error) return resolve(error);
+        throttle.adopt(stream);
+        resolve(adoptChannel(stream));
       });
     });
   let answer = await ask();
@@ -95,10 +100,12 @@ export async function startSession(
 ): Promise<Connection> {
   if (wire.failure) throw wire.failure;
   const client = await handshake(wire, settings, options);
+  const throttle = new Throttle(client, wire);
   return {
-    exec: (command) => openChannel(wire, (done) => client.exec(command, done)),
-    sftp: () => openChannel(wire, (done) => client.subsys('sftp', done)),
+    exec: (command) => openChannel(wire, throttle, (done) => client.exec(command, done)),
+    sftp: () => openChannel(wire, throttle, (done) => client.subsys('sftp', done)),
     wireBytes: () => wire.bytes(),
+    setPace: (pace) => throttle.setPace(pace),
     failure: () => wire.failure,
     close() {
       client.end();

@@ -5,6 +5,7 @@ import { cancelled, cannotDial, hungUp, lost, notSsh, timedOut } from './failure
 import { type SilenceWatch, watchSilence } from './silence.ts';
 
 const DEFAULT_CONNECT_SECONDS = 30;
+export const SOFTWARE = 'Lifeboat';
 const GREETING_KEPT = 16_384;
 
 /** The bytes to and from a server, and the one place that knows why they stopped. The first reason wins. */
@@ -12,6 +13,7 @@ export class Wire {
   readonly socket: net.Socket;
   failure: LifeboatError | undefined;
   isOpen = true;
+  readonly dialledAt = performance.now();
   /** Resolves when the wire closes, for whatever reason. */
   readonly closed: Promise<void>;
   private announceClosed = (): void => undefined;
@@ -32,6 +34,8 @@ export class Wire {
       autoSelectFamilyAttemptTimeout: 2000,
     });
     this.socket = socket;
+    // A server waits for this line before it offers its algorithms, and ssh2 is still being loaded.
+    socket.write(`SSH-2.0-${SOFTWARE}\r\n`);
     let isConnected = false;
     socket.once('connect', () => (isConnected = true));
     socket.on('error', (error) => (isConnected ? this.drop() : this.close(cannotDial(settings, error))));

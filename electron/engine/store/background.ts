@@ -27,7 +27,7 @@ export function writeInBackground<Result>(
       }
     }, POLL_MS);
     const signal = AbortSignal.any([wanted.signal, ...(context.signal ? [context.signal] : [])]);
-    const own = { ...context, signal };
+    const own = { ...context, signal, unattended: true };
     try {
       return await Meter.during(own, (meter) => job(store, meter, own));
     } catch (error) {

@@ -5,7 +5,7 @@ import { disk, hasErrno } from '../disk/disk.ts';
 import { makeFolders, removeAll, withFile } from '../disk/files.ts';
 import { flushFolder } from '../disk/flush.ts';
 import type { Hash } from '../hash.ts';
-import { decodeTree, EMPTY_TREE } from '../tree/codec.ts';
+import { EMPTY_TREE, subtreesOf } from '../tree/codec.ts';
 import { type BytePath, nameOf } from '../tree/names.ts';
 import { Catalog } from './catalog.ts';
 import type { Layout } from './layout.ts';
@@ -28,7 +28,7 @@ export function* treesUnder(tops: Hash[], bodyOf: (id: Hash) => Buffer | undefin
     seen.add(id);
     if (!body) continue;
     yield { id, body };
-    for (const entry of decodeTree(body)) if (entry.kind === 'folder') stack.push(entry.tree.id);
+    for (const tree of subtreesOf(body)) stack.push(tree.id);
   }
 }
 

@@ -1,9 +1,10 @@
 // The index of the records: snapshots, and one row for each version of each folder.
 import { hasCode, LifeboatError } from '#shared/errors.ts';
 import { type Hash, sha256 } from '../hash.ts';
-import { decodeTree, digestsOf, EMPTY_TREE } from '../tree/codec.ts';
+import { decodeTree, digestsOf, EMPTY_BODY, EMPTY_TREE } from '../tree/codec.ts';
 import { superseded } from '../tree/diff.ts';
 import { type Entry, hashOf } from '../tree/entry.ts';
+import { movedFolders } from '../tree/moves.ts';
 import { type BytePath, fromBuffer, toBuffer } from '../tree/names.ts';
 import type { TreeStore } from '../tree/trees.ts';
 import { type Blob, readHeader, readTrees } from './records.ts';
@@ -20,6 +21,11 @@ const SCHEMA = `
   CREATE INDEX IF NOT EXISTS trees_by_stamp ON trees (stamp);
   CREATE TABLE IF NOT EXISTS snapshots (number INTEGER PRIMARY KEY, json TEXT NOT NULL, checksum TEXT NOT NULL);
   CREATE TABLE IF NOT EXISTS versions (hash BLOB NOT NULL UNIQUE, size INTEGER NOT NULL, path BLOB NOT NULL);`;
+
+/** A sync passes over the whole tree two or three times. This holds one of some 150,000 files. */
+const REMEMBERED_BYTES = 16 << 20;
+/** Reading a folder this large again, while the last copy is still in memory, only piles up copies. */
+const HUGE_BYTES = 1 << 20;
 
 type Value = Uint8Array | string | number;
 type Statement = ReturnType<Database['prepare']>;
@@ -45,10 +51,14 @@ function inCatalog<Result>(path: BytePath, calls: () => Result): Result {
 
 export class Catalog implements TreeStore {
   private readonly statements = new Map<string, Statement>();
+  private readonly remembered = new Map<Hash, Buffer>();
+  private rememberedBytes = 0;
+  private readonly huge = new Map<Hash, WeakRef<Buffer>>();
 
   private constructor(
     private database: Database,
     private readonly path: BytePath,
+    private readonly isWriter: boolean,
   ) {}
 
   /** `temporary` makes a private one, which vanishes when closed, for a mirror whose own cannot be used. */
@@ -57,7 +67,7 @@ export class Catalog implements TreeStore {
       const file = how === 'temporary' ? ('' as BytePath) : path;
       const database = openDatabase(file, { readOnly: how === 'read', timeout: BUSY_TIMEOUT_MS });
       try {
-        const catalog = new Catalog(database, path);
+        const catalog = new Catalog(database, path, how === 'write');
         if (how !== 'read' && catalog.applied() === 0) database.exec(SCHEMA);
         return catalog;
       } catch (error) {
@@ -68,7 +78,13 @@ export class Catalog implements TreeStore {
   }
 
   close(): void {
-    if (this.database.isOpen) this.database.close();
+    if (!this.database.isOpen) return;
+    try {
+      // A closed database lingers until its statements are collected, and would keep its lock until then.
+      if (this.database.isTransaction) this.database.exec('ROLLBACK');
+    } finally {
+      this.database.close();
+    }
   }
 
   /** Has `replace` put a new file in this one's place, and carries on with that, for all who hold this object. */
@@ -97,14 +113,28 @@ export class Catalog implements TreeStore {
   }
 
   body(id: Hash): Buffer {
+    // Taking and dropping the shared lock is half the cost of a read. Held by the one writer, it blocks nobody.
+    if (this.isWriter && !inCatalog(this.path, () => this.database.isTransaction)) this.run('BEGIN');
     const [row] = this.rows<{ body: unknown }>('SELECT body FROM trees WHERE id = ?', bytesOf(id));
     const body = row && asBuffer(row.body);
     if (!body || sha256(body) !== id) throw damaged('the listing of a folder');
     return body;
   }
 
-  read({ id }: { id: Hash }): Entry[] {
-    return id === EMPTY_TREE.id ? [] : decodeTree(this.body(id));
+  read(tree: { id: Hash }): Entry[] {
+    return decodeTree(this.encoded(tree));
+  }
+
+  encoded({ id }: { id: Hash }): Buffer {
+    const known = id === EMPTY_TREE.id ? EMPTY_BODY : (this.remembered.get(id) ?? this.huge.get(id)?.deref());
+    if (known) return known;
+    const body = this.body(id);
+    if (body.length >= HUGE_BYTES) this.huge.set(id, new WeakRef(body));
+    else if (this.isWriter && this.rememberedBytes + body.length <= REMEMBERED_BYTES) {
+      this.remembered.set(id, body);
+      this.rememberedBytes += body.length;
+    }
+    return body;
   }
 
   find(digest: 'shape' | 'stamp', value: string): Hash | undefined {
@@ -134,6 +164,7 @@ export class Catalog implements TreeStore {
   /** Takes in, as one transaction, whatever can be read of these records. */
   apply(records: { number: number; path: BytePath }[]): void {
     if (records.length === 0) return;
+    if (this.database.isTransaction) this.run('COMMIT');
     this.run('BEGIN IMMEDIATE');
     try {
       for (const { number, path } of records) {
@@ -176,7 +207,8 @@ export class Catalog implements TreeStore {
 
   private noteVersions(before: Snapshot, after: Snapshot): void {
     try {
-      for (const { path, entry } of superseded(this, rootOf(this, before), rootOf(this, after))) {
+      const [old, now] = [rootOf(this, before), rootOf(this, after)];
+      for (const { path, entry } of superseded(this, old, now, movedFolders(this, old, now))) {
         this.run(
           'INSERT OR REPLACE INTO versions VALUES (?, ?, ?)',
           bytesOf(hashOf(entry)),

@@ -1,18 +1,18 @@
 import { z } from 'zod';
 import { hasCode } from '#shared/errors.ts';
 import { disk } from '../disk/disk.ts';
-import { draftOf, readWhole, writeFlushed } from '../disk/files.ts';
+import { draftOf, readWhole, withFile } from '../disk/files.ts';
 import { flushFolder } from '../disk/flush.ts';
-import { sha256 } from '../hash.ts';
 import { decodeText } from '../text.ts';
 import { type BytePath, parentOf } from '../tree/names.ts';
+import { checksumOf, jsonPieces } from './json-pieces.ts';
 
 const twinsOf = (path: BytePath): BytePath[] => [path, `${path}.copy` as BytePath];
 
 /** Most flipped bits leave valid JSON. A file with no checksum was written by hand, and is taken at its word. */
 const unaltered = z.custom<unknown>((value) => {
   const { checksum, ...rest } = (value ?? {}) as Record<string, unknown>;
-  return checksum === undefined || checksum === sha256(JSON.stringify(rest));
+  return checksum === undefined || checksum === checksumOf(rest);
 });
 
 const checkedSchemas = new WeakMap<z.ZodType, z.ZodType>();
@@ -23,12 +23,16 @@ function checked<Value>(schema: z.ZodType<Value>): z.ZodType<Value> {
   return checkedSchemas.get(schema) as z.ZodType<Value>;
 }
 
-/** A small JSON file, written twice, so that one bad sector cannot forget a hold or a pin. */
-export function writeDocument(path: BytePath, value: unknown): void {
-  const json = JSON.stringify(value);
-  const text = `${JSON.stringify({ ...(JSON.parse(json) as object), checksum: sha256(json) }, undefined, 1)}\n`;
+/** A JSON file, written twice, so that one bad sector cannot forget a hold or a pin. */
+export function writeDocument(path: BytePath, value: object): void {
+  const document = { ...value, checksum: checksumOf(value) };
   // Both drafts come first, so that a full disk changes neither twin.
-  for (const twin of twinsOf(path)) writeFlushed(draftOf(twin), text);
+  for (const twin of twinsOf(path)) {
+    withFile(draftOf(twin), 'replace', (file) => {
+      for (const piece of jsonPieces(document, 'indented')) disk.write(file, Buffer.from(piece));
+      disk.fsync(file);
+    });
+  }
   for (const twin of twinsOf(path)) disk.rename(draftOf(twin), twin);
   flushFolder(parentOf(path));
 }

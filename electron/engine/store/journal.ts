@@ -25,6 +25,7 @@ export interface Touch {
 export type Clearance = { place: BytePath } & (
   | { action: 'retire'; seen: Seen; hash: Hash }
   | { action: 'carry'; seen: Seen; hash: Hash; to: Touch }
+  | { action: 'carry-folder'; to: BytePath; files: number }
   | { action: 'drop'; seen: Seen }
   | { action: 'set-aside' | 'remove-folder' }
 );

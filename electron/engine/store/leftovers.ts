@@ -6,6 +6,7 @@ import type { LocatedFile } from '../tree/entry.ts';
 import { join } from '../tree/names.ts';
 import { pendingJournalPath } from './journal.ts';
 import type { Layout } from './layout.ts';
+import { dropListing } from './saved-listing.ts';
 
 /** Enough to record a failure, change a setting, or prune. */
 const ELBOW_ROOM = 1 << 20;
@@ -13,6 +14,7 @@ const ELBOW_ROOM = 1 << 20;
 /** After the disk has filled: cuts the ends off the largest staged files. Their starts are still of use. */
 export function giveBackRoom(layout: Layout): void {
   if (pendingJournalPath(layout)) return;
+  dropListing(layout);
   for (const draft of [layout.draftRecord, layout.draftVersion]) removeAll(draft);
   const files = [layout.staged, layout.leftovers].flatMap((folder) =>
     [...leavesOf(folder)].map(({ path, size }) => ({ path: join(folder, path), size })),

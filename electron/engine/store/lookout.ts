@@ -1,11 +1,11 @@
 // Looks at `current/` again just before a commit, since the survey may be hours old.
 import type { Stats } from 'node:fs';
 import { disk } from '../disk/disk.ts';
-import { hashFile } from '../disk/source.ts';
 import { sameDate, type Traits } from '../disk/traits.ts';
 import type { Meter } from '../meter.ts';
 import type { LocatedFile } from '../tree/entry.ts';
 import { type BytePath, join, parentOf, ROOT } from '../tree/names.ts';
+import type { Readings } from './readings.ts';
 
 export class Lookout {
   private readonly folders = new Map<BytePath, boolean>();
@@ -13,6 +13,7 @@ export class Lookout {
   constructor(
     private readonly current: BytePath,
     private readonly traits: Traits,
+    private readonly readings: Readings,
     private readonly meter: Meter,
   ) {}
 
@@ -28,7 +29,8 @@ export class Lookout {
     const stats = this.lstat(place);
     if (!stats?.isFile() || stats.size !== entry.size) return undefined;
     if (proof === 'date' && sameDate(stats, entry, this.traits)) return stats;
-    return (await hashFile(join(this.current, place), this.meter)) === entry.hash ? stats : undefined;
+    const hash = await this.readings.hashOf(join(this.current, place), stats, this.meter);
+    return hash === entry.hash ? stats : undefined;
   }
 
   private isFolder(place: BytePath): boolean {

@@ -5,7 +5,7 @@ import { disk } from '../disk/disk.ts';
 import { isLinkTo, makeLink, mirrorMode, type Traits } from '../disk/traits.ts';
 import { EMPTY_HASH, type Hash } from '../hash.ts';
 import type { Meter } from '../meter.ts';
-import { type Change, diff } from '../tree/diff.ts';
+import { type Change, diff, type FolderMove } from '../tree/diff.ts';
 import {
   type FolderEntry,
   hashOf,
@@ -35,6 +35,8 @@ export interface Step {
   staged: LocatedFile[];
   /** Files that move inside `current/`, by their old paths. */
   carried: Map<BytePath, LocatedFile>;
+  /** Folders that move with all they hold, none of which needs mending. */
+  carriedFolders?: FolderMove[];
   /** What is to be put right beside the changes.  */
   mend: Survey;
   scratch: Patterns;
@@ -65,7 +67,7 @@ export class Preparation {
     private readonly step: Step,
     private readonly meter: Meter,
   ) {
-    this.lookout = new Lookout(layout.current, traits, meter);
+    this.lookout = new Lookout(layout.current, traits, staging.readings, meter);
     this.archivist = new Archivist(layout, meter);
   }
 
@@ -77,8 +79,14 @@ export class Preparation {
   async run(): Promise<void> {
     const { trees, before, after, staged, carried, mend } = this.step;
     const destinations = new Set([...carried.values()].map((file) => file.path));
-    for (const change of diff(trees, before, after)) {
+    const moved = this.step.carriedFolders ?? [];
+    const folderMoves = new Map(moved.map((move) => [move.from.path, move]));
+    const arriving = new Set(moved.map(({ to }) => to.path));
+    for (const change of diff(trees, before, after, { moved })) {
       await this.meter.breathe();
+      const move = change.before && folderMoves.get(change.before.path);
+      if (move) this.carryFolder(move);
+      if (move || (change.after && arriving.has(change.after.path))) continue;
       this.count(change, destinations);
       await this.prepare(change);
     }
@@ -100,8 +108,9 @@ export class Preparation {
       if (folder?.entry.kind === 'folder') this.folders.set(path, folder);
     }
 
-    const places = [...staged, ...carried.values()].map((file) => file.place);
-    for (const file of carried.values()) this.staging.makeFolder(parentOf(file.place));
+    const incoming = [...carried.values(), ...moved.map(({ to }) => to)];
+    const places = [...staged, ...incoming].map(({ place }) => place);
+    for (const { place } of incoming) this.staging.makeFolder(parentOf(place));
     const needed = new Set([...ancestorsOf([...places, ...this.made]), ...this.made]);
     for (const file of staged) this.unflushed.push(join(this.layout.staged, file.place));
     for (const folder of this.staging.keepFolders(needed)) this.unflushed.push(folder);
@@ -136,6 +145,14 @@ export class Preparation {
     if (before?.entry.kind === 'folder' && after) return;
     if (before) await this.clear(before);
     this.make(after);
+  }
+
+  private carryFolder({ from, to }: FolderMove): void {
+    const { files } = to.entry.tree;
+    this.changed = true;
+    this.counts.moved += files;
+    this.folders.set(to.path, to);
+    this.clearances.push({ action: 'carry-folder', place: from.place, to: to.place, files });
   }
 
   private async clear(item: Located): Promise<void> {

@@ -43,9 +43,10 @@ export function writeRecord(path: BytePath, header: RecordHeader, trees: Iterabl
   withFile(path, 'replace', (file) => {
     const out = new ByteWriter().text(MAGIC, 'latin1');
     const add = (body: Buffer, id = sha256(body)): void => {
-      out.u32(body.length).text(id, 'hex').bytes(body);
-      if (out.length < WRITE_BYTES) return;
+      out.u32(body.length).text(id, 'hex');
+      if (out.length + body.length < WRITE_BYTES) return void out.bytes(body);
       disk.write(file, out.view());
+      disk.write(file, body);
       out.length = 0;
     };
     add(Buffer.from(JSON.stringify(header)));

@@ -42,6 +42,7 @@ class Replay {
   readonly result: Replayed = { setAside: [], lost: [], uncarried: 0 };
   private readonly entered = new Map<BytePath, boolean>();
   private readonly unflushed = new Set<BytePath>();
+  private readonly carriedTo = new Set<BytePath>();
 
   constructor(
     private readonly layout: Layout,
@@ -57,6 +58,7 @@ class Replay {
       disk.rename(layout.journal, layout.clearedJournal);
       flushFolder(layout.private);
     }
+    for (const step of journal.clearances) if (step.action === 'carry-folder') this.carriedTo.add(step.to);
     this.enter(ROOT);
     this.place(ROOT);
     this.entered.clear();
@@ -95,6 +97,7 @@ class Replay {
     if (reachable) this.unflushed.add(parentOf(path));
     if (step.action === 'retire') return this.retire(step, stats);
     if (step.action === 'carry') return this.carry(step, stats);
+    if (step.action === 'carry-folder') return this.carryFolder(step, stats);
     if (!stats) return;
     if (step.action === 'drop' && matches(stats, step.seen)) disk.unlink(path);
     else if (step.action === 'remove-folder' && this.enter(step.place)) {
@@ -121,6 +124,17 @@ class Replay {
     this.unflushed.add(staged).add(parentOf(staged));
   }
 
+  /** A file that was edited since the survey goes along, and the next survey finds it there. */
+  private carryFolder(step: Extract<Clearance, { action: 'carry-folder' }>, stats?: Stats): void {
+    const staged = join(this.layout.staged, step.to);
+    // If an earlier replay has carried it, what has its name now was made since.
+    const isDue = stats && listIfPresent(staged).length === 0 && this.enter(step.place);
+    if (isDue) disk.rename(join(this.layout.current, step.place), staged);
+    else if (stats) this.evict(step.place);
+    if (disk.lstat(staged)) this.unflushed.add(staged).add(parentOf(staged));
+    else this.result.uncarried += step.files;
+  }
+
   private evict(place: BytePath): void {
     const kept = evict(this.layout, this.journal.setAside, place);
     if (!kept) return;
@@ -129,15 +143,18 @@ class Replay {
   }
 
   /** Moves what is staged into place: a folder that is new goes whole. */
-  private place(folder: BytePath): void {
+  private place(folder: BytePath, isCarried = false): void {
     const { staged, current } = this.layout;
     this.unflushed.add(join(current, folder));
     for (const name of listIfPresent(join(staged, folder))) {
       const place = join(folder, name);
       const occupant = disk.lstat(join(current, place));
-      if (occupant?.isDirectory() && disk.lstat(join(staged, place))?.isDirectory()) {
+      const arrival = occupant || isCarried ? disk.lstat(join(staged, place)) : undefined;
+      // A carried folder keeps its modes, and one that is read-only can be neither moved nor emptied.
+      if (arrival?.isDirectory()) unlockFolder(join(staged, place), arrival.mode);
+      if (occupant?.isDirectory() && arrival?.isDirectory()) {
         unlockFolder(join(current, place), occupant.mode);
-        this.place(place);
+        this.place(place, isCarried || this.carriedTo.has(place));
         disk.rmdir(join(staged, place));
         continue;
       }

@@ -2,22 +2,35 @@
 // one rename. By the time of a commit only confirmed files are there. Everything else is in `staging/left`.
 import { append, sum } from '../collections.ts';
 import { disk } from '../disk/disk.ts';
-import { leavesOf, listIfPresent, makeFolders, readWhole, removeAll, withFile } from '../disk/files.ts';
+import {
+  leavesOf,
+  listIfPresent,
+  makeFolders,
+  readWhole,
+  removeAll,
+  unlockFolder,
+  withFile,
+} from '../disk/files.ts';
 import { mirrorMode, type Traits } from '../disk/traits.ts';
 import { type Hash, sha256 } from '../hash.ts';
 import type { LocatedFile } from '../tree/entry.ts';
 import { type BytePath, join, nameOf, parentOf, partsOf, ROOT } from '../tree/names.ts';
 import type { Layout } from './layout.ts';
+import { Readings } from './readings.ts';
 
 export interface Receipt {
   length: number;
   hash: Hash;
+  /** The file is whole, and was still this version once it had been read. */
+  isConfirmed?: boolean;
 }
 
 export interface Leftover {
   path: BytePath;
   size: number;
 }
+
+const RECEIPT_LINE = /([\da-f]{32}) (\d+) ([\da-f]{64})(!?)\n/g;
 
 const versionKey = ({ path, entry }: LocatedFile): string =>
   sha256(`${entry.size} ${entry.mtime} ${path}`).slice(0, 32);
@@ -30,11 +43,14 @@ function salvage(from: BytePath, to: BytePath): void {
   if (stats.isFile() || !occupant?.isDirectory()) removeAll(to);
   if (stats.isFile()) return disk.rename(from, to);
   if (!occupant?.isDirectory()) disk.mkdir(to);
+  unlockFolder(from, stats.mode);
   for (const name of disk.list(from)) salvage(join(from, name), join(to, name));
   disk.rmdir(from);
 }
 
 export class Staging {
+  /** Of the files that what is staged will replace. */
+  readonly readings = new Readings();
   /** The folders made since the last commit. */
   private readonly folders = new Set<BytePath>();
   private hasLeftovers: boolean;
@@ -106,8 +122,8 @@ export class Staging {
   }
 
   /** Where the server cannot hash, this is how a later run knows which version a leftover is, and that it is intact. */
-  addReceipt(file: LocatedFile, { length, hash }: Receipt): void {
-    const line = Buffer.from(`${versionKey(file)} ${length} ${hash}\n`);
+  addReceipt(file: LocatedFile, { length, hash, isConfirmed }: Receipt): void {
+    const line = Buffer.from(`${versionKey(file)} ${length} ${hash}${isConfirmed ? '!' : ''}\n`);
     withFile(this.layout.receipts, 'append', (log) => disk.write(log, line));
   }
 
@@ -116,11 +132,17 @@ export class Staging {
     if (!this.receipts) {
       const text = readWhole(this.layout.receipts)?.toString('latin1') ?? '';
       this.receipts = new Map();
-      for (const [, key = '', length, hash = ''] of text.matchAll(/([\da-f]{32}) (\d+) ([\da-f]{64})\n/g)) {
-        append(this.receipts, key, { length: Number(length), hash });
+      for (const [, key = '', length, hash = '', mark] of text.matchAll(RECEIPT_LINE)) {
+        append(this.receipts, key, { length: Number(length), hash, isConfirmed: mark === '!' });
       }
     }
     return this.receipts.get(versionKey(file))?.findLast(({ length }) => length <= size);
+  }
+
+  /** The content of this version, if an earlier attempt confirmed it. */
+  confirmedHash(file: LocatedFile): Hash | undefined {
+    const receipt = this.hasLeftovers ? this.receiptFor(file, file.entry.size) : undefined;
+    return receipt?.isConfirmed ? receipt.hash : undefined;
   }
 
   discardLeftovers(): void {

@@ -29,6 +29,9 @@ const roundSchema = z.object({
   share: z.number(),
 });
 
+/** A long sync: when it scanned, in milliseconds, and the size of the files that it then had to fetch. */
+const stintSchema = z.object({ at: z.number(), due: z.number(), seconds: z.number(), finished: z.boolean() });
+
 export const stateSchema = z.object({
   mirroredAt: z.string().nullable(),
   /** The server's clock and disks at the last scan that was mirrored. */
@@ -60,10 +63,12 @@ export const stateSchema = z.object({
   /** A comparison with the server that is under way, and the last path that it reached. */
   comparing: z.object({ startedAt: z.string(), after: z.custom<BytePath>() }).optional(),
   packedAt: z.string().optional(),
+  stints: z.array(stintSchema).optional(),
 });
 
 export type State = z.infer<typeof stateSchema>;
 export type Round = z.infer<typeof roundSchema>;
+export type Stint = z.infer<typeof stintSchema>;
 export type Pin = z.infer<typeof pinSchema>;
 
 export const INITIAL_STATE: State = {

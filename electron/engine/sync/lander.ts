@@ -10,6 +10,7 @@ import type { Staging } from '../store/staging.ts';
 import { EXAMPLES } from '../store/state.ts';
 import type { Store } from '../store/store.ts';
 import type { Survey } from '../store/survey.ts';
+import type { FolderMove } from '../tree/diff.ts';
 import type { FileEntry, LocatedFile } from '../tree/entry.ts';
 import { type BytePath, display } from '../tree/names.ts';
 import { Patterns } from '../tree/patterns.ts';
@@ -18,7 +19,16 @@ import type { Prospect } from './prospect.ts';
 import type { Task } from './workload.ts';
 
 /** The second bound is on memory. */
-const BATCH = { milliseconds: 60_000, files: 100_000 };
+const BATCH = { seconds: 60, files: 40_000 };
+
+/** What one sync has committed, over all of its connections. */
+export class Landed {
+  readonly changes: ChangeCounts = { added: 0, changed: 0, removed: 0, moved: 0 };
+  readonly setAside: BytePath[] = [];
+  changedBytes = 0;
+  snapshot: number | undefined;
+  missing = 0;
+}
 
 export function refuseIfPaused(mirror: Mirror): void {
   if (!isPaused(mirror)) return;
@@ -29,10 +39,7 @@ export function refuseIfPaused(mirror: Mirror): void {
 }
 
 export class Lander {
-  readonly changes: ChangeCounts = { added: 0, changed: 0, removed: 0, moved: 0 };
-  readonly setAside: BytePath[] = [];
-  snapshot: number | undefined;
-  missing = 0;
+  private changedBytes = 0;
   private staged: LocatedFile[] = [];
   private vacated: BytePath[] = [];
   private batchBegan = performance.now();
@@ -43,20 +50,24 @@ export class Lander {
     private readonly store: Store,
     private readonly staging: Staging,
     private readonly prospect: Prospect,
-    private local: { carries: Move[]; mend: Survey },
+    private local: { carries: Move[]; folders: FolderMove[]; mend: Survey },
     private readonly takenAt: string,
+    private readonly landed: Landed,
     private readonly meter: Meter,
   ) {}
 
-  get isDue(): boolean {
-    const { milliseconds, files } = BATCH;
-    return (
-      this.staged.length >= files ||
-      (this.staged.length > 0 && performance.now() - this.batchBegan > milliseconds)
-    );
+  get isEmpty(): boolean {
+    return this.staged.length === 0;
   }
 
-  add({ file, pair, vacates, mayBeMove }: Task, entry: FileEntry): void {
+  /** Whether what is staged should land now, rather than wait for work that will take `seconds`. */
+  isDueBefore(seconds: number): boolean {
+    const waited = (performance.now() - this.batchBegan) / 1000;
+    return this.staged.length >= BATCH.files || waited + seconds > BATCH.seconds;
+  }
+
+  add({ file, pair, vacates, mayBeMove, mends }: Task, entry: FileEntry): void {
+    if (!mends) this.changedBytes += entry.size;
     if (pair && mayBeMove && entry.hash === pair.before.entry.hash) {
       this.staging.withdraw(file.place);
       this.local.carries.push({ from: pair.before, to: { ...file, entry } });
@@ -67,7 +78,7 @@ export class Lander {
   }
 
   async commit(last: boolean): Promise<void> {
-    const { store, meter } = this;
+    const { store, meter, landed } = this;
     const { plan, scan, unread } = this.prospect;
     const { excludes, scratch } = this.mirror.settings;
     refuseIfPaused(this.mirror);
@@ -78,9 +89,11 @@ export class Lander {
         { ...to, entry: { ...to.entry, hash: from.entry.hash } },
       ]),
     );
+    const { folders } = this.local;
+    const arrived = [...this.staged, ...carried.values(), ...folders.map(({ to }) => to)];
     const landing = {
-      files: new Map([...this.staged, ...carried.values()].map(({ path, entry }) => [path, entry])),
-      vacated: new Set([...this.vacated, ...carried.keys()]),
+      files: new Map(arrived.map(({ path, entry }) => [path, entry])),
+      vacated: new Set([...this.vacated, ...carried.keys(), ...folders.map(({ from }) => from.path)]),
       last,
       hashOf: (file: LocatedFile) => plan.hashOf(file),
     };
@@ -94,6 +107,7 @@ export class Lander {
       after,
       staged: this.staged,
       carried,
+      carriedFolders: folders,
       mend: this.local.mend,
       scratch: new Patterns(scratch),
     };
@@ -108,16 +122,18 @@ export class Lander {
       scratch,
       unread: examples,
     };
-    const done = await commit(store, this.staging, step, details, meter);
+    const done = await meter.excuse(commit(store, this.staging, step, details, meter));
 
     for (const kind of ['added', 'changed', 'removed', 'moved'] as const)
-      this.changes[kind] += done.changes[kind];
-    for (const place of done.setAside) this.setAside.push(place);
-    this.snapshot = done.added ?? this.snapshot;
-    this.missing += done.missing;
+      landed.changes[kind] += done.changes[kind];
+    for (const place of done.setAside) landed.setAside.push(place);
+    landed.snapshot = done.added ?? landed.snapshot;
+    landed.missing += done.missing;
+    landed.changedBytes += this.changedBytes;
+    this.changedBytes = 0;
     this.staged = [];
     this.vacated = [];
-    this.local = { carries: [], mend: { flaws: new Map(), extras: [] } };
+    this.local = { carries: [], folders: [], mend: { flaws: new Map(), extras: [] } };
     this.batchBegan = performance.now();
     if (!last) meter.rename('copying');
   }

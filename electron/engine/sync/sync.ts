@@ -1,26 +1,35 @@
 import { hasCode, toFailure } from '#shared/errors.ts';
+import type { Hold } from '#shared/guard.ts';
 import type { SyncReport } from '#shared/reports.ts';
 import type { Context } from '../context.ts';
+import { Consent } from '../guard/consent.ts';
 import { noticeQuiet } from '../guard/notices.ts';
 import { pruneIfDue } from '../history/prune.ts';
 import { Meter } from '../meter.ts';
 import { loadMirror, type Mirror } from '../mirror/mirror.ts';
 import { withSource } from '../mirror/reach.ts';
 import { writeReadme } from '../mirror/readme.ts';
+import { readySeed } from '../seed/intake.ts';
+import { putBackTaken } from '../seed/taken.ts';
 import { writeInBackground } from '../store/background.ts';
 import { withHeartbeat } from '../notify/heartbeat.ts';
 import { giveBackRoom } from '../store/leftovers.ts';
 import { logRun } from '../store/log.ts';
+import { dropListing } from '../store/saved-listing.ts';
 import { snapshotId } from '../store/snapshot.ts';
-import { EXAMPLES, type State } from '../store/state.ts';
+import { EXAMPLES, type State, type Stint } from '../store/state.ts';
 import { Store } from '../store/store.ts';
+import type { Survey } from '../store/survey.ts';
 import { isoTime } from '../time.ts';
 import { display } from '../tree/names.ts';
-import { refuseIfPaused } from './lander.ts';
+import { fallingBehind, noticeBacklog, withStint } from './backlog.ts';
+import { Landed, refuseIfPaused } from './lander.ts';
+import { ListingMemory } from './listing-memory.ts';
 import { checkCopy, countUnmended } from './local.ts';
 import { notesOn } from './notes.ts';
-import { prospect, scanSource } from './prospect.ts';
-import { dropUnwantedLeftovers } from './room.ts';
+import { Patience } from './patience.ts';
+import { type Prospect, prospect, scanSource } from './prospect.ts';
+import { dropUnwantedLeftovers, refuseIfEmptied } from './room.ts';
 import { Run } from './run.ts';
 
 export interface SyncOptions {
@@ -29,11 +38,24 @@ export interface SyncOptions {
   hostKey?: string | undefined;
   /** Nobody asked for it, so it gives way to any other writer, and then rejects with `busy`. */
   background?: boolean | undefined;
+  /** How long to go on with no progress. With 0, a dropped link is not connected again. */
+  patienceMs?: number | undefined;
+}
+
+interface Pass {
+  seen: Prospect;
+  transport: SyncReport['transport'];
+  hold: Hold | null;
 }
 
 class Sync {
   /** What has been learned so far. It is recorded however the run ends. */
   private readonly learned: Partial<State> = {};
+  private readonly landed = new Landed();
+  private readonly consent = new Consent();
+  /** The check of `current/`, until a run has used it. */
+  private checking: Promise<Survey> | undefined;
+  private backlog: Pick<Stint, 'at' | 'due'> | undefined;
 
   constructor(
     private readonly mirror: Mirror,
@@ -79,11 +101,13 @@ class Sync {
         wireBytes: meter.wireBytes(),
         error: toFailure(error),
       } as const;
-      const cancelled = hasCode(error, 'cancelled');
+      const cancelled = hasCode(error, 'cancelled', 'waiting');
+      this.learnStint(false);
       const ending = { endedAt: isoTime(), failures: cancelled ? 0 : failedBefore + 1 };
       // Giving way is no failure, and a run that the service's end cut short is still due when it starts again.
       const counts = !(cancelled && this.options.background);
       for (const record of [
+        () => putBackTaken(store.layout),
         () => hasCode(error, 'disk-full') && giveBackRoom(store.layout),
         () => store.update({ ...this.learned, ...(counts && { lastSync: { ...lastSync, ...ending } }) }),
         () => counts && logRun(store.layout, { job: 'sync', ...lastSync }),
@@ -98,33 +122,81 @@ class Sync {
     }
   }
 
-  private async attempt(): Promise<{ report: SyncReport; mirrored: Partial<State> }> {
-    const { mirror, store, meter, learned } = this;
-    const { accept = false, hostKey } = this.options;
-    const checking = checkCopy(store, meter).then((found) => {
-      learned.unmended = countUnmended(found);
+  private checkCopy(): Promise<Survey> {
+    const checking = checkCopy(this.store, this.meter).then((found) => {
+      this.learned.unmended = countUnmended(found);
       return found;
     });
-    // Awaited below, and again at the end in case the connection failed first.
-    const settled = checking.catch(() => undefined);
-    // A command before the sync may freeze the source, and what the scan then reads is as old as that.
-    const frozenAt = mirror.registration.beforeSync ? isoTime() : undefined;
-    const work = withSource({ ...mirror, hostKey }, this.context, meter, async (remote) => {
-      const takenAt = frozenAt ?? isoTime();
-      const sighting = await scanSource(mirror, store, remote, meter);
-      const [seen, found] = await Promise.all([prospect(store, sighting, remote, accept, meter), checking]);
-      const run = new Run({ mirror, store, remote, prospect: seen, found, takenAt, accept, meter });
-      dropUnwantedLeftovers(store, seen.plan, found);
-      return { run, seen, takenAt, transport: remote.transport, hold: (await run.go()) ?? null };
-    });
-    const { run, seen, takenAt, transport, hold } = await work.finally(() => settled);
+    // It is awaited only once the server has answered.
+    checking.catch(() => undefined);
+    return checking;
+  }
 
-    const { lander } = run;
+  private noteBacklog(due: number): void {
+    if (this.backlog) return;
+    this.backlog = { at: Date.now(), due };
+    noticeBacklog(this.store, fallingBehind(this.store.state.stints ?? [], this.backlog));
+  }
+
+  private learnStint(finished: boolean): void {
+    const { backlog, store } = this;
+    if (!backlog) return;
+    const seconds = (Date.now() - backlog.at) / 1000;
+    const stints = withStint(store.state.stints ?? [], { ...backlog, seconds, finished });
+    this.learned.stints = stints.length > 0 ? stints : undefined;
+  }
+
+  /** Each connection scans and plans afresh, on top of whatever the ones before it landed or staged. */
+  private async overLink(listing: ListingMemory): Promise<Pass> {
+    const { mirror, store, meter, landed } = this;
+    const { accept = false, hostKey, patienceMs } = this.options;
+    const route = { ...mirror, hostKey, commands: { open: false } };
+    const work = new Patience(this.context, meter, patienceMs).carry(async (context, connected) => {
+      await meter.excuse(readySeed(mirror, accept, meter));
+      const checking = (this.checking ??= this.checkCopy());
+      // A command before the sync may freeze the source, and what the scan then reads is as old as that.
+      const frozenAt = mirror.registration.beforeSync ? isoTime() : undefined;
+      return withSource(route, context, meter, async (remote) => {
+        connected();
+        const sighting = await scanSource(
+          mirror,
+          store,
+          listing.scanner(remote, frozenAt ?? isoTime()),
+          meter,
+        );
+        const [seen, found] = await Promise.all([prospect(store, sighting, remote, accept, meter), checking]);
+        this.checking = undefined;
+        const run = new Run({
+          ...{ mirror, store, remote, found, accept, landed, meter },
+          prospect: seen,
+          unforeseen: accept ? this.consent.unforeseenIn(seen.plan) : new Set(),
+          takenAt: listing.takenAt,
+          onDue: (bytes) => this.noteBacklog(bytes),
+          onVanished: () => listing.fileVanished(),
+        });
+        if (!accept) refuseIfEmptied(store, seen.plan);
+        dropUnwantedLeftovers(store, seen.plan, found);
+        return { seen, transport: remote.transport, hold: (await run.go()) ?? null };
+      });
+    });
+    return work.finally(async () => {
+      await this.checking?.catch(() => undefined);
+      this.checking = undefined;
+    });
+  }
+
+  private async attempt(): Promise<{ report: SyncReport; mirrored: Partial<State> }> {
+    const { mirror, store, meter, learned, landed } = this;
+    const listing = new ListingMemory(store.layout, meter, Boolean(mirror.registration.beforeSync));
+    const { seen, transport, hold } = await this.overLink(listing);
+    dropListing(store.layout);
+    this.learnStint(!hold);
+
     const unread = hold ? [] : [...seen.unread].map(([path, cause]) => ({ path: display(path), cause }));
     const mirrored: Partial<State> = {};
     if (!hold) {
       const { clock, volumes } = seen.scan;
-      const inDoubt = learned.unmended || lander.missing;
+      const inDoubt = learned.unmended || landed.missing;
       const unmended = inDoubt ? countUnmended(await checkCopy(store, meter)) : 0;
       Object.assign(learned, {
         unmended,
@@ -134,24 +206,24 @@ class Sync {
         clock,
         volumes,
       });
-      if (unread.length + unmended === 0) mirrored.mirroredAt = takenAt;
-      noticeQuiet(store, lander.snapshot !== undefined);
+      if (unread.length + unmended === 0) mirrored.mirroredAt = listing.takenAt;
+      noticeQuiet(store, landed.snapshot !== undefined);
     }
     const { files, bytes } = store.root.tree;
     const report: SyncReport = {
       name: mirror.name,
       outcome: hold ? 'held' : mirrored.mirroredAt ? 'synced' : 'incomplete',
       transport,
-      snapshot: lander.snapshot === undefined ? null : snapshotId(lander.snapshot),
-      changes: lander.changes,
-      changedBytes: hold ? 0 : run.changedBytes,
+      snapshot: landed.snapshot === undefined ? null : snapshotId(landed.snapshot),
+      changes: landed.changes,
+      changedBytes: hold ? 0 : landed.changedBytes,
       wireBytes: meter.wireBytes(),
       files,
       bytes,
       seconds: meter.seconds,
       unread,
       notes: hold ? [] : notesOn(seen),
-      setAside: [...store.setAside, ...lander.setAside].map(display),
+      setAside: [...store.setAside, ...landed.setAside].map(display),
       notices: store.notices,
       hold,
     };

@@ -3,6 +3,7 @@ import type { Copy, Range } from '../delta/blocks.ts';
 import { disk } from '../disk/disk.ts';
 import { type Content, FileContent, PIECE_BYTES } from '../disk/source.ts';
 import { accepts } from '../disk/traits.ts';
+import { WriteBehind } from '../disk/write-behind.ts';
 import { FileWriter } from '../disk/writer.ts';
 import type { Hash } from '../hash.ts';
 import type { Meter } from '../meter.ts';
@@ -11,7 +12,8 @@ import type { Receipt } from '../store/staging.ts';
 import type { LocatedFile } from '../tree/entry.ts';
 import type { BytePath } from '../tree/names.ts';
 
-const RECEIPT_BYTES = 1 << 20;
+/** What a cut can cost a file that the server cannot hash: this many bytes, or this share of a large one. */
+const UNRECEIPTED = { bytes: 128 << 10, share: 1 / 256 };
 
 export interface Recipe {
   file: LocatedFile;
@@ -34,6 +36,7 @@ export class Assembly implements Want {
   hash: Hash | undefined;
   private writer: FileWriter | undefined;
   private basis: Content | undefined;
+  private behind: WriteBehind | undefined;
   private nextCopy = 0;
   private receipted = 0;
 
@@ -44,29 +47,22 @@ export class Assembly implements Want {
     ({ file: this.file, ranges: this.ranges } = recipe);
   }
 
-  async write(data: Buffer): Promise<void> {
-    const writer = this.writer ?? (await this.begin());
-    for (let at = 0; at < data.length;) {
-      if (this.recipe.copies[this.nextCopy]?.start === writer.length) await this.copy(writer);
-      const room = (this.recipe.copies[this.nextCopy]?.start ?? Infinity) - writer.length;
-      const piece = data.subarray(at, at + room);
-      this.put(writer, piece);
-      at += piece.length;
-    }
-    if (this.recipe.onReceipt && writer.length - this.receipted >= RECEIPT_BYTES) {
-      this.receipted = writer.length;
-      this.recipe.onReceipt({ length: writer.length, hash: writer.checkpoint() });
-    }
+  write(data: Buffer): Promise<void> | undefined {
+    if (data.length < this.file.entry.size || data.length > PIECE_BYTES) return this.writePiece(data);
+    this.meter.current = this.file.path;
+    this.writer = new FileWriter(this.recipe.path);
+    this.hash = this.writer.writeWhole(data);
+    this.meter.add(0, data.length);
+    this.recipe.onReceipt?.({ length: data.length, hash: this.hash });
+    return undefined;
   }
 
-  async end(): Promise<void> {
-    const writer = this.writer ?? (await this.begin());
-    while (this.nextCopy < this.recipe.copies.length) await this.copy(writer);
-    this.hash = writer.finish();
-    this.recipe.onReceipt?.({ length: writer.length, hash: this.hash });
+  end(): Promise<void> | undefined {
+    if (this.hash === undefined) return this.complete().then(() => this.end());
+    this.recipe.onReceipt?.({ length: this.file.entry.size, hash: this.hash, isConfirmed: true });
     this.close();
     this.meter.add(1, 0);
-    await this.meter.breathe();
+    return this.meter.breathe();
   }
 
   close(): void {
@@ -75,11 +71,37 @@ export class Assembly implements Want {
     this.basis = this.writer = undefined;
   }
 
+  private async writePiece(data: Buffer): Promise<void> {
+    const writer = this.writer ?? (await this.begin());
+    for (let at = 0; at < data.length;) {
+      if (this.recipe.copies[this.nextCopy]?.start === writer.length) await this.copy(writer);
+      const room = (this.recipe.copies[this.nextCopy]?.start ?? Infinity) - writer.length;
+      const piece = data.subarray(at, at + room);
+      writer.write(piece);
+      this.count(writer, piece.length);
+      at += piece.length;
+    }
+    const due = this.receipted + Math.max(UNRECEIPTED.bytes, writer.length * UNRECEIPTED.share);
+    if (this.recipe.onReceipt && writer.length >= Math.min(due, this.file.entry.size)) {
+      this.receipted = writer.length;
+      this.recipe.onReceipt({ length: writer.length, hash: writer.checkpoint() });
+    }
+  }
+
+  private async complete(): Promise<void> {
+    const writer = this.writer ?? (await this.begin());
+    while (this.nextCopy < this.recipe.copies.length) await this.copy(writer);
+    const hash = writer.finish();
+    await this.behind?.settled();
+    this.hash = hash;
+  }
+
   private async begin(): Promise<FileWriter> {
     const { path, kept } = this.recipe;
     this.meter.current = this.file.path;
     if (kept > 0) accepts(() => disk.chmod(path, 0o600));
     const writer = (this.writer = new FileWriter(path, kept > 0 ? 'update' : 'create'));
+    this.behind = new WriteBehind(path);
     if (kept === 0) return writer;
     const existing = new FileContent(path, this.meter);
     await writer.keep(existing, kept).finally(() => existing.close());
@@ -91,7 +113,10 @@ export class Assembly implements Want {
     const { start, end, from } = this.recipe.copies[this.nextCopy++] as Copy;
     while (writer.length < end) {
       const length = Math.min(PIECE_BYTES, end - writer.length);
-      this.put(writer, await this.fromBasis(from + writer.length - start, length));
+      const data = await this.fromBasis(from + writer.length - start, length);
+      if (length < PIECE_BYTES) writer.write(data);
+      else await writer.writeAlongside(data);
+      this.count(writer, length);
     }
   }
 
@@ -106,8 +131,8 @@ export class Assembly implements Want {
     return Buffer.alloc(length);
   }
 
-  private put(writer: FileWriter, data: Buffer): void {
-    writer.write(data);
-    this.meter.add(0, data.length);
+  private count(writer: FileWriter, bytes: number): void {
+    this.behind?.reached(writer.length);
+    this.meter.add(0, bytes);
   }
 }

@@ -1,6 +1,7 @@
 // Gets files into staging with their content confirmed, from this disk where it can and the server where it must.
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Unread } from '#shared/reports.ts';
+import { inParallel } from '../collections.ts';
 import { gapsIn } from '../delta/blocks.ts';
 import { disk } from '../disk/disk.ts';
 import { hashFile } from '../disk/source.ts';
@@ -13,12 +14,14 @@ import { copyChecked, localOpeners } from '../store/contents.ts';
 import type { Staging } from '../store/staging.ts';
 import type { Store } from '../store/store.ts';
 import type { FileEntry, LocatedFile } from '../tree/entry.ts';
+import { join } from '../tree/names.ts';
 import { Assembly } from './assembly.ts';
 import { matchAll } from './rounds.ts';
 import { Starter, type Tries } from './start.ts';
 
 const MAX_LOOKS = 3;
 const PAUSE_MS = 250;
+const READ_AHEAD_BYTES = 16 << 20;
 
 export interface Order {
   /** As the server has it. */
@@ -55,8 +58,9 @@ export class Fetcher {
     let attempts: Attempt[] = [];
     for (const order of orders) {
       const { file, hash } = order;
-      if (hash !== undefined && (await this.copyLocally(order, hash)))
-        outcomes.set(order, this.seal(file, hash));
+      const known = hash ?? (this.remote.computer ? undefined : this.staging.confirmedHash(file));
+      if (known !== undefined && (await this.copyLocally(order, known)))
+        outcomes.set(order, this.seal(file, known));
       else if (order.offline) outcomes.set(order, 'unreadable');
       else attempts.push({ order, file, hash: order.lenient ? undefined : hash, looks: 1, mismatches: 0 });
     }
@@ -140,11 +144,11 @@ export class Fetcher {
         file: attempt.file,
         ...(await starter.start(attempt.file, attempt.order.basis, attempt)),
       });
-    if (this.remote.computer)
-      await matchAll(
-        this.remote.computer,
-        plans.flatMap(({ delta }) => delta ?? []),
-      );
+    const { computer } = this.remote;
+    const deltas = plans.flatMap(({ delta }) => delta ?? []);
+    // While the server hashes the new versions, this computer has nothing else to do.
+    const jobs = computer ? [() => matchAll(computer, deltas), () => this.readOldVersions(attempts)] : [];
+    await inParallel(jobs, jobs.length, (job) => job());
     return plans.map(({ file, kept, delta }) => {
       const recipe = {
         file,
@@ -157,6 +161,16 @@ export class Fetcher {
       };
       return new Assembly(recipe, this.meter);
     });
+  }
+
+  private async readOldVersions(attempts: Attempt[]): Promise<void> {
+    const { layout, traits } = this.store;
+    // A disk that keeps no modes, such as FAT, keeps no change times either.
+    for (const { file, order, looks, mismatches } of traits.modes ? attempts : []) {
+      const isFirst = looks === 1 && mismatches === 0;
+      if (isFirst && order.basis?.place === file.place && order.basis.size >= READ_AHEAD_BYTES)
+        await this.staging.readings.readAhead(join(layout.current, file.place), this.meter);
+    }
   }
 
   /** One proof covers many files. Where it fails, their own hashes say which of them are wrong. */

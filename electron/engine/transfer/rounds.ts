@@ -1,11 +1,12 @@
-import { chunks } from '../collections.ts';
+import { chunks, inParallel, sum } from '../collections.ts';
 import { answerLength } from '../delta/blocks.ts';
 import type { Matcher } from '../delta/matcher.ts';
 import { type Content, tryContent } from '../disk/source.ts';
 import type { Computer } from '../remote/remote.ts';
 import type { LocatedFile } from '../tree/entry.ts';
 
-const ANSWER_BYTES = 8 << 20;
+const ANSWER_BYTES = 4 << 20;
+const LANES = { count: 4, leastBytes: 1 << 20 };
 
 export interface Delta {
   file: LocatedFile;
@@ -13,8 +14,22 @@ export interface Delta {
   openBasis: () => Content | undefined;
 }
 
-/** Runs the matchers of all files in step, so that round trips do not grow with their number. */
+/**
+ * In a few lanes at once, so that the server's hashing, the line and the search here overlap. A thin line gets one
+ * lane: files that share text share hashes, which compress only within an answer.
+ */
 export async function matchAll(computer: Computer, deltas: Delta[]): Promise<void> {
+  const sizeOf = ({ file }: Delta): number => file.entry.size;
+  const share = computer.isLineThin
+    ? Infinity
+    : Math.max(LANES.leastBytes, sum(deltas, sizeOf) / LANES.count);
+  await inParallel([...chunks(deltas, share, sizeOf)], LANES.count + 1, (lane) =>
+    matchInStep(computer, lane),
+  );
+}
+
+/** One request a round for all the files, so that round trips do not grow with their number. */
+async function matchInStep(computer: Computer, deltas: Delta[]): Promise<void> {
   for (let active = deltas; active.length > 0;) {
     const asking = active.flatMap((delta) => {
       const question = delta.matcher.nextQuestion();

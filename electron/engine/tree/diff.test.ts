@@ -54,7 +54,7 @@ test('folders that are equal are never read', () => {
   const file = { entry: pool.find(({ kind }) => kind === 'file'), children: [] };
   const same = { entry: { ...pool.find(({ kind }) => kind === 'folder'), name: 'same' }, children: [file] };
   const [from, to] = [plant(trees, [same]), plant(trees, [same, file])];
-  const read = vi.spyOn(trees, 'read');
+  const read = vi.spyOn(trees, 'encoded');
   expect([...diff(trees, from, to)].map(({ after }) => after.path)).toEqual(['', file.entry.name]);
   expect(read.mock.calls.map(([tree]) => tree.id)).toEqual([from.tree.id, to.tree.id]);
 });

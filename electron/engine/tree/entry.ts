@@ -68,6 +68,10 @@ export function isFile(item: Located | undefined): item is LocatedFile {
   return item?.entry.kind === 'file';
 }
 
+export function isFolder(item: Located | undefined): item is Located<FolderEntry> {
+  return item?.entry.kind === 'folder';
+}
+
 export function hashOf(file: FileEntry): Hash {
   if (file.hash === undefined) throw new Error('a file has no recorded hash');
   return file.hash;

@@ -3,10 +3,10 @@ import { join } from 'node:path';
 import { LifeboatError } from '#shared/errors.ts';
 import type { Context } from '../context.ts';
 import { OBJECT } from '../guard/git.ts';
+import { Line } from '../line/line.ts';
 import type { Mirror } from '../mirror/mirror.ts';
 import { type WatchListener, watchThrough } from '../remote/helper/watch.ts';
 import { startHelper } from '../remote/open.ts';
-import { connect } from '../ssh/connect.ts';
 import { watchSilence } from '../ssh/silence.ts';
 import { parseSource } from '../ssh/source.ts';
 import { LITTER } from '../store/litter.ts';
@@ -50,20 +50,30 @@ function refuseIfUnwatchable({ settings, registration }: Pick<Mirror, 'settings'
 /** Ends only by rejecting: with `cancelled` once the signal is aborted. */
 export async function watchSource(
   mirror: Pick<Mirror, 'settings' | 'registration'>,
-  { home, signal, askSecret }: Context,
+  context: Context,
   listener: WatchListener,
   maxWatches = MAX_WATCHES,
 ): Promise<never> {
   refuseIfUnwatchable(mirror);
-  const { settings, registration } = mirror;
+  // Its few bytes are counted. Pacing them would keep a timer busy all day, for nothing.
+  const unpaced = { ...context, limit: Infinity };
+  return Line.during(mirror, unpaced, (line) => watchOn(line, mirror, context, listener, maxWatches));
+}
+
+async function watchOn(
+  line: Line,
+  { settings, registration }: Pick<Mirror, 'settings' | 'registration'>,
+  { home, askSecret }: Context,
+  listener: WatchListener,
+  maxWatches: number,
+): Promise<never> {
   const source = parseSource(settings.source);
   const excludes = new Patterns(settings.excludes).rules;
   const request = { excludes, scratch: new Patterns(settings.scratch).rules, spared: SPARED, maxWatches };
-  const connection = await connect(source, {
+  const connection = await line.connect(source, {
     sshConfig: registration.sshConfig,
     acceptedHostKeys: join(home, 'known_hosts'),
     silenceMs: LINK_SILENCE_MS,
-    signal,
     askSecret,
   });
 

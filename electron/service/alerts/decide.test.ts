@@ -20,6 +20,7 @@ const FRESH = {
   staleAfterSeconds: 48 * 3600,
   lastSync: { at: iso(0), outcome: 'synced', wireBytes: 0 },
   hold: null,
+  notices: [],
 } as MirrorStatus;
 const held = (since = 0) =>
   ({
@@ -63,6 +64,7 @@ test.each([
   ['held', held()],
   ['damaged', { verdict: 'damaged' } as const],
   ['stale', OLD],
+  ['outpaced', { notices: [{ kind: 'outpaced', message: 'It is falling behind.' }] } as MirrorStatus],
   ['sign-in-needed', failed('sign-in-needed')],
   ['sign-in-needed', failed('host-key-changed')],
 ])('%s is told once, then daily, and afresh if it ends and returns', (kind, fields) => {

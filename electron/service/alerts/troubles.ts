@@ -82,6 +82,11 @@ function outOfDate(status: MirrorStatus, known: MirrorMemory, now: number): Trou
     : stale(`The last complete sync was ${formatDuration(age)} ago. ${cause}`);
 }
 
+function outpaced({ name, notices }: MirrorStatus): Trouble | undefined {
+  const notice = notices.find(({ kind }) => kind === 'outpaced');
+  return notice && { kind: 'outpaced', title: `${name} is falling behind`, message: notice.message };
+}
+
 function massDeletion(name: string, alarm: WatchState['alarm'] | undefined): Trouble | undefined {
   if (!alarm) return undefined;
   return {
@@ -114,6 +119,7 @@ export function troublesOf(
     damaged(status),
     signIn(status),
     outOfDate(status, known, now),
+    outpaced(status),
     localEdit(status.name, watch?.localEdits),
   ].filter((trouble) => trouble !== undefined);
 }

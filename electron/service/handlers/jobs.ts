@@ -15,7 +15,7 @@ export function jobHandlers(
   jobs: Jobs,
   practice: PracticeRun,
   questions: Questions,
-): Pick<Handlers, 'startSync' | 'startVerify' | 'cancelJob' | 'startPractice' | 'workADay'> {
+): Pick<Handlers, 'startSync' | 'previewSync' | 'startVerify' | 'cancelJob' | 'startPractice' | 'workADay'> {
   function start(kind: JobKind, input: TaskInput<JobKind>): Job {
     const status = mirrorStatus(home, input.name);
     return jobs.start(status.name, kind, async (context) => {
@@ -26,6 +26,11 @@ export function jobHandlers(
 
   return {
     startSync: (input) => start('sync', input),
+    previewSync: ({ name, jobId }) =>
+      jobs.run(jobId, async (context) => {
+        if (practice.owns(mirrorStatus(home, name))) await practice.openStudio();
+        return runInWorker('preview', { name }, { ...context, askSecret: questions.ask });
+      }),
     startVerify: (input) => start('verify', input),
     cancelJob({ jobId }) {
       jobs.cancel(jobId);

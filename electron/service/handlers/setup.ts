@@ -1,5 +1,6 @@
 import type { SETUP_INPUTS } from '#shared/api/setup.ts';
 import { hasCode } from '#shared/errors.ts';
+import type { Origin } from '../../engine/seed/places.ts';
 import type { Handlers } from '../dispatch.ts';
 import type { Jobs } from '../jobs/jobs.ts';
 import { keyring } from '../secrets/keyring.ts';
@@ -13,6 +14,8 @@ export function setupHandlers(
   jobs: Jobs,
 ): Pick<Handlers, keyof typeof SETUP_INPUTS> {
   const fullFolder = (folder: string): string => typedPath(folder, 'folder-unusable');
+  const fullSeed = (seed: Origin | undefined): Origin | undefined =>
+    seed && { ...seed, folder: typedPath(seed.folder, 'seed-unusable') };
 
   return {
     beginSetup: ({ setupId, sshConfig, ...destination }) =>
@@ -24,11 +27,15 @@ export function setupHandlers(
     scanSource: ({ setupId, ...input }) => setup.run(setupId, 'scanSource', input),
     countScanned: ({ setupId }) => setup.countScanned(setupId),
     outlineSource: ({ setupId, ...input }) => setup.run(setupId, 'outlineSource', input),
-    checkPlace: ({ setupId, name, folder }) =>
-      setup.run(setupId, 'checkPlace', { name, folder: fullFolder(folder) }),
+    checkPlace: ({ setupId, folder, seed, ...wanted }) =>
+      setup.run(setupId, 'checkPlace', { ...wanted, folder: fullFolder(folder), seed: fullSeed(seed) }),
     measureLink: ({ setupId, ...input }) => setup.run(setupId, 'measureLink', input),
-    async finishSetup({ setupId, folder, ...wanted }) {
-      const status = await setup.run(setupId, 'addVisited', { ...wanted, folder: fullFolder(folder) });
+    async finishSetup({ setupId, folder, seed, ...wanted }) {
+      const status = await setup.run(setupId, 'addVisited', {
+        ...wanted,
+        folder: fullFolder(folder),
+        seed: fullSeed(seed),
+      });
       const { name } = status;
       // The first sync takes over the connection, so that even a one-time code is asked once.
       const thread = setup.release(setupId);

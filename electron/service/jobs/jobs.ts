@@ -66,7 +66,7 @@ export class Jobs {
       (error: unknown) => {
         const failure = toFailure(error);
         // Giving way is no failure to show: the schedule comes back to it.
-        if (job.scheduled && failure.code === 'busy')
+        if (job.scheduled && ['busy', 'waiting'].includes(failure.code))
           this.latest = this.latest.filter((other) => other !== job);
         this.end(job, failure.code === 'cancelled' ? { state: 'cancelled' } : { state: 'failed', failure });
       },

@@ -1,5 +1,6 @@
 import type { Context } from '../../engine/context.ts';
 import { addMirror, openMirror, syncMirror, verifyMirror } from '../../engine/index.ts';
+import { previewSync } from '../../engine/sync/preview.ts';
 import type { SyncOptions } from '../../engine/sync/sync.ts';
 import type { VerifyOptions } from '../../engine/verify/verify.ts';
 import { findEdits } from '../../engine/watch/edits.ts';
@@ -17,6 +18,7 @@ export const TASKS = {
   findEdits,
   sync: async ({ name, ...options }: { name: string } & SyncOptions, context: Context) =>
     summarise(await syncMirror(name, options, context)),
+  preview: ({ name }: { name: string }, context: Context) => previewSync(name, {}, context),
   verify: async ({ name, ...options }: { name: string } & VerifyOptions, context: Context) =>
     summariseVerify(await verifyMirror(name, options, context), options.source),
   ...FILES_TASKS,

@@ -1,8 +1,11 @@
 import { parentPort } from 'node:worker_threads';
 import { LifeboatError, toFailure } from '#shared/errors.ts';
 import type { AskSecret, Context } from '../../engine/context.ts';
+import { capHeapGrowth } from '../../engine/heap.ts';
 import type { FromWorker, ToWorker, WorkerOrder } from './task-thread.ts';
 import { TASKS } from './tasks.ts';
+
+capHeapGrowth();
 
 const cancellations = new Map<number, AbortController>();
 /** A sign-in asks one question at a time. */

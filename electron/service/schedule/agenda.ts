@@ -1,6 +1,7 @@
 import { hostname } from 'node:os';
 import { type Failure, LifeboatError } from '#shared/errors.ts';
 import type { LastSync, MirrorStatus } from '#shared/status.ts';
+import { afterQuietHours } from '../../engine/line/rules.ts';
 import { loadMirror } from '../../engine/mirror/mirror.ts';
 import { layoutOf } from '../../engine/store/layout.ts';
 import { readState } from '../../engine/store/state.ts';
@@ -31,6 +32,8 @@ export class Agenda {
   timing(status: MirrorStatus, wokeAt: number): Timing | undefined {
     try {
       const { registration, identity } = loadMirror(this.home, status.name);
+      const { waiting } = status.line;
+      const waitEnds = waiting ? Date.parse(waiting.until) : -Infinity;
       return {
         status: { ...status, lastSync: this.lastSync(status) },
         everySeconds: registration.everySeconds,
@@ -39,6 +42,7 @@ export class Agenda {
         createdAt: Date.parse(identity.createdAt),
         wokeAt,
         requested: this.requested,
+        lineOpensAt: (time) => afterQuietHours(registration.line, Math.max(time, waitEnds)),
       };
     } catch (error) {
       if (error instanceof LifeboatError) return undefined;
@@ -46,8 +50,11 @@ export class Agenda {
     }
   }
 
-  dueChore({ folder }: MirrorStatus, timing: Timing, now: number): Chore | undefined {
-    return dueChores(timing, readState(layoutOf(folder)), now).find((chore) => this.restLeft(chore) === 0);
+  dueChore({ folder, line }: MirrorStatus, timing: Timing, now: number): Chore | undefined {
+    // The other chores never leave this computer.
+    const mayStart = (chore: Chore): boolean =>
+      this.restLeft(chore) === 0 && !(chore === 'compare' && line.waiting);
+    return dueChores(timing, readState(layoutOf(folder)), now).find(mayStart);
   }
 
   restLeft(work: Work): number {
@@ -59,7 +66,7 @@ export class Agenda {
     this.running = undefined;
     // A chore rests as long as it worked, which leaves the disk to others half of the time.
     let rest = work === 'sync' ? 0 : took;
-    if (failure?.code === 'busy') {
+    if (failure?.code === 'busy' || failure?.code === 'waiting') {
       rest = Math.min(GIVE_WAY_MS, (before.everySeconds ?? Infinity) * 1000);
       if (work === 'sync') this.requested ||= before.requested;
     } else if (failure && work === 'sync') this.noteFailure(before.status.lastSync, failure);

@@ -32,6 +32,8 @@ export interface Timing {
   wokeAt: number;
   /** A sync has been asked for ahead of its turn. */
   requested: boolean;
+  /** The first time, from the given one, that is outside quiet hours and within the data budget. */
+  lineOpensAt?: (time: number) => number;
 }
 
 export interface NextRun {
@@ -76,6 +78,14 @@ function nextTurn({ status, stagger }: Timing, lastSync: LastSync, every: number
 }
 
 export function nextRun(timing: Timing, now: number): NextRun {
+  const due = dueRun(timing, now);
+  if (due.at === null) return due;
+  const wanted = Math.max(due.at, now);
+  const allowed = timing.lineOpensAt?.(wanted) ?? wanted;
+  return allowed > wanted ? { ...due, at: allowed } : due;
+}
+
+function dueRun(timing: Timing, now: number): NextRun {
   const { status, everySeconds, createdAt, requested } = timing;
   const { lastSync } = status;
   if (status.paused || status.verdict === 'unavailable' || (everySeconds === null && !requested))

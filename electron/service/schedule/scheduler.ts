@@ -19,7 +19,7 @@ const MOST_AT_ONCE = 2;
 export interface Runner {
   /** Whether a person's job has the mirror. */
   isBusy(name: string): boolean;
-  /** Rejects with `busy` if it gave way to someone, and with `cancelled` if it was stopped. */
+  /** Rejects with `busy` if it gave way to someone, with `waiting` if it lost the line, and with `cancelled` if it was stopped. */
   run(status: MirrorStatus, work: Work, stop: AbortSignal): Promise<unknown>;
 }
 

@@ -1,5 +1,6 @@
 import { LifeboatError } from '#shared/errors.ts';
 import type { WatchState } from '#shared/unattended.ts';
+import { lineStatus } from '../../engine/line/status.ts';
 import { isPaused, loadMirror, type Mirror } from '../../engine/mirror/mirror.ts';
 import { mirrorNames } from '../../engine/mirror/registry.ts';
 import { readState } from '../../engine/store/state.ts';
@@ -94,7 +95,7 @@ export class Watches {
 
     const state = readState(layout);
     watched.copy.update(state, share);
-    if (registration.liveWatch && !isPaused(mirror)) {
+    if (registration.liveWatch && !isPaused(mirror) && !lineStatus(home, registration).waiting) {
       watched.live ??= new LiveWatch(mirror, state, {
         home,
         isSyncing: () => host.isSyncing(name),

@@ -17,14 +17,12 @@ export function readMiss(input: ByteReader): Miss | undefined {
 
 /** The answer to a read is every wanted byte, end to end. This deals them out to their files. */
 export class Dealer implements Listener {
+  readonly isEager = true;
   private readonly misses = new Map<Want, Miss>();
   private index = -1;
   private remaining = 0;
 
-  constructor(
-    private readonly wants: Want[],
-    readonly arriving: (bytes: number) => void,
-  ) {}
+  constructor(private readonly wants: Want[]) {}
 
   async data(data: Buffer): Promise<void> {
     await this.advance();
@@ -35,7 +33,7 @@ export class Dealer implements Listener {
       at += piece.length;
       this.remaining -= piece.length;
       await want.write(piece);
-      await this.advance();
+      if (this.remaining === 0) await this.advance();
     }
   }
 

@@ -1,12 +1,11 @@
 import { promisify } from 'node:util';
-import { inflate } from 'node:zlib';
-import { ByteReader } from '../../bytes.ts';
+import { constants, inflate } from 'node:zlib';
 import { protocolError } from '../remote.ts';
 
 export const FRAME_HEADER_BYTES = 9;
 const MAX_FRAME_BYTES = 8 << 20;
 const KINDS = ['data', 'end', 'failure', 'miss', 'progress'] as const;
-const CODECS = ['raw', 'deflate', 'lzma2', 'zeros'] as const;
+const CODECS = ['raw', 'deflate', 'lzma2', 'zeros', 'lzma2-piece'] as const;
 
 export interface FrameHeader {
   kind: (typeof KINDS)[number];
@@ -25,18 +24,19 @@ export function readFrameHeader(header: Buffer): FrameHeader {
   return { kind, codec, length, packedLength };
 }
 
-/** The decoder has no output limit of its own, so this adds up what the stream's chunks declare. */
-function lzma2Length(packed: Buffer): number {
-  const input = new ByteReader(packed, protocolError);
-  const size = (): number => input.bytes(2).readUInt16BE() + 1;
-  let length = 0;
-  for (let control = input.u8(); control !== 0; control = input.u8()) {
+/** The whole chunks at the start of an LZMA2 stream. The decoder has no output limit, so their lengths are added up. */
+function lzma2Chunks(packed: Buffer): { end: number; length: number } {
+  let [end, length] = [0, 0];
+  for (let control = packed[0]; control; control = packed[end]) {
     const compressed = control >= 0x80;
-    const chunk = size() + (compressed ? (control & 0x1f) << 16 : 0);
-    input.skip(compressed ? size() + Number(control >= 0xc0) : chunk);
-    length += chunk;
+    const headerBytes = compressed ? 5 + Number(control >= 0xc0) : 3;
+    if (end + headerBytes > packed.length) break;
+    const chunk = packed.readUInt16BE(end + 1) + 1 + (compressed ? (control & 0x1f) << 16 : 0);
+    const next = end + headerBytes + (compressed ? packed.readUInt16BE(end + 3) + 1 : chunk);
+    if (next > packed.length) break;
+    [end, length] = [next, length + chunk];
   }
-  return length;
+  return { end, length };
 }
 
 async function decode({ codec, length }: FrameHeader, packed: Buffer): Promise<Buffer | undefined> {
@@ -46,19 +46,26 @@ async function decode({ codec, length }: FrameHeader, packed: Buffer): Promise<B
     case 'zeros':
       return Buffer.alloc(length);
     case 'deflate':
-      return promisify(inflate)(packed, { maxOutputLength: length, chunkSize: Math.max(64, length) }).catch(
-        () => undefined,
-      );
-    case 'lzma2': {
-      if (lzma2Length(packed) !== length) return undefined;
+      return promisify(inflate)(packed, {
+        maxOutputLength: length,
+        chunkSize: Math.max(64, length),
+        finishFlush: constants.Z_SYNC_FLUSH,
+      }).catch(() => undefined);
+    case 'lzma2':
+    case 'lzma2-piece': {
+      const whole = lzma2Chunks(packed);
+      if (whole.length > length) return undefined;
       const { lzma2 } = await import('@napi-rs/lzma');
-      return lzma2.decompress(packed).catch(() => undefined);
+      const ended = Buffer.concat([packed.subarray(0, whole.end), Buffer.of(0)]);
+      return lzma2.decompress(ended).catch(() => undefined);
     }
   }
 }
 
-export async function unpackFrame(header: FrameHeader, packed: Buffer): Promise<Buffer> {
+/** Unless `isWhole`, `packed` is only the start of the payload, and gives as much of the data as it holds. */
+export async function unpackFrame(header: FrameHeader, packed: Buffer, isWhole: boolean): Promise<Buffer> {
   const data = await decode(header, packed);
-  if (data?.length !== header.length) throw protocolError('a frame that is not the size it claims');
+  if (!data || (isWhole && data.length !== header.length))
+    throw protocolError('a frame that is not the size it claims');
   return data;
 }

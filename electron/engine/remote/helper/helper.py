@@ -2,6 +2,7 @@
 
 Python 3.6 or later, standard library only. docs/protocol.md describes the messages.
 """
+import array
 import bisect
 import collections
 import errno
@@ -15,7 +16,7 @@ import struct
 import sys
 import time
 import zlib
-from typing import Any, Callable, Dict, Iterator, List, Optional, Set, Tuple
+from typing import Any, Callable, Dict, Iterator, List, Optional, Sequence, Set, Tuple
 
 try:
     import lzma
@@ -26,17 +27,25 @@ except ImportError:
 VERSION = 1
 READY = b'LIFEBOAT READY'
 RECORD = struct.Struct('<BHIIQqIHQ')  # kind, mode, uid, gid, link group, seconds, nanoseconds, name length, size
+COLUMNS = [(31, None), (19, 27), (27, 31), (1, 19)]  # of a record: name and size; seconds; nanoseconds; mode and owners
 FILE, FOLDER, LINK = range(3)
 DATA, END, FAILURE, MISS, PROGRESS = range(5)
-RAW, DEFLATE, LZMA, ZEROS = range(4)
+RAW, DEFLATE, LZMA, ZEROS, LZMA_PIECE = range(5)
 FINE, VANISHED, UNREADABLE, CHANGED = range(4)
 ONE_LEVEL, UNLESS_SAME, DEEP, DEEP_STAMPS = range(4)
 SECOND = 10 ** 9
+STAMP_FACTOR, STAMP_PRIME = 2654435761, 4294967291
 CHUNK = 1 << 20
 MAX_FRAME = 8 << 20
 MAX_REQUEST = 64 << 20
 FILES_PER_PROOF = 64
-EFFORTS = [(RAW, 0), (DEFLATE, 1), (DEFLATE, 6)] + ([(LZMA, 1), (LZMA, 6)] if HAS_LZMA else [(DEFLATE, 9)])
+SSH_BUFFERS = 3 << 20  # this much can be written before the link pushes back
+QUIET_SECONDS = 2
+EFFORTS = [(RAW, 0, CHUNK), (DEFLATE, 1, CHUNK // 4), (DEFLATE, 6, CHUNK // 4)] + (  # codec, level, frame length
+    [(LZMA, 1, 4 * CHUNK), (LZMA, 6, 4 * CHUNK)] if HAS_LZMA else [(DEFLATE, 9, CHUNK)])
+USUAL_EFFORT = 2
+NAME_CODING = sys.getfilesystemencoding(), 'surrogateescape'
+OPEN_FILE = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
 OPEN_FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
 
 EVENT = struct.Struct('iIII')  # inotify's: watch, mask, cookie, name length
@@ -49,6 +58,7 @@ ROUND_SECONDS, NEWS_SECONDS, BEAT_SECONDS, SWEEP_SECONDS = 0.25, 3, 60, 900
 RESCAN_SECONDS, REST_PER_RESCAN = 2, 10
 
 Ranges = List[Tuple[int, int]]
+Version = Tuple[bytes, int, int]  # a file's name, size and stamp
 
 
 class Missed(Exception):
@@ -141,31 +151,49 @@ class Output:
 
     def __init__(self) -> None:
         self.parts: List[bytes] = []
-        self.length = 0
-        self.thorough = False
-        self.effort = 2
-        self.blocked = 0.0
-        self.window_began = self.last_sent = time.monotonic()
+        self.length = self.files = 0  # gathered; scanned
+        self.last_sent = time.monotonic()
+        self.begin(False)
+
+    def begin(self, thorough: bool) -> None:
+        self.begin_at(len(EFFORTS) if thorough else USUAL_EFFORT)
+
+    def begin_at(self, effort: int) -> None:
+        # A client that is busy writing pushes back like a slow line, and more compression would only slow it further.
+        self.most, self.sent = min(effort + 1, len(EFFORTS) - 1), 0
+        self.set_effort(effort)
+
+    def set_effort(self, effort: int) -> None:
+        self.effort = max(0, min(self.most, effort))
+        self.frame_length = EFFORTS[self.effort][2]
+        self.blocked, self.window_began = 0.0, time.monotonic()
 
     def frame(self, kind: int, data: bytes, effort: int = 0) -> None:
-        codec, level = EFFORTS[effort]
-        packed = data
+        codec, level, _ = EFFORTS[effort]
         if len(data) > 4096 and data[0] == 0 and data == bytes(len(data)):
-            codec, packed = ZEROS, b''
-        elif codec != RAW and self.shrinks(data):
-            if codec == LZMA and len(data) > 512:
-                window = max(4096, len(data))
-                chain = [{'id': lzma.FILTER_LZMA2, 'preset': level, 'dict_size': window, 'pb': 0}]
-                packed = lzma.compress(data, lzma.FORMAT_RAW, filters=chain)
-            else:
-                codec, packed = DEFLATE, zlib.compress(data, level)
-        if len(packed) >= len(data):
-            codec, packed = RAW, data
+            return self.write(kind, ZEROS, len(data), b'')
+        if codec == RAW or not self.shrinks(data):
+            return self.write(kind, RAW, len(data), data)
+        if codec == LZMA and len(data) > 512:
+            chain = [{'id': lzma.FILTER_LZMA2, 'preset': level, 'dict_size': max(4096, len(data)), 'pb': 0}]
+            packer = lzma.LZMACompressor(lzma.FORMAT_RAW, filters=chain)
+            for at in range(0, len(data), 1 << 16):  # the line carries each piece while the next is packed
+                piece = packer.compress(data[at:at + (1 << 16)])
+                if piece:
+                    self.write(kind, LZMA_PIECE, len(data), piece)
+            packed = packer.flush()
+        else:
+            codec, packed = DEFLATE, zlib.compress(data, level)
+        self.write(kind, *((codec, len(data), packed) if len(packed) < len(data) else (RAW, len(data), data)))
+
+    def write(self, kind: int, codec: int, length: int, payload: bytes) -> None:
         began = time.monotonic()
-        sys.stdout.buffer.write(struct.pack('<BII', kind << 4 | codec, len(data), len(packed)) + packed)
+        sys.stdout.buffer.write(struct.pack('<BII', kind << 4 | codec, length, len(payload)))
+        sys.stdout.buffer.write(payload)
         sys.stdout.buffer.flush()
         self.last_sent = time.monotonic()
         self.blocked += self.last_sent - began
+        self.sent += len(payload)
 
     @staticmethod
     def shrinks(data: bytes) -> bool:
@@ -174,33 +202,28 @@ class Output:
         sample = b''.join(data[at:at + 1024] for at in range(0, len(data), len(data) // 16))
         return len(zlib.compress(sample, 1)) < 0.98 * len(sample)
 
-    def begin(self, thorough: bool) -> None:
-        self.thorough, self.blocked, self.window_began = thorough, 0.0, time.monotonic()
-
     def add(self, data: bytes) -> None:
         self.parts.append(data)
         self.length += len(data)
-        if self.length >= (MAX_FRAME // 2 if self.thorough else CHUNK):
+        if self.length >= self.frame_length:
             self.flush()
 
     def flush(self, kind: int = DATA) -> None:
         data, self.parts, self.length = b''.join(self.parts), [], 0
-        effort = len(EFFORTS) - 1 if self.thorough else self.effort
         while len(data) > MAX_FRAME:
-            self.frame(DATA, data[:MAX_FRAME], effort)
+            self.frame(DATA, data[:MAX_FRAME], self.effort)
             data = data[MAX_FRAME:]
         if data or kind != DATA:
-            self.frame(kind, data, effort)
+            self.frame(kind, data, self.effort)
         elapsed = time.monotonic() - self.window_began
-        if elapsed > 0.25 and not self.thorough:
+        if elapsed > 0.25:
             waiting = self.blocked / elapsed
-            step = 1 if waiting > 0.75 else -1 if waiting < 0.15 else 0
-            self.effort = max(0, min(len(EFFORTS) - 1, self.effort + step))
-            self.begin(False)
+            self.set_effort(self.effort + (waiting > 0.75) - (waiting < 0.15 and self.sent > SSH_BUFFERS))
 
-    def progress(self, files: int) -> None:
-        if time.monotonic() - self.last_sent > 2:
-            self.frame(PROGRESS, struct.pack('<I', files))
+    def progress(self) -> None:
+        """Called from the working loops and not by a timer, so that a read that hangs stays silent."""
+        if time.monotonic() - self.last_sent > QUIET_SECONDS:
+            self.frame(PROGRESS, struct.pack('<I', self.files))
 
 
 class Folder:
@@ -211,7 +234,7 @@ class Folder:
         self.path = path
         self.records = self.stamps = self.shape = self.stamp = b''
         self.children: List[Folder] = []
-        self.recent: Set[int] = set()  # which entries changed since the client's last scan
+        self.recent: Sequence[int] = ()  # which entries changed since the client's last scan
         self.files = self.size = self.news = 0  # at any depth: files, entries, recent entries
 
     def seal(self) -> None:
@@ -234,6 +257,15 @@ class Folder:
             yield kind, self.records[at + RECORD.size:name_end], size, self.records[at:end]
             at = end
 
+    def versions(self) -> List[Version]:
+        stamps = iter(struct.unpack('<%dI' % (len(self.stamps) // 4), self.stamps))
+        return [(name, size, next(stamps)) for kind, name, size, _ in self.entries() if kind == FILE]
+
+    def columns(self) -> List[bytes]:
+        """Its files' records a field at a time, and their stamps."""
+        files = [record for kind, _, _, record in self.entries() if kind == FILE]
+        return [b''.join([record[start:end] for record in files]) for start, end in COLUMNS] + [self.stamps]
+
     def walk(self) -> Iterator['Folder']:
         yield self
         for child in self.children:
@@ -252,7 +284,7 @@ class Scan:
         self.info = os.fstat(root)
         self.owners = {(self.info.st_uid, self.info.st_gid)}
         self.volumes: List[bytes] = []
-        self.count = self.holes = 0
+        self.holes = 0
         self.top = Folder(b'')
         self.fill(self.top, root, -1, 1)
 
@@ -261,53 +293,76 @@ class Scan:
         # A file still in the tick of its last change gets a stamp that no later scan repeats.
         if -3600 * SECOND < self.began - ctime < 2 * SECOND and self.began - ctime < tick_of(ctime):
             ctime += self.began
-        return (ctime + info.st_ino * 2654435761) % 4294967291
+        return (ctime + info.st_ino * STAMP_FACTOR) % STAMP_PRIME
 
     def fill(self, folder: Folder, descriptor: int, device_above: int, depth: int) -> None:
         own = os.fstat(descriptor)
         if own.st_dev != device_above:
             self.volumes.append(folder.path + b'\0%d\0' % own.st_ino)
-        names = sorted(map(os.fsencode, os.listdir(descriptor)))
+        names = sorted([name.encode(*NAME_CODING) for name in os.listdir(descriptor)])
         os.stat('.', dir_fd=descriptor)  # fails where names can be listed but not looked up
         prefix = folder.path + b'/' if folder.path else b''
         room = min(self.limits[0] - len(prefix), self.limits[1]) if depth <= self.limits[2] else 0
-        records, stamps, horizon = bytearray(), [], self.since - 2 * SECOND
-        for name in names:
+        records, stamps, recent = bytearray(), array.array('I'), array.array('I')
+        settled, is_picky = min(self.since, self.began) - 2 * SECOND, self.has_excludes
+        lstat, is_file, pack, owner, left_out = os.lstat, stat.S_ISREG, RECORD.pack, (-1, -1), 0
+        for index, name in enumerate(names):
+            if not index & 31:
+                self.output.progress()
             try:
-                info = os.lstat(name, dir_fd=descriptor)
-                kind = info.st_mode & 0o170000
-                if self.has_excludes and self.excluded(prefix + name, kind == stat.S_IFDIR):
-                    continue
-                if len(name) > room:
-                    self.unread.append(((prefix + name).decode('latin1'), 'too-deep'))
-                    continue
-                if kind == stat.S_IFREG:
-                    records += pack_record(FILE, name, info, info.st_size)
-                    stamps.append(self.stamp_of(info))
-                    if info.st_size > CHUNK:
-                        self.holes += max(0, info.st_size - 512 * info.st_blocks)
-                elif kind == stat.S_IFDIR:
-                    folder.children.append(self.descend(prefix + name, name, descriptor, own.st_dev, depth))
-                    records += pack_record(FOLDER, name, info, 0)
-                elif kind == stat.S_IFLNK:
-                    target = os.readlink(name, dir_fd=descriptor)
-                    records += pack_record(LINK, name, info, len(target)) + target
+                info = lstat(name, dir_fd=descriptor)
+                mode, inode, _, links, uid, gid, size, _, seconds, _ = info
+                ctime, length = info.st_ctime_ns, len(name)
+                if is_picky and self.excluded(prefix + name, stat.S_ISDIR(mode)):
+                    record = b''
+                elif is_file(mode) and links == 1 and size <= CHUNK and ctime < settled and length <= room:
+                    # Nearly every entry is a small file that has not changed, so this spares those two calls.
+                    nanoseconds = info.st_mtime_ns % SECOND
+                    record = pack(FILE, mode & 0o7777, uid, gid, 0, seconds, nanoseconds, length, size) + name
+                    stamps.append((ctime + inode * STAMP_FACTOR) % STAMP_PRIME)
+                elif length > room:
+                    record = self.note_unread(prefix + name, 'too-deep')
                 else:
-                    self.specials.append((prefix + name).decode('latin1'))
-                    continue
+                    record = self.record_of(folder, prefix + name, info, stamps, descriptor, own.st_dev, depth)
+                    if record and self.is_recent(info):
+                        recent.append(index - left_out)
             except OSError as error:
+                record = b''
                 if miss_code(error) != VANISHED and not self.excluded(prefix + name, True):
-                    self.unread.append(((prefix + name).decode('latin1'), 'unreadable'))
+                    self.note_unread(prefix + name, 'unreadable')
+            if not record:
+                left_out += 1
                 continue
-            self.owners.add((info.st_uid, info.st_gid))
-            if info.st_ctime_ns > horizon and self.is_recent(info):
-                folder.recent.add(folder.size)
-            folder.size += 1
+            records += record
+            if uid != owner[0] or gid != owner[1]:
+                owner = uid, gid
+                self.owners.add(owner)
         folder.records, folder.stamps = bytes(records), struct.pack('<%dI' % len(stamps), *stamps)
-        folder.news = len(folder.recent)
+        folder.size, folder.recent, folder.news = len(names) - left_out, recent or (), len(recent)
         folder.seal()
-        self.count += len(stamps)
-        self.output.progress(self.count)
+        self.output.files += len(stamps)
+
+    def record_of(self, folder: Folder, path: bytes, info: os.stat_result, stamps: Any, descriptor: int, device: int,
+                  depth: int) -> bytes:
+        """Empty for what is not mirrored."""
+        name = path.rpartition(b'/')[2]
+        if stat.S_ISREG(info.st_mode):
+            stamps.append(self.stamp_of(info))
+            if info.st_size > CHUNK:
+                self.holes += max(0, info.st_size - 512 * info.st_blocks)
+            return pack_record(FILE, name, info, info.st_size)
+        if stat.S_ISDIR(info.st_mode):
+            folder.children.append(self.descend(path, name, descriptor, device, depth))
+            return pack_record(FOLDER, name, info, 0)
+        if stat.S_ISLNK(info.st_mode):
+            target = os.readlink(name, dir_fd=descriptor)
+            return pack_record(LINK, name, info, len(target)) + target
+        self.specials.append(path.decode('latin1'))
+        return b''
+
+    def note_unread(self, path: bytes, cause: str) -> bytes:
+        self.unread.append((path.decode('latin1'), cause))
+        return b''
 
     def descend(self, path: bytes, name: bytes, parent: int, device: int, depth: int) -> Folder:
         folder = Folder(path)
@@ -320,7 +375,7 @@ class Scan:
         except OSError as error:
             if miss_code(error) == VANISHED:
                 raise
-            self.unread.append((path.decode('latin1'), 'unreadable'))
+            self.note_unread(path, 'unreadable')
             folder.seal()
         return folder
 
@@ -332,22 +387,22 @@ class Scan:
         if folder.news == folder.size > 32 or not (folder.news or names_changed):
             return
         marks, recent, below = bytearray(), bytearray(), []
-        children, stamp_at = iter(folder.children), 0
+        children, stamp_at, changed = iter(folder.children), 0, set(folder.recent)
         for index, (kind, name, _, record) in enumerate(folder.entries()):
             if kind == FOLDER:
-                below.append((next(children), index in folder.recent))
+                below.append((next(children), index in changed))
                 record += below[-1][0].summary()
             elif kind == FILE:
                 record += folder.stamps[stamp_at:stamp_at + 4]
                 stamp_at += 4
-            if index in folder.recent:
+            if index in changed:
                 recent += record
             elif names_changed:
                 marks += struct.pack('<H', zlib.crc32(name) & 0xffff)
         if recent or names_changed:
             self.output.add(sized(folder.path) + bytes([names_changed]) + sized(bytes(marks)) + sized(bytes(recent)))
-        for child, changed in below:
-            self.add_hints(child, changed)
+        for child, is_recent in below:
+            self.add_hints(child, is_recent)
 
     def names(self) -> Dict[str, Dict[int, str]]:
         import grp
@@ -367,30 +422,26 @@ class Tree:
     """Opens scanned files by their number in the scan, so that no request can name anything else."""
 
     def __init__(self, root: int, scan: Scan) -> None:
-        self.root, self.scan = root, scan
+        self.root, self.scan, self.progress = root, scan, scan.output.progress
         self.by_path = {folder.path: folder for folder in scan.top.walk()}
         self.folders = [folder for folder in scan.top.walk() if folder.stamps]
         self.starts = [0]
         for folder in self.folders:
             self.starts.append(self.starts[-1] + len(folder.stamps) // 4)
-        self.index, self.descriptor = -1, -1
-        self.files: List[Tuple[bytes, int]] = []
-        self.refreshed: Dict[int, Tuple[int, int]] = {}
+        self.index, self.first, self.descriptor = -1, 0, -1
+        self.files: List[Version] = []
+        self.refreshed: Dict[int, Version] = {}
         self.hashes: Dict[int, bytes] = {}  # of large files, which are costly to read twice
 
-    def version(self, ordinal: int) -> Tuple[bytes, int, int]:
-        """Name, size and stamp. The file's folder becomes the current one."""
-        index = bisect.bisect_right(self.starts, ordinal) - 1
-        if index != self.index:
-            self.files = [(name, size) for kind, name, size, _ in self.folders[index].entries() if kind == FILE]
+    def version(self, ordinal: int) -> Version:
+        """The file's folder becomes the current one."""
+        if not 0 <= ordinal - self.first < len(self.files):
+            self.index = bisect.bisect_right(self.starts, ordinal) - 1
+            self.first, self.files = self.starts[self.index], self.folders[self.index].versions()
             if self.descriptor >= 0:
                 os.close(self.descriptor)
-            self.index, self.descriptor = index, -1
-        position = ordinal - self.starts[index]
-        name, size = self.files[position]
-        stamp = struct.unpack_from('<I', self.folders[index].stamps, 4 * position)[0]
-        size, stamp = self.refreshed.get(ordinal, (size, stamp))
-        return name, size, stamp
+            self.descriptor = -1
+        return self.refreshed.get(ordinal) or self.files[ordinal - self.first]
 
     def current_folder(self) -> int:
         if self.descriptor < 0:
@@ -409,14 +460,14 @@ class Tree:
         info = os.lstat(name, dir_fd=self.current_folder())
         if not stat.S_ISREG(info.st_mode):
             raise Missed(VANISHED)
-        self.refreshed[ordinal] = info.st_size, self.scan.stamp_of(info)
+        self.refreshed[ordinal] = name, info.st_size, self.scan.stamp_of(info)
         self.hashes.pop(ordinal, None)
-        return pack_record(FILE, name, info, info.st_size) + struct.pack('<I', self.refreshed[ordinal][1])
+        return pack_record(FILE, name, info, info.st_size) + struct.pack('<I', self.refreshed[ordinal][2])
 
-    def read(self, ordinal: int, ranges: Optional[Ranges], step: int = CHUNK) -> Iterator[bytes]:
+    def read(self, ordinal: int, ranges: Optional[Ranges], take: Callable[[bytes], object], step: int = CHUNK) -> int:
         """Raises, at the latest after the last piece, unless the file was the scanned version throughout."""
         name, size, stamp = self.version(ordinal)
-        descriptor = os.open(name, os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK, dir_fd=self.current_folder())
+        descriptor = os.open(name, OPEN_FILE, dir_fd=self.current_folder())
         try:
             info = os.fstat(descriptor)
             if info.st_size != size or self.scan.stamp_of(info) != stamp:
@@ -424,31 +475,33 @@ class Tree:
             age = time.time() - info.st_ctime
             if -0.1 < age < 0.1:  # a write that is under way has already set its times
                 time.sleep(0.1 - age)
-            for at, end in [(0, size)] if ranges is None else ranges:
-                end = min(end, size)
-                while at < end:
-                    data = os.pread(descriptor, min(step, end - at), at)
-                    if len(data) != min(step, end - at):
+            for at, end in ((0, size),) if ranges is None else ranges:
+                while at < end and at < size:
+                    length = min(step, end - at, size - at)
+                    data = os.pread(descriptor, length, at)
+                    if len(data) != length:
                         raise Missed(CHANGED)
-                    at += len(data)
-                    yield data
+                    at += length
+                    take(data)
+                    self.progress()
             after = os.fstat(descriptor)
-            if (after.st_size, after.st_mtime_ns, after.st_ctime_ns) != (size, info.st_mtime_ns, info.st_ctime_ns):
+            if after.st_ctime_ns != info.st_ctime_ns or after.st_mtime_ns != info.st_mtime_ns or after.st_size != size:
                 raise Missed(CHANGED)
+            return size
         finally:
             os.close(descriptor)
 
     def hash(self, ordinal: int, send: Optional[Callable[[bytes], None]] = None) -> bytes:
-        if ordinal in self.hashes and not send:
-            list(self.read(ordinal, []))
-            return self.hashes[ordinal]
-        whole, length = hashlib.sha256(), 0
-        for data in self.read(ordinal, None):
+        whole = hashlib.sha256()
+
+        def take(data: bytes) -> None:
             whole.update(data)
-            length += len(data)
             if send:
                 send(data)
-        if length > CHUNK:
+        if ordinal in self.hashes and not send:
+            self.read(ordinal, [], take)
+            return self.hashes[ordinal]
+        if self.read(ordinal, None, take) > CHUNK:
             self.hashes[ordinal] = whole.digest()
         return whole.digest()
 
@@ -804,6 +857,22 @@ class Session:
             self.output.add(b'\1' if same else b'\0' + sized(top.records) + top.stamps)
             self.output.add(b''.join(child.summary() for child in top.children))
 
+    def sketch(self, request: Request) -> None:
+        """Every folder's subfolders and links, and checksums by which a seed's copy of its files is recognised."""
+        self.output.begin(self.tree.scan.top.size < 250000)
+        for folder in self.tree.scan.top.walk():
+            others = b''.join([record for kind, _, _, record in folder.entries() if kind != FILE])
+            sums = map(zlib.crc32, folder.columns()[:3])
+            self.output.add(sized(others) + struct.pack('<4I', len(folder.stamps) // 4, *sums))
+
+    def columns(self, request: Request) -> None:
+        """From one folder of the sketch onwards, a byte a folder says which columns to send."""
+        self.output.begin(self.tree.scan.top.size < 250000)
+        folders = list(self.tree.scan.top.walk())[request.number():]
+        asked = [(mask, folder.columns()) for mask, folder in zip(request.take(len(folders)), folders)]
+        for index in range(len(COLUMNS) + 1):
+            self.output.add(b''.join([columns[index] for mask, columns in asked if mask >> index & 1]))
+
     def each_file(self, request: Request, answer: Callable[[int], bytes]) -> None:
         while request.more():
             try:
@@ -829,19 +898,21 @@ class Session:
         def answer(ordinal: int) -> bytes:
             length, extra, ranges = 1 << request.number(), request.number() - 4, request.ranges()
             hashes = bytearray()
-            for data in self.tree.read(ordinal, ranges, max(length, CHUNK)):
+
+            def take(data: bytes) -> None:
                 view = memoryview(data)
                 for at in range(0, len(data), length):
                     block = view[at:at + length]
-                    hashes += zlib.crc32(block).to_bytes(4, 'little')
+                    hashes.extend(zlib.crc32(block).to_bytes(4, 'little'))
                     if extra:
-                        hashes += hashlib.sha256(block).digest()[:extra]
+                        hashes.extend(hashlib.sha256(block).digest()[:extra])
+            self.tree.read(ordinal, ranges, take, max(length, CHUNK))
             return bytes(hashes)
         self.each_file(request, answer)
 
     def read(self, request: Request) -> None:
         prove = request.number() == 1
-        self.output.begin(request.number() == 1)
+        self.output.begin_at(request.number())
         wanted: List[Tuple[int, Optional[bytes]]] = []  # each file's hash: None if missed, empty if not yet known
 
         def report(index: int, error: Exception) -> None:
@@ -851,8 +922,8 @@ class Session:
         while request.more():
             ordinal, ranges = request.file(), request.ranges()
             try:
-                for data in self.tree.read(ordinal, ranges) if ranges is not None else []:
-                    self.output.add(data)
+                if ranges is not None:
+                    self.tree.read(ordinal, ranges, self.output.add)
                 wanted.append((ordinal, self.tree.hash(ordinal, self.output.add) if ranges is None else b''))
             except (OSError, Missed) as error:
                 report(len(wanted), error)
@@ -882,7 +953,7 @@ class Session:
 
     def serve(self) -> None:
         handlers = [self.open, self.scan, self.list, self.refresh, self.hash, self.hash_groups, self.hash_blocks,
-                    self.read, self.watch]
+                    self.read, self.watch, self.sketch, self.columns]
         while True:
             header = sys.stdin.buffer.read(6)
             if len(header) < 6:

@@ -5,23 +5,31 @@ export class Inbox {
   private readonly chunks: AsyncIterator<Buffer>;
   private held: Buffer = Buffer.alloc(0);
 
+  heard = 0;
+  /** Told the length of each piece that is read from the stream. */
+  onHeard: (bytes: number) => void = () => undefined;
+
   constructor(stream: Readable) {
     this.chunks = stream[Symbol.asyncIterator]() as AsyncIterator<Buffer>;
   }
 
   /** Undefined if the stream ends first. */
-  async take(length: number, onArrival?: (count: number) => void): Promise<Buffer | undefined> {
-    const parts = [this.held];
-    for (let have = this.held.length; have < length;) {
-      const chunk = await this.next();
-      if (!chunk) return undefined;
-      parts.push(chunk);
-      have += chunk.length;
-      onArrival?.(Math.min(have, length));
+  async take(length: number): Promise<Buffer | undefined> {
+    const parts: Buffer[] = [];
+    for (let have = 0; have < length;) {
+      const part = await this.takeUpTo(length - have);
+      if (!part) return undefined;
+      have += part.length;
+      parts.push(part);
     }
-    const all = parts.length > 1 ? Buffer.concat(parts) : this.held;
-    this.held = all.subarray(length);
-    return all.subarray(0, length);
+    return Buffer.concat(parts);
+  }
+
+  /** Whatever has come, once something has. Undefined at the end of the stream. */
+  async takeUpTo(limit: number): Promise<Buffer | undefined> {
+    const all = this.held.length > 0 ? this.held : await this.next();
+    if (all) this.held = all.subarray(limit);
+    return all?.subarray(0, limit);
   }
 
   /** Drops bytes through the first of `markers`, and returns it. Undefined if none comes within `limit` bytes. */
@@ -41,6 +49,9 @@ export class Inbox {
   private async next(): Promise<Buffer | undefined> {
     // A stream that is torn down rejects; to its reader that is an end like any other.
     const result = await this.chunks.next().catch(() => undefined);
-    return result && !result.done ? result.value : undefined;
+    if (!result || result.done) return undefined;
+    this.heard += result.value.length;
+    this.onHeard(result.value.length);
+    return result.value;
   }
 }

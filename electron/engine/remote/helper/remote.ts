@@ -12,14 +12,14 @@ import { MAX_DEPTH, MAX_NAME_BYTES, MAX_SPECIALS, protocolError } from '../remot
 import type { Computer, Delivery, Miss, Remote, Scan, ScanRequest, Want } from '../remote.ts';
 import { Dealer, readMiss } from './delivery.ts';
 import { Descent, MAX_LISTING_BYTES } from './descent.ts';
+import { effortFor, isThin, type Speed } from './effort.ts';
 import { readFacts } from './facts.ts';
 import { applyHints, readSummary } from './hints.ts';
 import { launch } from './launch.ts';
 import { FileRequest, Numbering } from './requests.ts';
 import { type Operation, PROTOCOL_VERSION, Session } from './session.ts';
+import { guessFromSketch } from './sketch.ts';
 
-/** The strongest compression of this much takes a few seconds at most, whatever the link. */
-const THOROUGH_BYTES = 6 << 20;
 const MAX_REFRESH_BYTES = 512;
 
 const json = (value: unknown): Buffer => Buffer.from(JSON.stringify(value));
@@ -56,7 +56,13 @@ export class HelperRemote implements Remote, Computer {
     meter: Meter,
   ): Promise<HelperRemote | undefined> {
     const inbox = await launch(stream);
-    return inbox && new HelperRemote(new Session(stream, inbox, path, whyClosed), path, meter, close);
+    if (!inbox) return undefined;
+    inbox.onHeard = (bytes) => (meter.heard += bytes);
+    return new HelperRemote(new Session(stream, inbox, path, whyClosed), path, meter, close);
+  }
+
+  get isLineThin(): boolean {
+    return isThin(this.speed);
   }
 
   async check(): Promise<void> {
@@ -82,7 +88,10 @@ export class HelperRemote implements Remote, Computer {
     if (root.kind !== 'folder' || root.name !== ROOT) throw protocolError('a root that is not a folder');
     const summary = readSummary(answer);
 
-    const guess = applyHints(answer, known.tree, trees, new ListingGate(request));
+    const guess =
+      request.likeness && !since
+        ? await guessFromSketch(this.session, request, request.likeness)
+        : applyHints(answer, known.tree, trees, new ListingGate(request));
     const descent = new Descent(this.session, trees, new ListingGate(request), known.tree.files === 0);
     await descent.resolve(root, summary, guess);
     this.numbering = new Numbering(trees, root);
@@ -126,11 +135,17 @@ export class HelperRemote implements Remote, Computer {
   }
 
   async read(wants: Want[], { prove }: { prove: boolean }): Promise<Delivery> {
-    const thorough = sum(wants, (want) => lengthOf(want.ranges)) <= THOROUGH_BYTES;
-    const request = this.request().varint(Number(prove)).varint(Number(thorough));
+    const bytes = sum(wants, (want) => lengthOf(want.ranges));
+    const request = this.request().varint(Number(prove)).varint(effortFor(bytes, this.speed));
     for (const { file, ranges } of wants) request.file(file).ranges(ranges, file.entry.size);
-    const dealer = new Dealer(wants, (bytes) => (this.meter.arriving = Math.floor(bytes)));
+    const dealer = new Dealer(wants);
     return dealer.finish(await this.session.stream('read', request.view(), dealer), prove);
+  }
+
+  private get speed(): Speed {
+    const { rate, roundTripMs, leastRate } = this.session.frames.gauge;
+    const limit = this.meter.limit();
+    return { rate: limit ? Math.min(limit, rate ?? limit) : rate, roundTripMs, leastRate };
   }
 
   private request(): FileRequest {

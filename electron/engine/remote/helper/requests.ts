@@ -1,42 +1,63 @@
 import { ByteWriter } from '../../bytes.ts';
+import { firstWhere } from '../../collections.ts';
 import type { Range } from '../../delta/blocks.ts';
-import type { Entry, FolderEntry, LocatedFile } from '../../tree/entry.ts';
+import type { FolderEntry, LocatedFile, TreeRef } from '../../tree/entry.ts';
 import { type BytePath, nameOf, parentOf, ROOT } from '../../tree/names.ts';
-import type { TreeReader } from '../../tree/trees.ts';
+import { eachEntry, type TreeReader } from '../../tree/trees.ts';
 
 const REMEMBERED_FOLDERS = 1024;
 const MAX_SHIFT = 20;
+
+interface Numbered {
+  /** The number of its first file. */
+  first: number;
+  /** In order. Only names are kept, since a folder may be huge. */
+  files: BytePath[];
+  subfolders: Map<BytePath, { first: number; tree: TreeRef }>;
+}
+
+const notScanned = (): Error => new Error('a file was asked for that the scan did not find');
 
 /**
  * Files are named on the wire by their place in the scan: a folder's own files, then its subfolders. Both ends
  * can count that, and a run of neighbours costs next to nothing on the uplink.
  */
 export class Numbering {
-  private readonly folders = new Map<BytePath, Map<BytePath, { first: number; entry: Entry }>>();
+  private readonly folders = new Map<BytePath, Numbered>();
 
   constructor(
     private readonly trees: TreeReader,
     private readonly root: FolderEntry,
   ) {}
 
-  of(path: BytePath): { first: number; entry: Entry } {
-    if (path === ROOT) return { first: 0, entry: this.root };
-    const found = (this.folders.get(parentOf(path)) ?? this.count(parentOf(path))).get(nameOf(path));
-    if (!found) throw new Error('a file was asked for that the scan did not find');
-    return found;
+  of(path: BytePath): number {
+    const { first, files } = this.folder(parentOf(path));
+    const name = nameOf(path);
+    const index = firstWhere(files, (other) => other >= name);
+    if (files[index] !== name) throw notScanned();
+    return first + index;
   }
 
-  private count(path: BytePath): Map<BytePath, { first: number; entry: Entry }> {
-    const { first, entry: folder } = this.of(path);
-    const entries = folder.kind === 'folder' ? this.trees.read(folder.tree) : [];
-    const numbered = new Map<BytePath, { first: number; entry: Entry }>();
-    let next = first;
-    for (const entry of entries)
-      if (entry.kind === 'file') numbered.set(entry.name, { first: next++, entry });
-    for (const entry of entries) {
-      if (entry.kind !== 'folder') continue;
-      numbered.set(entry.name, { first: next, entry });
-      next += entry.tree.files;
+  private folder(path: BytePath): Numbered {
+    return this.folders.get(path) ?? this.count(path);
+  }
+
+  private count(path: BytePath): Numbered {
+    const found =
+      path === ROOT
+        ? { first: 0, tree: this.root.tree }
+        : this.folder(parentOf(path)).subfolders.get(nameOf(path));
+    if (!found) throw notScanned();
+    const numbered: Numbered = { first: found.first, files: [], subfolders: new Map() };
+    const inner: FolderEntry[] = [];
+    for (const entry of eachEntry(this.trees, found.tree)) {
+      if (entry.kind === 'file') numbered.files.push(entry.name);
+      else if (entry.kind === 'folder') inner.push(entry);
+    }
+    let next = found.first + numbered.files.length;
+    for (const { name, tree } of inner) {
+      numbered.subfolders.set(name, { first: next, tree });
+      next += tree.files;
     }
     if (this.folders.size >= REMEMBERED_FOLDERS) this.folders.clear();
     this.folders.set(path, numbered);
@@ -52,7 +73,7 @@ export class FileRequest extends ByteWriter {
   }
 
   file({ path }: LocatedFile): this {
-    const step = this.numbering.of(path).first - this.last;
+    const step = this.numbering.of(path) - this.last;
     this.last += step;
     return this.varint(step < 0 ? 1 - 2 * step : 2 * step);
   }

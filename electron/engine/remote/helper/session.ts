@@ -4,7 +4,7 @@ import { z } from 'zod';
 import { LifeboatError } from '#shared/errors.ts';
 import { ByteReader, ByteWriter } from '../../bytes.ts';
 import { protocolError, sourceError } from '../remote.ts';
-import { FRAME_HEADER_BYTES, readFrameHeader, unpackFrame } from './frames.ts';
+import { FrameReader } from './frame-reader.ts';
 import type { Inbox } from './inbox.ts';
 
 export const PROTOCOL_VERSION = 1;
@@ -18,6 +18,8 @@ const OPERATIONS = [
   'hashBlocks',
   'read',
   'watch',
+  'sketch',
+  'columns',
 ] as const;
 const MAX_SCAN_SECONDS = 2 * 86_400;
 const PROGRESS_SECONDS = 2;
@@ -42,20 +44,23 @@ export interface Listener {
   data(data: Buffer): Promise<void> | void;
   miss?(data: Buffer): Promise<void> | void;
   progress?(files: number): void;
-  /** How much of the next frame's data has crossed. On a slow line one frame can take minutes. */
-  arriving?(bytes: number): void;
+  /** Takes data in any pieces, and so gets a slow frame bit by bit, and what had crossed of a cut one. */
+  readonly isEager?: boolean;
 }
 
 /** Requests go out at once, and are answered in order: several can share one round trip. */
 export class Session {
+  readonly frames: FrameReader;
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(
     private readonly output: Writable,
     private readonly inbox: Inbox,
     private readonly sourcePath: string,
-    private readonly whyClosed: () => Promise<Error>,
-  ) {}
+    whyClosed: () => Promise<Error>,
+  ) {
+    this.frames = new FrameReader(inbox, whyClosed);
+  }
 
   /** Resolves with the last frame of the answer. One failure fails every later request too. */
   stream(operation: Operation, body: Buffer, listener: Listener): Promise<Buffer> {
@@ -65,7 +70,12 @@ export class Session {
     this.output.cork();
     this.output.write(header.u32(sent.length).bytes(sent).view());
     process.nextTick(() => this.output.uncork());
-    const answer = this.queue.then(() => this.receive(listener));
+    const [sentAt, heardBefore] = [performance.now(), this.inbox.heard];
+    const answer = this.queue.then(async () => {
+      const last = await this.receive(listener);
+      this.frames.gauge.noteAnswer(this.inbox.heard - heardBefore, performance.now() - sentAt);
+      return last;
+    });
     this.queue = answer;
     answer.catch(() => undefined);
     return answer;
@@ -91,26 +101,16 @@ export class Session {
 
   private async receive(listener: Listener): Promise<Buffer> {
     for (let reports = 0; ;) {
-      const header = readFrameHeader(await this.take(FRAME_HEADER_BYTES));
-      const onArrival = (count: number): void =>
-        listener.arriving?.((header.length * count) / header.packedLength);
-      const data = await unpackFrame(header, await this.take(header.packedLength, onArrival));
-      listener.arriving?.(0);
+      const { header, data } = await this.frames.next(listener.isEager ? listener : undefined);
       if (header.kind === 'end') return data;
       if (header.kind === 'failure') throw this.explain(parseJson(failureSchema, data));
-      if (header.kind === 'data' && data.length > 0) await listener.data(data);
+      if (header.kind === 'data' && header.length > 0) await listener.data(data);
       else if (header.kind === 'miss' && listener.miss) await listener.miss(data);
-      else if (header.kind === 'progress' && listener.progress && data.length === 4) {
+      else if (header.kind === 'progress' && data.length === 4) {
         if (++reports > MAX_SCAN_SECONDS / PROGRESS_SECONDS) throw protocolError('a scan that never ends');
-        listener.progress(data.readUInt32LE());
+        listener.progress?.(data.readUInt32LE());
       } else throw protocolError('an answer out of turn');
     }
-  }
-
-  private async take(length: number, onArrival?: (count: number) => void): Promise<Buffer> {
-    const data = await this.inbox.take(length, onArrival);
-    if (!data) throw await this.whyClosed();
-    return data;
   }
 
   private explain({ cause, detail }: z.infer<typeof failureSchema>): LifeboatError {

@@ -17,11 +17,12 @@ function show(configuration: Configuration): TypedSettings {
     ...Object.fromEntries([...SETTINGS].map(([key, setting]) => [key, setting.show(configuration)])),
     excludes: configuration.excludes.join('\n'),
     scratch: configuration.scratch.join('\n'),
+    priority: configuration.priority.join('\n'),
   };
 }
 
 function assign(configuration: Configuration, key: string, typed: string): void {
-  if (key === 'excludes' || key === 'scratch') {
+  if (key === 'excludes' || key === 'scratch' || key === 'priority') {
     configuration[key] = typed.split('\n').flatMap((line) => (line.trim() ? line.trimStart() : []));
     return;
   }

@@ -1,6 +1,6 @@
 import { LifeboatError } from '#shared/errors.ts';
 import type { Context } from '../../../engine/context.ts';
-import { addMirror, checkPlace, type NewMirror } from '../../../engine/mirror/add.ts';
+import { addMirror, checkSeededPlace, type NewMirror } from '../../../engine/mirror/add.ts';
 import { type Destination, Visit } from '../../../engine/setup/visit.ts';
 import { syncMirror } from '../../../engine/sync/sync.ts';
 import { summarise } from '../summary.ts';
@@ -22,8 +22,7 @@ export const SETUP_TASKS = {
   scanSource: ({ path }: { path: string }, context: Context) => visit().choose(path, context),
   outlineSource: ({ excludes, opened }: { excludes: string[]; opened: string[] }) =>
     visit().outline(excludes, opened),
-  checkPlace: ({ name, folder }: { name: string; folder: string }, { home }: Context) =>
-    checkPlace(home, name, folder),
+  checkPlace: checkSeededPlace,
   measureLink: ({ excludes }: { excludes: string[] }) => visit().measure(excludes),
   async addVisited(wanted: Omit<NewMirror, 'source'>, context: Context) {
     const { sshConfig, transport } = visit().destination;
