@@ -2,7 +2,8 @@ import type { Failure } from './errors.ts';
 import type { Progress } from './progress.ts';
 import type { Note, Problem, SyncReport } from './reports.ts';
 
-export type JobKind = 'sync' | 'verify';
+/** A `plan` only reads: it is a restore's dry run, or a reconcile's comparison. */
+export type JobKind = 'sync' | 'verify' | 'drill' | 'plan' | 'restore' | 'reconcile';
 
 /** The start of a list that may be too long to send every few seconds. */
 export interface Excerpt<Item> {
