@@ -16,6 +16,8 @@ const PRIVATE_PARTS = {
   records: 'records',
   history: 'history',
   setAside: 'set-aside',
+  bases: 'bases',
+  replaced: 'replaced',
   logs: 'logs',
   staging: 'staging',
   staged: 'staging/new',
