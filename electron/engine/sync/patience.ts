@@ -47,6 +47,7 @@ export class Patience {
     private readonly context: Context,
     private readonly meter: Meter,
     private readonly patienceMs = PATIENCE_MS,
+    private readonly nextStep = NEXT_STEP,
   ) {
     this.limitMs = patienceMs || PATIENCE_MS;
   }
@@ -130,7 +131,7 @@ export class Patience {
   }
 
   private giveUp(cause: string): void {
-    this.exhausted.abort(new LifeboatError('connection-lost', `${cause} ${NEXT_STEP}`));
+    this.exhausted.abort(new LifeboatError('connection-lost', `${cause} ${this.nextStep}`));
     // It was opened before this job, and so does not heed its signal.
     this.context.signedIn?.close();
   }
