@@ -1,9 +1,8 @@
 <script lang="ts">
   import type { TextLine } from '#shared/api/files.ts';
-  import { printable } from '#shared/format.ts';
+  import { printableLine } from './printable-line.ts';
 
   const { lines }: { lines: TextLine[] } = $props();
-  const shown = (text: string): string => text.split('\t').map(printable).join('\t');
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls, so the keyboard must reach it) -->
@@ -16,7 +15,7 @@
       <span class="number">{number ?? '⋯'}</span>
       <span class="sign">{kind === 'added' ? '+' : kind === 'removed' ? '−' : ''}</span>
       <svelte:element this={kind === 'added' ? 'ins' : kind === 'removed' ? 'del' : 'span'} class="text">
-        {shown(text)}
+        {printableLine(text)}
       </svelte:element>
     </div>
   {/each}

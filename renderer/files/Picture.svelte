@@ -1,22 +1,18 @@
 <!-- @component Decoded to pixels and drawn, so that the content policy need allow no picture from outside. -->
 <script lang="ts">
   import type { Picture } from '#shared/api/files.ts';
+  import { decodePicture, fitCanvas } from './pixels.ts';
 
-  const LONGEST_SIDE = 2000;
   const { picture, label }: { picture: Picture; label: string } = $props();
   let undrawable = $state(false);
 
   function draw(canvas: HTMLCanvasElement): () => void {
     let wanted = true;
-    const text = atob(picture.base64);
-    const bytes = new Uint8Array(text.length).map((_, index) => text.charCodeAt(index));
     undrawable = false;
-    createImageBitmap(new Blob([bytes])).then(
+    decodePicture(picture).then(
       (bitmap) => {
         if (wanted) {
-          const scale = Math.min(1, LONGEST_SIDE / Math.max(bitmap.width, bitmap.height));
-          canvas.width = Math.ceil(bitmap.width * scale);
-          canvas.height = Math.ceil(bitmap.height * scale);
+          fitCanvas(canvas, bitmap);
           canvas.getContext('2d')?.drawImage(bitmap, 0, 0, canvas.width, canvas.height);
         }
         bitmap.close();

@@ -10,6 +10,7 @@ export const MAX_PREVIEW_BYTES = 16 << 20;
 const MAX_PIXELS = 50_000_000;
 const MAX_LINES = 2000;
 const MAX_LINE_LENGTH = 1000;
+const CONTEXT_LINES = 3;
 const MAX_EDITS = 2000;
 const DIFF_TIMEOUT_MS = 2000;
 const SNIFFED_BYTES = 8192;
@@ -40,8 +41,8 @@ function asText(bytes: Buffer): string | undefined {
   return isMarked || isPlain || (!start.includes(0) && isUtf8(bytes)) ? decodeText(bytes) : undefined;
 }
 
-function changedLines(before: string, after: string): TextLine[] | undefined {
-  const limits = { context: 3, maxEditLength: MAX_EDITS, timeout: DIFF_TIMEOUT_MS };
+function changedLines(before: string, after: string, context: number): TextLine[] | undefined {
+  const limits = { context, maxEditLength: MAX_EDITS, timeout: DIFF_TIMEOUT_MS };
   return structuredPatch('', '', before, after, '', '', limits)?.hunks.flatMap((hunk) => {
     let { oldStart: old, newStart: now } = hunk;
     const lines: TextLine[] = now > 1 ? [{ kind: 'gap', number: null, text: '' }] : [];
@@ -69,7 +70,7 @@ function bounded(all: TextLine[], comparison: 'none' | 'shown' | 'equal' | 'impo
 }
 
 /** `before` is the version to compare with; null if one was asked for and cannot be had. */
-export function previewOf(bytes: Buffer, before?: Buffer | null): Preview {
+export function previewOf(bytes: Buffer, before?: Buffer | null, context = CONTEXT_LINES): Preview {
   const picture = asPicture(bytes);
   if (picture === 'too-large') return { kind: 'none', cause: 'too-large' };
   if (picture) {
@@ -79,7 +80,7 @@ export function previewOf(bytes: Buffer, before?: Buffer | null): Preview {
   const text = asText(bytes);
   if (text === undefined) return { kind: 'none', cause: 'binary' };
   const old = before ? asText(before) : undefined;
-  const changes = old === undefined || old === text ? undefined : changedLines(old, text);
+  const changes = old === undefined || old === text ? undefined : changedLines(old, text, context);
   if (changes) return bounded(changes, 'shown');
   const lines = text === '' ? [] : text.replace(/\n$/, '').split('\n', MAX_LINES + 1);
   return bounded(
