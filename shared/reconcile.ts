@@ -5,6 +5,40 @@ export type FileVerdict = (typeof FILE_VERDICTS)[number];
 export type Decision = (typeof DECISIONS)[number];
 export type VerdictCounts = Record<FileVerdict, number>;
 
+/** Each rule's verdict, and its name in a list. Programs match on the keys, so none is ever renamed. */
+export const RULES = {
+  missing: { verdict: 'restore', label: 'Missing from the server' },
+  emptied: { verdict: 'restore', label: 'Empty on the server' },
+  'zero-filled': { verdict: 'restore', label: 'Only zeros on the server' },
+  'cut-off': { verdict: 'restore', label: 'Cut off on the server' },
+  'older-version': { verdict: 'restore', label: 'An older version on the server' },
+  stale: { verdict: 'restore', label: 'Left over from the old backup' },
+  new: { verdict: 'keep', label: 'New on the server' },
+  edited: { verdict: 'keep', label: 'New work on a sound file' },
+  disposable: { verdict: 'keep', label: 'Scratch or litter' },
+  clash: { verdict: 'review', label: 'Not the same kind of thing' },
+  'beneath-clash': { verdict: 'review', label: 'In a folder that clashes' },
+  'special-file': { verdict: 'review', label: 'A pipe, socket or device in the way' },
+  changing: { verdict: 'review', label: 'Changed during planning' },
+  'mirror-damaged': { verdict: 'review', label: 'Damaged in the mirror' },
+  'mirror-blanked': { verdict: 'review', label: 'Blank in the mirror' },
+  deleted: { verdict: 'review', label: 'Deleted since the old backup' },
+  moved: { verdict: 'review', label: 'Moved or renamed' },
+  'emptied-later': { verdict: 'review', label: 'Emptied, perhaps on purpose' },
+  'zero-filled-later': { verdict: 'review', label: 'Zero-filled, perhaps on purpose' },
+  'cut-off-later': { verdict: 'review', label: 'Shortened, perhaps on purpose' },
+  'older-version-later': { verdict: 'review', label: 'Taken back, perhaps on purpose' },
+  revived: { verdict: 'review', label: 'Brought back by the old backup' },
+  'revived-changed': { verdict: 'review', label: 'Once deleted, now with other content' },
+  'newer-in-base': { verdict: 'review', label: 'The old backup may be newer' },
+  'probably-edited': { verdict: 'review', label: 'Probably new work' },
+  'probably-stale': { verdict: 'review', label: 'Probably left over from the old backup' },
+  conflict: { verdict: 'review', label: 'Changed on both sides' },
+  differs: { verdict: 'review', label: 'Different, with no base to tell why' },
+} as const satisfies Record<string, { verdict: Exclude<FileVerdict, 'agree'>; label: string }>;
+
+export type Rule = keyof typeof RULES;
+
 /** One tree's version of a path. */
 export interface Version {
   kind: 'file' | 'link' | 'folder';
@@ -20,7 +54,7 @@ export interface PlanRow {
   id: string;
   path: string;
   verdict: Exclude<FileVerdict, 'agree'>;
-  /** The rule that fitted, for programs and filters, and the same in words. */
+  /** The key in `RULES` of the rule that fitted, and the same in words. */
   rule: string;
   reason: string;
   /** Null where that tree has nothing at the path. */

@@ -72,6 +72,11 @@ export function ancestorsOf(paths: Iterable<BytePath>): Set<BytePath> {
   return folders;
 }
 
+/** Whether `path`, or a folder below the root that holds it, passes. */
+export function isUnder(path: BytePath, passes: (path: BytePath) => boolean): boolean {
+  return path !== ROOT && (passes(path) || isUnder(parentOf(path), passes));
+}
+
 /** Whether a name from a server names one thing inside its folder, and nothing else. */
 export function isPlainName(name: string): boolean {
   return name !== '' && name !== '.' && name !== '..' && !name.includes('/') && !name.includes('\0');
