@@ -4,6 +4,8 @@ import { text } from './api/fields.ts';
 import { FILES_INPUTS, type FilesOutputs } from './api/files.ts';
 import type { AlertsOverview } from './api/alerts.ts';
 import { MIRROR_INPUTS, type MirrorOutputs, type Rehearsals } from './api/mirror.ts';
+import { RECOVER_INPUTS, type RecoverOutputs, type Recovery } from './api/recover.ts';
+import { REVIEW_INPUTS, type ReviewOutputs } from './api/review.ts';
 import { SETTINGS_INPUTS, type SettingsOutputs } from './api/settings.ts';
 import { SETUP_INPUTS, type SetupOutputs } from './api/setup.ts';
 import type { Failure } from './errors.ts';
@@ -30,6 +32,7 @@ export const CALL_INPUTS = {
     repair: z.boolean().optional(),
     acceptLoss: z.boolean().optional(),
   }),
+  startDrill: z.strictObject({ name: text, full: z.boolean().optional() }),
   cancelJob: z.strictObject({ jobId: z.uuid() }),
   startPractice: nothing,
   workADay: nothing,
@@ -38,15 +41,26 @@ export const CALL_INPUTS = {
   ...MIRROR_INPUTS,
   ...SETUP_INPUTS,
   ...SETTINGS_INPUTS,
+  ...RECOVER_INPUTS,
+  ...REVIEW_INPUTS,
 };
 
-interface CallOutputs extends FilesOutputs, ActivityOutputs, MirrorOutputs, SetupOutputs, SettingsOutputs {
+interface CallOutputs
+  extends
+    FilesOutputs,
+    ActivityOutputs,
+    MirrorOutputs,
+    SetupOutputs,
+    SettingsOutputs,
+    RecoverOutputs,
+    ReviewOutputs {
   overview: Overview;
   listHosts: string[];
   openMirror: MirrorStatus;
   startSync: Job;
   previewSync: SyncPreview;
   startVerify: Job;
+  startDrill: Job;
   cancelJob: null;
   startPractice: Job;
   workADay: null;
@@ -69,6 +83,8 @@ export interface Overview {
   outlooks: Record<string, Outlook>;
   /** Only for mirrors that are within reach. */
   watches: Record<string, WatchState>;
+  /** Only for mirrors whose recovery has begun, and has not been finished. */
+  recoveries: Record<string, Recovery>;
 }
 
 export interface Practice {

@@ -1,7 +1,10 @@
 // What can be made to go wrong at the practice studio. Each is kept in the studio's folder, so it outlasts a restart.
 import fs from 'node:fs';
 import { dirname, join } from 'node:path';
+import type { Rehearsals } from '#shared/api/mirror.ts';
 import { LifeboatError } from '#shared/errors.ts';
+import { restoreBadly, workAWeek } from './bad-restore.ts';
+import { filmFolder } from './places.ts';
 
 /** About half of the film: well past the guard's limit, and uneven enough to make a map worth reading. */
 const WIPED = [
@@ -12,30 +15,59 @@ const WIPED = [
 ];
 const DAMAGED_BYTES = 16;
 
+const dateOf = (path: string): string | null =>
+  fs.statSync(path, { throwIfNoEntry: false })?.mtime.toISOString() ?? null;
+
 export class Disasters {
+  private readonly tree: string;
   private readonly aside: string;
   private readonly outage: string;
+  private readonly restored: string;
+  private readonly worked: string;
 
   constructor(studio: string) {
+    this.tree = filmFolder(studio);
     this.aside = join(studio, 'wiped');
     this.outage = join(studio, 'outage');
+    this.restored = join(studio, 'badly_restored');
+    this.worked = join(studio, 'week_worked');
   }
 
+  /** A recovery ends the wipe too, and leaves what was moved aside where it is. */
   get wipedAt(): string | null {
-    return fs.statSync(this.aside, { throwIfNoEntry: false })?.mtime.toISOString() ?? null;
+    return WIPED.every((path) => fs.existsSync(join(this.tree, path))) ? null : dateOf(this.aside);
+  }
+
+  get badRestore(): Rehearsals['badRestore'] {
+    const at = dateOf(this.restored);
+    return at === null ? null : { at, worked: fs.existsSync(this.worked) };
   }
 
   get offline(): boolean {
     return fs.existsSync(this.outage);
   }
 
-  wipe(tree: string): void {
-    moveWiped(tree, this.aside);
+  wipe(): void {
+    if (!this.wipedAt) fs.rmSync(this.aside, { recursive: true, force: true });
+    fs.rmSync(this.restored, { force: true });
+    moveWiped(this.tree, this.aside);
   }
 
-  putBack(tree: string): void {
-    moveWiped(this.aside, tree);
+  putBack(): void {
+    moveWiped(this.aside, this.tree);
     fs.rmSync(this.aside, { recursive: true, force: true });
+  }
+
+  restoreBadly(): void {
+    this.putBack();
+    restoreBadly(this.tree);
+    fs.rmSync(this.worked, { force: true });
+    fs.writeFileSync(this.restored, '');
+  }
+
+  workAWeek(): void {
+    workAWeek(this.tree);
+    fs.writeFileSync(this.worked, '');
   }
 
   /** Notes the mirror's stale limit, which the drill is about to shorten. */

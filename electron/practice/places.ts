@@ -2,6 +2,7 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
 
 export const studioFolder = (home: string): string => join(home, 'practice', 'studio');
+export const filmFolder = (studio: string): string => join(studio, 'served', 'film');
 export const practiceMirrorFolder = (home: string): string => join(home, 'practice', 'mirror');
 
 /** The practice mirror is known by its folder: a real mirror may have any name. */

@@ -1,15 +1,15 @@
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
-import { join, resolve, sep } from 'node:path';
+import { basename, dirname, resolve, sep } from 'node:path';
 import { Disasters } from './disasters.ts';
 import { generateFilm } from './film.ts';
 import { Jail } from './jail.ts';
 import { keepKey } from './keys.ts';
 import type { Link } from './link.ts';
+import { filmFolder } from './places.ts';
 import { LOOPBACK, startServer } from './server.ts';
 import { work, type Workday } from './workday.ts';
 
 const ALIAS = 'practice-studio';
-const PROJECT = 'film';
 
 /** Slow enough that the first copy can be watched, and is over in a few seconds. */
 export const PRACTICE_LINK: Link = { bitsPerSecond: 6_000_000, roundTripMs: 40 };
@@ -30,8 +30,8 @@ export interface Studio {
 /** Serves a generated film project over SSH on loopback. The folder keeps the project and its keys between runs. */
 export async function openStudio(folder: string, options: { link?: Link } = {}): Promise<Studio> {
   const inside = (name: string): string => resolve(folder, name);
-  const served = inside('served');
-  const tree = join(served, PROJECT);
+  const tree = filmFolder(resolve(folder));
+  const served = dirname(tree);
   mkdirSync(served, { recursive: true, mode: 0o700 });
   if (!existsSync(tree)) {
     // Made aside, so that an interruption never leaves half a film to be served next time.
@@ -62,7 +62,7 @@ export async function openStudio(folder: string, options: { link?: Link } = {}):
   }
 
   return {
-    source: `${ALIAS}:/${PROJECT}`,
+    source: `${ALIAS}:/${basename(tree)}`,
     sshConfig: inside('ssh_config'),
     tree,
     announce,

@@ -35,11 +35,11 @@ export class PracticeRun {
   describe(mirrors: MirrorStatus[]): Practice | null {
     const mirror = mirrors.find((status) => this.owns(status));
     if (!mirror) return null;
-    const { wipedAt, offline } = this.disasters;
+    const { wipedAt, badRestore, offline } = this.disasters;
     return {
       mirror: mirror.name,
       workday: this.workday,
-      rehearsals: { wipedAt, offline, damage: this.damage },
+      rehearsals: { wipedAt, badRestore, offline, damage: this.damage },
     };
   }
 
@@ -79,14 +79,18 @@ export class PracticeRun {
     if (!status)
       throw new LifeboatError('not-found', 'There is no practice mirror; start the practice first.');
     const { disasters } = this;
-    const { tree } = await this.openStudio();
+    await this.openStudio();
     const setStaleLimit = (seconds: number): Promise<null> =>
       runInWorker('setStaleLimit', { name: status.name, seconds }, context);
     switch (drill) {
       case 'wipe':
-        return disasters.wipe(tree);
+        return disasters.wipe();
       case 'put-back':
-        return disasters.putBack(tree);
+        return disasters.putBack();
+      case 'bad-restore':
+        return disasters.restoreBadly();
+      case 'week-of-work':
+        return disasters.workAWeek();
       case 'damage':
         this.damage = {
           path: damageOneFile(join(this.mirrorFolder, 'current')),

@@ -8,11 +8,15 @@ import { filesHandlers } from './handlers/files.ts';
 import { jobHandlers } from './handlers/jobs.ts';
 import { mirrorHandlers } from './handlers/mirror.ts';
 import { openHandlers } from './handlers/open.ts';
+import { recoverHandlers } from './handlers/recover.ts';
+import { reviewHandlers } from './handlers/review.ts';
 import { settingsHandlers } from './handlers/settings.ts';
 import { setupHandlers } from './handlers/setup.ts';
 import { commandLineJobs } from './jobs/beacons.ts';
 import { Jobs } from './jobs/jobs.ts';
 import { PracticeRun } from './practice.ts';
+import { Recoveries } from './recover/recoveries.ts';
+import { ReviewDesk } from './review/desk.ts';
 import { jobRunner } from './schedule/runner.ts';
 import { Scheduler } from './schedule/scheduler.ts';
 import { keyring } from './secrets/keyring.ts';
@@ -40,6 +44,8 @@ export function createService(home: string): Service {
   const scheduler = new Scheduler(home, jobRunner(home, jobs, practice));
   const questions = new Questions(keyring, onChange);
   const setup = new Setup({ home, askSecret: questions.ask });
+  const recoveries = new Recoveries(home);
+  const desk = new ReviewDesk({ home, askSecret: questions.ask });
   const watches = new Watches(home, {
     isSyncing: (name) =>
       jobs.list().some((job) => job.mirror === name && job.kind === 'sync' && isActive(job)),
@@ -64,15 +70,18 @@ export function createService(home: string): Service {
         keptSecrets: keyring.size,
         outlooks: scheduler.outlooks(mirrors),
         watches: watches.states(),
+        recoveries: recoveries.all(mirrors),
         alerts: alerts.describe(mirrors),
       };
     },
     ...openHandlers(jobs),
     ...jobHandlers(home, jobs, practice, questions),
     ...mirrorHandlers(home, jobs, practice),
-    ...filesHandlers(home, jobs),
+    ...filesHandlers(home, jobs, recoveries),
     ...setupHandlers(setup, questions, jobs),
     ...settingsHandlers(home, jobs),
+    ...recoverHandlers(home, jobs, practice, questions, recoveries),
+    ...reviewHandlers(desk),
   };
 
   return {
@@ -88,6 +97,7 @@ export function createService(home: string): Service {
       await alerts.close();
       await watches.close();
       await setup.end();
+      await desk.end();
       await jobs.cancelAll();
       await practice.close();
     },

@@ -10,12 +10,14 @@
     waiting: string | null;
     blocked?: boolean | undefined;
     onsubmit: () => unknown;
-    oninput: () => void;
+    oninput?: () => void;
+    /** Names the button that goes to the overview. */
+    leave?: string;
     onback?: (() => void) | undefined;
     children: Snippet;
   }
 
-  const { action, waiting, blocked, onsubmit, oninput, onback, children }: Props = $props();
+  const { action, waiting, blocked, onsubmit, oninput, leave = 'Cancel', onback, children }: Props = $props();
 
   async function submit(event: SubmitEvent & { currentTarget: HTMLFormElement }): Promise<void> {
     event.preventDefault();
@@ -29,7 +31,7 @@
 <form class="panel" onsubmit={submit} {oninput}>
   <div class="fields">{@render children()}</div>
   <div class="foot actions">
-    <Button onclick={() => go('overview')}>Cancel</Button>
+    <Button onclick={() => go('overview')}>{leave}</Button>
     <p class="muted" role="status">{waiting}</p>
     {#if onback}<Button onclick={onback}>Back</Button>{/if}
     <Button submit primary disabled={blocked ?? waiting !== null}>{action}</Button>

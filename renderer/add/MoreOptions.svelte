@@ -1,4 +1,5 @@
 <script lang="ts">
+  import Disclosure from '../ui/Disclosure.svelte';
   import SshConfigField from './SshConfigField.svelte';
   import TransportField from './TransportField.svelte';
 
@@ -17,25 +18,7 @@
   });
 </script>
 
-<details bind:open>
-  <summary>More options</summary>
-  <div>
-    <SshConfigField bind:value={sshConfig} error={sshConfigError} />
-    <TransportField bind:value={transport} />
-  </div>
-</details>
-
-<style>
-  summary {
-    width: fit-content;
-    border-radius: 4px;
-    font-weight: 600;
-    cursor: pointer;
-  }
-
-  div {
-    display: grid;
-    gap: 18px;
-    margin-top: 16px;
-  }
-</style>
+<Disclosure summary="More options" bind:open>
+  <SshConfigField bind:value={sshConfig} error={sshConfigError} />
+  <TransportField bind:value={transport} />
+</Disclosure>

@@ -1,12 +1,18 @@
 <script lang="ts">
   import TextField from '../ui/TextField.svelte';
 
-  let { value = $bindable(), error }: { value: string; error?: string } = $props();
+  interface Props {
+    value: string;
+    hint?: string;
+    error?: string;
+  }
+
+  let { value = $bindable(), hint = 'Leave it empty to use your own.', error }: Props = $props();
 </script>
 
 <TextField
   label="SSH configuration file"
-  hint="Leave it empty to use your own."
+  {hint}
   placeholder="~/.ssh/config"
   picks="file"
   bind:value

@@ -1,14 +1,14 @@
 <script lang="ts">
   import Anchor from '@lucide/svelte/icons/anchor';
   import ArrowDownToLine from '@lucide/svelte/icons/arrow-down-to-line';
+  import LifeBuoy from '@lucide/svelte/icons/life-buoy';
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
-  import { plural } from '#shared/format.ts';
-  import type { Difference, Hold } from '#shared/guard.ts';
+  import type { Hold } from '#shared/guard.ts';
   import type { Controls } from '../mirror/controls.svelte.ts';
   import { mirrorRoute } from '../shell/routes.ts';
   import Button from '../ui/Button.svelte';
   import Choice from '../ui/Choice.svelte';
-  import Deliberate from '../ui/Deliberate.svelte';
+  import AcceptChange from './AcceptChange.svelte';
 
   interface Props {
     name: string;
@@ -21,34 +21,28 @@
   }
 
   const { name, hold, kept, disabled, paused, controls, onkeep }: Props = $props();
-  const count = (kind: Difference['kind']): number =>
-    hold.differences.find((each) => each.kind === kind)?.files ?? 0;
-  const effects = $derived(
-    Object.entries({
-      removes: count('missing'),
-      replaces: count('different') + count('older'),
-      adds: count('new'),
-    })
-      .filter(([, files]) => files > 0)
-      .map(([verb, files]) => `${verb} ${plural(files, 'file')}`)
-      .join(' and '),
-  );
 </script>
 
 <div>
   <Choice
+    icon={LifeBuoy}
+    title="The server needs its files back"
+    text="Lifeboat leads you through it, and shows you a plan before it changes anything."
+  >
+    <Button primary onclick={() => location.assign(mirrorRoute(name, 'recover'))}>Recover</Button>
+  </Choice>
+  <Choice
     icon={Anchor}
-    title={kept ? 'Your copy is kept' : 'This is a disaster, or I am not sure'}
+    title={kept ? 'Your copy is kept' : 'I am not sure yet'}
     text={kept
-      ? `Snapshot ${hold.snapshot} is pinned until you release it, whatever the server does. Next, restore the files to a folder and take them to the server.`
-      : 'Pins your copy as it is now, for good, and leaves the hold in place. You can then restore the files from it.'}
+      ? `Snapshot ${hold.snapshot} is pinned until you release it, whatever the server does.`
+      : 'Pins your copy as it is now, for good, and leaves the hold in place.'}
   >
     <Button
-      primary
       disabled={disabled && !kept}
       onclick={kept ? () => location.assign(mirrorRoute(name, 'files')) : onkeep}
     >
-      {kept ? 'Get the files back' : 'Keep my copy'}
+      {kept ? 'Browse the files' : 'Keep my copy'}
     </Button>
   </Choice>
   <Choice
@@ -63,18 +57,6 @@
     title="The change was meant"
     text="Makes your copy match the server, and ends the hold."
   >
-    <Deliberate
-      label="Accept the change…"
-      question="Make your copy match the server?"
-      word={name}
-      confirmation="Accept the change"
-      disabled={disabled || paused}
-      onconfirm={() => controls.sync({ accept: true })}
-    >
-      {#if effects}As last compared, this {effects}.{/if} Whatever has changed on the server since is taken too.
-      Your present copy stays in history as snapshot {hold.snapshot}, {kept
-        ? 'until you release it'
-        : 'for 90 days'}.
-    </Deliberate>
+    <AcceptChange {name} {hold} {kept} {controls} disabled={disabled || paused} />
   </Choice>
 </div>

@@ -59,6 +59,15 @@
         Checked again {ago(hold.checkedAt, client.now)}: still held.
       </p>{/if}
   </Callout>
+  {#if hold.baseFault}
+    <Callout
+      tone="warning"
+      title="The server’s listing could not be recorded"
+      message={forWindow(hold.baseFault)}
+    >
+      <p>Your copy is unharmed. A recovery may have more files to review without it.</p>
+    </Callout>
+  {/if}
   {#if failure}
     <Callout tone="warning" title="The map could not be drawn" message={forWindow(failure.message)}>
       <div class="actions"><Button onclick={() => load([])}>Try again</Button></div>

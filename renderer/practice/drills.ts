@@ -5,7 +5,7 @@ import type { MirrorStatus } from '#shared/status.ts';
 export interface Stage {
   text: string;
   action: string;
-  does: Drill | 'sync' | 'verify' | 'repair';
+  does: Drill | 'sync' | 'verify' | 'repair' | 'recover';
   /** It has begun, and is not over. */
   begun: boolean;
 }
@@ -18,16 +18,20 @@ const begun = (text: string, action: string, does: Stage['does']): Stage => ({
 });
 
 export function isRehearsing(rehearsals: Rehearsals, status: MirrorStatus): boolean {
-  return [wipeStage, damageStage, outageStage].some((stage) => stage(rehearsals, status).begun);
+  return [wipeStage, badRestoreStage, damageStage, outageStage].some(
+    (stage) => stage(rehearsals, status).begun,
+  );
 }
 
-export function wipeStage({ wipedAt }: Rehearsals, { hold, lastSync }: MirrorStatus): Stage {
+export function wipeStage(rehearsals: Rehearsals, status: MirrorStatus): Stage {
+  const { wipedAt } = rehearsals;
+  const { hold, lastSync } = status;
   if (hold && wipedAt) {
     const text =
-      'The guard stopped the sync, so your copy still has every file. Choose “Review the hold” above to see the map, then undo the wipe here.';
+      'The guard stopped the sync, so your copy still has every file. Choose “Review the hold” above to see the map and to recover the files, or undo the wipe here.';
     return begun(text, 'Put the files back', 'put-back');
   }
-  if (hold)
+  if (hold && !badRestoreStage(rehearsals, status).begun)
     return begun(
       'The files are back on the server. The next sync sees that, and lifts the hold.',
       'Sync to lift the hold',
@@ -50,6 +54,28 @@ export function wipeStage({ wipedAt }: Rehearsals, { hold, lastSync }: MirrorSta
         'Sync after the wipe',
         'sync',
       );
+}
+
+export function badRestoreStage(
+  { badRestore }: Rehearsals,
+  { hold, mirroredAt, lastSync }: MirrorStatus,
+): Stage {
+  if (!badRestore || (mirroredAt ?? '') > badRestore.at) {
+    const text =
+      'After a wipe, the studio restores an old and partly spoilt backup, and works on it for a week.';
+    return { text, action: 'Restore a bad backup', does: 'bad-restore', begun: false };
+  }
+  if (!hold || (lastSync?.at ?? '') < badRestore.at) {
+    const text =
+      'The backup is in place, and nobody has noticed anything. The next sync will, and records what it finds.';
+    return begun(text, 'Sync after the bad restore', 'sync');
+  }
+  if (!badRestore.worked) {
+    const text = 'Your copy is held, and has every file. At the studio, work goes on.';
+    return begun(text, 'Work for a week', 'week-of-work');
+  }
+  const text = 'Now there are three trees: your copy, the bad backup and the week’s work. Sort them out.';
+  return begun(text, 'Recover the studio', 'recover');
 }
 
 export function damageStage({ damage }: Rehearsals, { lastVerify }: MirrorStatus): Stage {

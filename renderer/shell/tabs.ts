@@ -6,6 +6,7 @@ import Files from '../files/Files.svelte';
 import Settings from '../settings/Settings.svelte';
 import HeldTab from '../held/HeldTab.svelte';
 import PreviewTab from '../mirror/PreviewTab.svelte';
+import RecoverTab from '../recover/RecoverTab.svelte';
 import VerifyTab from '../verify/VerifyTab.svelte';
 import type { TabName } from './routes.ts';
 
@@ -31,5 +32,6 @@ export const TABS: Tab[] = [
   { name: 'files', label: 'Files', screen: Files },
   { name: 'preview', label: 'Preview', screen: PreviewTab },
   { name: 'verify', label: 'Verify', screen: VerifyTab },
+  { name: 'recover', label: 'Recover', screen: RecoverTab },
   { name: 'settings', label: 'Settings', screen: Settings, worksAway: true },
 ];

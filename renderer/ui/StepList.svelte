@@ -1,10 +1,17 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check';
 
-  const { steps, done }: { steps: readonly string[]; done: number } = $props();
+  interface Props {
+    steps: readonly string[];
+    done: number;
+    /** In a row, above a screen that needs the width. */
+    across?: boolean;
+  }
+
+  const { steps, done, across }: Props = $props();
 </script>
 
-<ol aria-label="Steps">
+<ol aria-label="Steps" class={{ across }}>
   {#each steps as step, index (step)}
     <li class={{ done: index < done }} aria-current={index === done ? 'step' : undefined}>
       <span>
@@ -20,6 +27,16 @@
   ol {
     display: grid;
     gap: 12px;
+  }
+
+  .across {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 8px 22px;
+  }
+
+  .across li {
+    gap: 7px;
   }
 
   li {

@@ -33,6 +33,7 @@ export const FILES_INPUTS = {
   showInFolder: z.discriminatedUnion('what', [
     z.strictObject({ what: z.literal('current'), name, key }),
     z.strictObject({ what: z.literal('edit'), name, key }),
+    z.strictObject({ what: z.literal('report'), name }),
     z.strictObject({ what: z.literal('restored'), jobId: z.uuid() }),
   ]),
   listEdits: z.strictObject({ name, offset }),

@@ -4,7 +4,15 @@ import { text as name } from './fields.ts';
 
 const path = z.string().min(1).max(16_384);
 
-export const DRILLS = ['wipe', 'put-back', 'damage', 'go-offline', 'come-online'] as const;
+export const DRILLS = [
+  'wipe',
+  'put-back',
+  'bad-restore',
+  'week-of-work',
+  'damage',
+  'go-offline',
+  'come-online',
+] as const;
 
 export type Drill = (typeof DRILLS)[number];
 
@@ -66,6 +74,8 @@ export interface HoldMap {
 /** The disasters that are being rehearsed now. */
 export interface Rehearsals {
   wipedAt: string | null;
+  /** The last restore from a bad backup, and whether the artists have worked on top of it. */
+  badRestore: { at: string; worked: boolean } | null;
   offline: boolean;
   /** The last file that was damaged on purpose, since the service started. */
   damage: { at: string; path: string } | null;

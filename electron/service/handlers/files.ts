@@ -1,4 +1,3 @@
-import { randomUUID } from 'node:crypto';
 import type { CallInput } from '#shared/api.ts';
 import type { ActivityOutputs } from '#shared/api/activity.ts';
 import type { BroughtBack, FilesOutputs } from '#shared/api/files.ts';
@@ -10,6 +9,7 @@ import { reveal } from '../file-manager.ts';
 import type { Jobs } from '../jobs/jobs.ts';
 import { runInWorker } from '../jobs/run-in-worker.ts';
 import { Reader } from '../reader/reader.ts';
+import type { Recoveries } from '../recover/recoveries.ts';
 import { typedPath } from '../typed-path.ts';
 
 const REMEMBERED_PLACES = 20;
@@ -18,6 +18,7 @@ const REMEMBERED_PLACES = 20;
 export function filesHandlers(
   home: string,
   jobs: Jobs,
+  recoveries: Recoveries,
 ): Pick<Handlers, keyof FilesOutputs | keyof ActivityOutputs> {
   const reader = new Reader(home);
   const progress = new Map<string, Progress>();
@@ -43,6 +44,11 @@ export function filesHandlers(
     return outcome;
   }
 
+  async function placeOf(input: CallInput<'showInFolder'>): Promise<BytePath | undefined> {
+    if (input.what === 'restored') return places.get(input.jobId);
+    return input.what === 'report' ? recoveries.reportOf(input.name) : reader.ask('placeOf', input);
+  }
+
   return {
     listSnapshots: (input) => reader.ask('listSnapshots', input),
     listFiles: (input) => reader.ask('listFiles', input),
@@ -56,10 +62,10 @@ export function filesHandlers(
     restorePath: (input) => bringBack('restorePath', input),
     takeCopy: (input) => bringBack('takeCopy', input),
     restoreProgress: ({ jobId }) => progress.get(jobId) ?? null,
-    discardEdits: (input) => jobs.run(randomUUID(), (context) => runInWorker('discardEdits', input, context)),
-    setPinned: (input) => jobs.run(randomUUID(), (context) => runInWorker('setPinned', input, context)),
+    discardEdits: (input) => jobs.runTask('discardEdits', input),
+    setPinned: (input) => jobs.runTask('setPinned', input),
     async showInFolder(input) {
-      const place = input.what === 'restored' ? places.get(input.jobId) : await reader.ask('placeOf', input);
+      const place = await placeOf(input);
       if (!place)
         throw new LifeboatError(
           'not-found',

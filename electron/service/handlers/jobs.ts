@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import type { Job, JobKind } from '#shared/jobs.ts';
+import type { Job } from '#shared/jobs.ts';
 import { mirrorStatus } from '../../engine/mirror/status.ts';
 import type { Handlers } from '../dispatch.ts';
 import { askToStop } from '../jobs/beacons.ts';
@@ -15,8 +15,11 @@ export function jobHandlers(
   jobs: Jobs,
   practice: PracticeRun,
   questions: Questions,
-): Pick<Handlers, 'startSync' | 'previewSync' | 'startVerify' | 'cancelJob' | 'startPractice' | 'workADay'> {
-  function start(kind: JobKind, input: TaskInput<JobKind>): Job {
+): Pick<
+  Handlers,
+  'startSync' | 'previewSync' | 'startVerify' | 'startDrill' | 'cancelJob' | 'startPractice' | 'workADay'
+> {
+  function start<Kind extends 'sync' | 'verify' | 'drill'>(kind: Kind, input: TaskInput<Kind>): Job {
     const status = mirrorStatus(home, input.name);
     return jobs.start(status.name, kind, async (context) => {
       if (practice.owns(status)) await practice.openStudio();
@@ -32,6 +35,7 @@ export function jobHandlers(
         return runInWorker('preview', { name }, { ...context, askSecret: questions.ask });
       }),
     startVerify: (input) => start('verify', input),
+    startDrill: (input) => start('drill', input),
     cancelJob({ jobId }) {
       jobs.cancel(jobId);
       askToStop(home, jobId);

@@ -4,8 +4,6 @@ import { setPaused } from '../../engine/mirror/controls.ts';
 import type { Handlers } from '../dispatch.ts';
 import { askToStop, commandLineJobs } from '../jobs/beacons.ts';
 import type { Jobs } from '../jobs/jobs.ts';
-import { runInWorker } from '../jobs/run-in-worker.ts';
-import type { TaskInput, TaskName, TaskOutput } from '../jobs/tasks.ts';
 import type { PracticeRun } from '../practice.ts';
 
 export function mirrorHandlers(
@@ -13,14 +11,11 @@ export function mirrorHandlers(
   jobs: Jobs,
   practice: PracticeRun,
 ): Pick<Handlers, keyof MirrorOutputs> {
-  const inWorker = <Name extends TaskName>(task: Name, input: TaskInput<Name>): Promise<TaskOutput<Name>> =>
-    jobs.run(randomUUID(), (context) => runInWorker(task, input, context));
-
   return {
-    recentDays: (input) => inWorker('recentDays', input),
-    mapHold: (input) => inWorker('mapHold', input),
-    keepCopy: (input) => inWorker('keepCopy', input),
-    excludePath: (input) => inWorker('excludePath', input),
+    recentDays: (input) => jobs.runTask('recentDays', input),
+    mapHold: (input) => jobs.runTask('mapHold', input),
+    keepCopy: (input) => jobs.runTask('keepCopy', input),
+    excludePath: (input) => jobs.runTask('excludePath', input),
     pauseMirror({ name }) {
       setPaused(home, name, true);
       // A paused sync would stop only at its next commit, and hold the line until then.

@@ -1,8 +1,6 @@
-import { randomUUID } from 'node:crypto';
 import { listHosts } from '../../engine/ssh/config.ts';
 import type { Handlers } from '../dispatch.ts';
 import type { Jobs } from '../jobs/jobs.ts';
-import { runInWorker } from '../jobs/run-in-worker.ts';
 import { typedPath } from '../typed-path.ts';
 
 function configPath(sshConfig: string | undefined): string | undefined {
@@ -14,7 +12,7 @@ export function openHandlers(jobs: Jobs): Pick<Handlers, 'listHosts' | 'openMirr
     listHosts: ({ sshConfig }) => listHosts(configPath(sshConfig)),
     openMirror({ folder, sshConfig }) {
       const wanted = { folder: typedPath(folder, 'folder-unusable'), sshConfig: configPath(sshConfig) };
-      return jobs.run(randomUUID(), (context) => runInWorker('open', wanted, context));
+      return jobs.runTask('open', wanted);
     },
   };
 }

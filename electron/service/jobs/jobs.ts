@@ -4,6 +4,8 @@ import { LifeboatError, toFailure } from '#shared/errors.ts';
 import { isActive, type Job, type JobKind, type SyncSummary, type VerifySummary } from '#shared/jobs.ts';
 import type { Progress } from '#shared/progress.ts';
 import type { Context } from '../../engine/context.ts';
+import { runInWorker } from './run-in-worker.ts';
+import type { TaskInput, TaskName, TaskOutput } from './tasks.ts';
 
 type Work<Value> = (context: Context) => Promise<Value>;
 
@@ -31,6 +33,11 @@ export class Jobs {
     );
     this.running.set(id, { cancellation, ended: Promise.allSettled([answer]) });
     return answer;
+  }
+
+  /** A short task in a thread of its own, which nobody follows or cancels. */
+  runTask<Name extends TaskName>(task: Name, input: TaskInput<Name>): Promise<TaskOutput<Name>> {
+    return this.run(randomUUID(), (context) => runInWorker(task, input, context));
   }
 
   /** Work that goes on by itself, and that every window can follow. */

@@ -3,7 +3,7 @@ import type { SyncReport, VerifyReport } from '#shared/reports.ts';
 
 const EXCERPT_LENGTH = 50;
 
-function excerpt<Item>(items: Item[]): Excerpt<Item> {
+export function excerpt<Item>(items: Item[]): Excerpt<Item> {
   return { first: items.slice(0, EXCERPT_LENGTH), count: items.length };
 }
 

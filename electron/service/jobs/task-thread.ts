@@ -39,6 +39,10 @@ export class TaskThread {
     });
   }
 
+  get hasEnded(): boolean {
+    return this.ending !== undefined;
+  }
+
   async run<Name extends TaskName>(
     task: Name,
     input: TaskInput<Name>,

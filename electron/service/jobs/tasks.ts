@@ -7,6 +7,8 @@ import { findEdits } from '../../engine/watch/edits.ts';
 import { summarise, summariseVerify } from './summary.ts';
 import { FILES_TASKS } from './tasks/files.ts';
 import { MIRROR_TASKS } from './tasks/mirror.ts';
+import { RECOVER_TASKS } from './tasks/recover.ts';
+import { REVIEW_TASKS } from './tasks/review.ts';
 import { SETTINGS_TASKS } from './tasks/settings.ts';
 import { SETUP_TASKS } from './tasks/setup.ts';
 import { SCHEDULE_TASKS } from './tasks/schedule.ts';
@@ -26,6 +28,8 @@ export const TASKS = {
   ...SETUP_TASKS,
   ...SETTINGS_TASKS,
   ...SCHEDULE_TASKS,
+  ...RECOVER_TASKS,
+  ...REVIEW_TASKS,
 };
 
 export type TaskName = keyof typeof TASKS;

@@ -1,0 +1,83 @@
+import { join } from 'node:path';
+import type { CallInput, CallOutput } from '#shared/api.ts';
+import type { ApplyOutcome, PlanOutcome, RestoreOutcome } from '#shared/api/recover.ts';
+import type { PlanSummary } from '#shared/reconcile.ts';
+import { isWhole, type ReplacedInfo, type RestoreOptions } from '#shared/restore.ts';
+import { listBases } from '../../../engine/bases/bases.ts';
+import type { Context } from '../../../engine/context.ts';
+import { diskPath, makeFolderAndParents } from '../../../engine/disk/files.ts';
+import { restoreMirror } from '../../../engine/index.ts';
+import { loadMirror } from '../../../engine/mirror/mirror.ts';
+import { listPlans } from '../../../engine/reconcile/docket/docket.ts';
+import {
+  type ApplyOptions,
+  applyPlan,
+  exportPlan,
+  importSheets,
+  type PlanOptions,
+  planReconcile,
+  SheetFaults,
+  splitPlan,
+} from '../../../engine/reconcile/reconcile.ts';
+import { checkOutside } from '../../../engine/reconcile/sheet/files.ts';
+import { listReplaced } from '../../../engine/replaced/listing.ts';
+import { excerpt } from '../summary.ts';
+
+type Named<Options = unknown> = { name: string } & Options;
+
+const outcomeOf = (plan: PlanSummary): PlanOutcome => ({ ...plan, unread: excerpt(plan.unread) });
+
+export const RECOVER_TASKS = {
+  async restore({ name, ...options }: Named<RestoreOptions>, context: Context): Promise<RestoreOutcome> {
+    const report = await restoreMirror(name, options, context);
+    const { differing, failed, unread, proof } = report;
+    return {
+      ...report,
+      differing: excerpt(differing),
+      failed: excerpt(failed),
+      unread: excerpt(unread),
+      proof: proof && { ...proof, unproved: excerpt(proof.unproved) },
+      whole: isWhole(report),
+    };
+  },
+
+  planReconcile: async ({ name, ...options }: Named<PlanOptions>, context: Context): Promise<PlanOutcome> =>
+    outcomeOf(await planReconcile(name, options, context)),
+
+  async applyPlan({ name, ...options }: Named<ApplyOptions>, context: Context): Promise<ApplyOutcome> {
+    const report = await applyPlan(name, options, context);
+    return { ...report, skipped: excerpt(report.skipped), failed: excerpt(report.failed) };
+  },
+
+  listBases: ({ name }: Named, { home }: Context) => listBases(home, name),
+
+  /** The newest, unless `plan` names one. */
+  findPlan({ name, plan }: Named<{ plan?: string }>, { home }: Context): PlanOutcome | null {
+    const found = listPlans(home, name).find((each) => each.plan === (plan ?? each.plan));
+    return found ? outcomeOf(found) : null;
+  },
+
+  replacedSince: ({ name, since }: Named<{ since: string }>, { home }: Context): ReplacedInfo[] =>
+    listReplaced(loadMirror(home, name).layout).filter(({ takenAt }) => takenAt >= since),
+
+  saveSheets(
+    { name, plan, folder, by }: CallInput<'saveSheets'> & { plan: string },
+    { home }: Context,
+  ): CallOutput<'saveSheets'> {
+    if (by !== 'whole') return excerpt(splitPlan(home, name, { plan, by, folder }).sheets);
+    const file = join(folder, 'plan.csv');
+    checkOutside(home, folder);
+    makeFolderAndParents(diskPath(folder), 0o777);
+    return excerpt([{ file, undecided: exportPlan(home, name, { plan, file }).progress.undecided }]);
+  },
+
+  readSheets({ name, path }: CallInput<'readSheets'>, { home }: Context): CallOutput<'readSheets'> {
+    try {
+      const { rows, decided, notes } = importSheets(home, name, [path]);
+      return { rows, decided, notes: excerpt(notes) };
+    } catch (error) {
+      if (error instanceof SheetFaults) return { errors: excerpt(error.faults) };
+      throw error;
+    }
+  },
+};

@@ -1,0 +1,55 @@
+import type { Recovery, Work } from '#shared/api/recover.ts';
+import { LifeboatError } from '#shared/errors.ts';
+import type { Context } from '../../engine/context.ts';
+import { runInWorker } from '../jobs/run-in-worker.ts';
+
+const given = (text: string): string | undefined => text || undefined;
+
+/** Does one piece of a recovery's work, and returns what it adds to the record. */
+export async function carryOut(
+  work: Work,
+  name: string,
+  recovery: Recovery,
+  context: Context,
+): Promise<Partial<Recovery>> {
+  const { target, at, paths, base } = recovery;
+  const way = { name, sshConfig: given(recovery.sshConfig), hostKey: given(recovery.hostKey) };
+  switch (work) {
+    case 'preview':
+    case 'fill':
+    case 'overwrite': {
+      const manner = { dryRun: work === 'preview', overwrite: work === 'overwrite' };
+      return {
+        restore: await runInWorker('restore', { ...way, ...manner, target, at: given(at), paths }, context),
+      };
+    }
+    case 'compare': {
+      const trees = { source: target, at: given(at), base: given(base) };
+      return { plan: await runInWorker('planReconcile', { ...way, ...trees }, context), apply: null };
+    }
+    case 'check':
+    case 'apply': {
+      const order = { ...way, plan: recovery.plan?.plan, dryRun: work === 'check' };
+      return { apply: await runInWorker('applyPlan', order, context) };
+    }
+    case 'undo': {
+      let restore: Recovery['restore'] = null;
+      // Newest first, so that a file replaced twice ends as it was before the first time.
+      for (const set of await runInWorker(
+        'replacedSince',
+        { name, since: recovery.replacingSince ?? '' },
+        context,
+      )) {
+        restore = await runInWorker(
+          'restore',
+          { ...way, target: set.target, at: set.id, overwrite: true },
+          context,
+        );
+        if (!restore.whole) return { restore };
+      }
+      if (!restore)
+        throw new LifeboatError('not-found', 'Nothing that this recovery replaced is kept any more.');
+      return { restore, plan: null, apply: null, replacingSince: null };
+    }
+  }
+}

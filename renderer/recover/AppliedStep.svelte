@@ -1,0 +1,47 @@
+<script lang="ts">
+  import StepForward from '@lucide/svelte/icons/step-forward';
+  import Button from '../ui/Button.svelte';
+  import Choice from '../ui/Choice.svelte';
+  import Panel from '../ui/Panel.svelte';
+  import Changes from './Changes.svelte';
+  import { type Guide, toResume } from './guide.ts';
+  import Report from './Report.svelte';
+  import Step from './Step.svelte';
+
+  const { guide }: { guide: Guide } = $props();
+  const outcome = $derived(guide.recovery.apply);
+  const DECIDE = {
+    action: 'Decide the rest',
+    effect: 'back to the review. What is done stays done.',
+    onsubmit: () => guide.answer({ step: 'review' }),
+  };
+  const COMPARE = {
+    action: 'Compare again',
+    effect:
+      'a new plan, of what is left. Your decisions stand for files that have not changed. Nothing is written.',
+    onsubmit: () => guide.start('compare'),
+  };
+</script>
+
+{#if outcome}
+  {const unfinished = $derived(outcome.undecided > 0 ? DECIDE : COMPARE)}
+  <Step
+    {guide}
+    title={outcome.complete ? 'The server is put right' : 'Done, with some files left to settle'}
+    {...outcome.complete ? toResume(guide) : unfinished}
+  >
+    <Changes {outcome} />
+    {#if outcome.report}<Report name={guide.name} file={outcome.report} />{/if}
+  </Step>
+  {#if !outcome.complete}
+    <Panel title="Other ways on">
+      <Choice
+        icon={StepForward}
+        title="The rest is right as it is"
+        text="Leaves it, and goes on to the last step."
+      >
+        <Button disabled={guide.busy} onclick={toResume(guide).onsubmit}>Leave it</Button>
+      </Choice>
+    </Panel>
+  {/if}
+{/if}

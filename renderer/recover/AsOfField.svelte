@@ -1,0 +1,21 @@
+<script lang="ts">
+  import { forWindow } from '../mirror/wording.ts';
+  import Callout from '../ui/Callout.svelte';
+  import type { Draft } from './draft.svelte.ts';
+  import SnapshotField from './SnapshotField.svelte';
+
+  const { draft }: { draft: Draft } = $props();
+  const failure = $derived(draft.history.failure);
+</script>
+
+{#if failure}
+  <Callout tone="danger" title="The snapshots cannot be listed" message={forWindow(failure.message)} urgent />
+{:else}
+  <SnapshotField
+    label="Your copy as of"
+    hint="Each is dated by the sync that last found a change. Choose an earlier one only if the trouble began before it."
+    snapshots={draft.snapshots}
+    held={draft.held}
+    bind:value={() => draft.at, (id) => (draft.at = id)}
+  />
+{/if}

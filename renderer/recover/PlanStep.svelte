@@ -1,0 +1,47 @@
+<script lang="ts">
+  import { formatBytes, formatCount, plural } from '#shared/format.ts';
+  import { moment } from '../files/wording.ts';
+  import FigureRow from '../ui/FigureRow.svelte';
+  import Name from '../ui/Name.svelte';
+  import { type Guide, placeOf } from './guide.ts';
+  import Listed from './Listed.svelte';
+  import NeverHeld from './NeverHeld.svelte';
+  import Step from './Step.svelte';
+
+  const { guide }: { guide: Guide } = $props();
+  const plan = $derived(guide.recovery.restore);
+  const place = $derived(placeOf(guide.recovery));
+</script>
+
+{#if plan}
+  <Step
+    {guide}
+    title="Here is the plan"
+    action={plan.restored > 0 ? `Put back ${plural(plan.restored, 'file')}` : 'Check every file'}
+    effect="whatever is missing is written to {place}, and every file is checked. Nothing there is replaced or deleted, and your copy does not change."
+    back="where"
+    onsubmit={() => guide.start('fill')}
+  >
+    <p>
+      From your copy of {moment(plan.takenAt)} to
+      <code><Name text={plan.target} /></code>{#if plan.paths.length > 0}, only <Name
+          text={plan.paths.join(', ')}
+        />{/if}. Nothing has been written yet.
+    </p>
+    <FigureRow
+      figures={[
+        ['Missing', formatCount(plan.restored), `${formatBytes(plan.bytes)} to put back`],
+        ['Already there', formatCount(plan.present), 'the same as in your copy'],
+        ['Different', formatCount(plan.differing.count), 'left alone'],
+      ]}
+    />
+    <Listed
+      paths={plan.differing}
+      tone="neutral"
+      title="with other content than in your copy"
+      message="This may be damage, or someone’s newer work. You decide about it afterwards."
+    />
+    <Listed paths={plan.failed} title="that cannot be put back" />
+    <NeverHeld outcome={plan} />
+  </Step>
+{/if}

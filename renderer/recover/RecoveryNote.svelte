@@ -1,0 +1,33 @@
+<!-- @component On a mirror's card: a recovery is under way, or has stopped while nobody was looking. -->
+<script lang="ts">
+  import { WORKS } from '#shared/api/recover.ts';
+  import { isActive, type Job } from '#shared/jobs.ts';
+  import type { Controls } from '../mirror/controls.svelte.ts';
+  import { forWindow } from '../mirror/wording.ts';
+  import { useClient } from '../service/client.svelte.ts';
+  import { mirrorRoute } from '../shell/routes.ts';
+  import Button from '../ui/Button.svelte';
+  import Callout from '../ui/Callout.svelte';
+  import { WORK_WORDS } from './wording.ts';
+
+  const { name, jobs, controls }: { name: string; jobs: Job[]; controls: Controls } = $props();
+  const client = useClient();
+  const recovery = $derived(client.overview?.recoveries[name]);
+  const work = $derived(recovery?.work);
+  const stopped = $derived(work && !jobs.some((job) => isActive(job) && job.kind === WORKS[work].kind));
+</script>
+
+{#if recovery && recovery.step !== 'story'}
+  <Callout
+    tone={stopped ? 'warning' : 'neutral'}
+    title={work && stopped ? `${WORK_WORDS[work].noun} has stopped` : 'A recovery is under way'}
+    message={recovery.failure ? forWindow(recovery.failure.message) : undefined}
+  >
+    <div class="actions">
+      <Button onclick={() => location.assign(mirrorRoute(name, 'recover'))}>Go back to it</Button>
+      {#if !work || stopped}
+        <Button onclick={() => controls.act('endRecovery', { name })}>It is over</Button>
+      {/if}
+    </div>
+  </Callout>
+{/if}

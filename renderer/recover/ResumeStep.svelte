@@ -1,0 +1,68 @@
+<script lang="ts">
+  import DoorOpen from '@lucide/svelte/icons/door-open';
+  import { printable } from '#shared/format.ts';
+  import SyncTrouble from '../mirror/SyncTrouble.svelte';
+  import { forWindow } from '../mirror/wording.ts';
+  import Button from '../ui/Button.svelte';
+  import Callout from '../ui/Callout.svelte';
+  import Choice from '../ui/Choice.svelte';
+  import Panel from '../ui/Panel.svelte';
+  import type { Guide } from './guide.ts';
+  import Step from './Step.svelte';
+  import StillHeld from './StillHeld.svelte';
+
+  const { guide }: { guide: Guide } = $props();
+  const { name, status, jobs, recovery, controls } = $derived(guide);
+  const { lastSync } = $derived(status);
+  const tried = $derived(lastSync !== null && lastSync.at >= recovery.since);
+  const hold = $derived(status.hold && status.hold.checkedAt >= recovery.since ? status.hold : null);
+  const resumed = $derived(tried && !status.hold && lastSync?.outcome !== 'failed');
+  const moves = $derived(recovery.movesMirror && recovery.target !== status.source);
+  const back = $derived(recovery.story === 'worked' ? 'applied' : 'restored');
+
+  async function sync(): Promise<void> {
+    if (recovery.movesMirror && !(await controls.act('moveMirror', { name }))) return;
+    await (status.paused ? controls.resume() : controls.sync());
+  }
+</script>
+
+{#if resumed}
+  <Step
+    {guide}
+    title="The mirror is running again"
+    action="Finish"
+    effect="back to your mirrors."
+    onsubmit={guide.end}
+  >
+    {#if status.verdict === 'fresh'}
+      <p>Your copy and the server agree, and new work is being copied again.</p>
+    {:else}
+      <Callout tone="warning" title="It still needs attention" message={forWindow(status.reason)} />
+    {/if}
+  </Step>
+{:else if hold}
+  <StillHeld {guide} {hold} />
+{:else}
+  <Step
+    {guide}
+    title="Resume the mirror"
+    action={moves ? 'Mirror the new server' : 'Sync now'}
+    effect="{moves
+      ? `this mirror follows ${printable(recovery.target)} from now on, and syncs`
+      : 'an ordinary sync'}. The server is only read, and if anything still looks like a disaster your copy stays as it is."
+    {back}
+    onsubmit={sync}
+  >
+    <p>Until it syncs, new work on the server has no copy.</p>
+    <SyncTrouble {status} {jobs} {controls} />
+  </Step>
+  <Panel title="Other ways on">
+    <Choice
+      icon={DoorOpen}
+      title="Not on this computer"
+      text="A disk that is read-only here, or on its way home, can sync when it gets there."
+    >
+      <Button disabled={guide.busy} onclick={guide.end}>Finish without a sync</Button>
+    </Choice>
+  </Panel>
+{/if}

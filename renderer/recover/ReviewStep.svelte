@@ -1,0 +1,29 @@
+<script lang="ts">
+  import { plural } from '#shared/format.ts';
+  import { type Guide, toCheck } from './guide.ts';
+  import ReviewQueue from './review/ReviewQueue.svelte';
+  import ShareWork from './ShareWork.svelte';
+  import Step from './Step.svelte';
+
+  const { guide }: { guide: Guide } = $props();
+  const name = $derived(guide.name);
+  const plan = $derived(guide.recovery.plan?.plan);
+  let undecided = $state<number>();
+  /** Sheets change decisions behind the queue's back. */
+  let sheetsRead = $state(0);
+</script>
+
+{#if plan}
+  <Step {guide} title="Choose which version stays" back="counts" {...toCheck(guide)}>
+    <p>
+      {#if undecided === 0}
+        Every file has a decision.
+      {:else if undecided}
+        {plural(undecided, 'file')} still to decide, below. You can go on without: those are left alone, and wait
+        for you.
+      {/if}
+    </p>
+  </Step>
+  {#key sheetsRead}<ReviewQueue {name} {plan} onProgress={(left) => (undecided = left)} />{/key}
+  <ShareWork {name} onread={() => sheetsRead++} />
+{/if}

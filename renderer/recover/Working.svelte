@@ -1,0 +1,74 @@
+<!-- @component Work that has begun: its progress, or why it stopped and how to carry on. -->
+<script lang="ts">
+  import { type RecoveryStep, type Work, WORKS } from '#shared/api/recover.ts';
+  import { isActive } from '#shared/jobs.ts';
+  import { unknownHostKey } from '../add/failures.ts';
+  import HostKeyQuestion from '../add/HostKeyQuestion.svelte';
+  import Refusal from '../mirror/Refusal.svelte';
+  import RunningJob from '../mirror/RunningJob.svelte';
+  import { forWindow } from '../mirror/wording.ts';
+  import Button from '../ui/Button.svelte';
+  import Callout from '../ui/Callout.svelte';
+  import ChangedKey from './ChangedKey.svelte';
+  import { type Guide, placeOf } from './guide.ts';
+  import Stage from './Stage.svelte';
+  import { WORK_WORDS } from './wording.ts';
+
+  /** What was shown before these began is no longer true once they have written something. */
+  const STEPS_BACK: Partial<Record<Work, RecoveryStep>> = {
+    fill: 'where',
+    overwrite: 'where',
+    apply: 'counts',
+  };
+
+  const { guide }: { guide: Guide } = $props();
+  const { name, recovery, controls } = $derived(guide);
+  const { failure } = $derived(recovery);
+  const work = $derived(recovery.work ?? 'preview');
+  const words = $derived(WORK_WORDS[work]);
+  const job = $derived(guide.jobs.find((each) => isActive(each) && each.kind === WORKS[work].kind));
+  const unknownKey = $derived(unknownHostKey(failure));
+  const { fingerprint, knownFingerprint } = $derived(
+    (failure?.code === 'host-key-changed' && failure.details) || {},
+  );
+  const asksOfKey = $derived(!!unknownKey || !!knownFingerprint);
+  const title = $derived(job ? words.doing : `${words.noun} has stopped`);
+  const trust = (hostKey: string): unknown => guide.start(work, { hostKey });
+</script>
+
+<Stage {title}>
+  {#if job}
+    <RunningJob {job} {controls} />
+    <p class="muted">{words.comfort} It goes on if you close this window.</p>
+  {:else}
+    {#if unknownKey}
+      <HostKeyQuestion {...unknownKey} ontrust={trust} />
+    {:else if fingerprint && knownFingerprint}
+      <ChangedKey {fingerprint} {knownFingerprint} word={name} ontrust={trust} />
+    {:else if failure}
+      <Callout tone="warning" title="It could not finish" message={forWindow(failure.message)} urgent />
+    {/if}
+    <p>
+      {#if WORKS[work].kind === 'plan'}
+        Nothing was changed, in your copy or anywhere else.
+      {:else}
+        Your copy is unharmed. Whatever has reached {placeOf(recovery)} stays, and carrying on sends only the rest.
+      {/if}
+    </p>
+    <div class="actions">
+      <Button onclick={() => guide.answer({ step: STEPS_BACK[work] ?? recovery.step })}>Back</Button>
+      {#if !asksOfKey}
+        <Button primary disabled={guide.busy} onclick={() => guide.start(work)}>
+          {failure ? 'Try again' : 'Carry on'}
+        </Button>
+      {/if}
+    </div>
+  {/if}
+  <Refusal {controls} />
+</Stage>
+
+<style>
+  .actions {
+    justify-content: end;
+  }
+</style>
