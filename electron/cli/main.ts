@@ -2,13 +2,16 @@ import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { capHeapGrowth } from '../engine/heap.ts';
 import { registerAdd } from './add.ts';
+import { registerBases } from './bases.ts';
 import { registerDemo } from './demo.ts';
+import { registerDrill } from './drill.ts';
 import { registerEdits } from './edits.ts';
 import { registerHistory } from './history.ts';
 import { registerOpen } from './open.ts';
 import { registerPause } from './pause.ts';
 import { registerPin } from './pin.ts';
 import { registerPrune } from './prune.ts';
+import { registerReconcile } from './reconcile.ts';
 import { registerRemove } from './remove.ts';
 import { registerRestore } from './restore.ts';
 import { EXIT, fail } from './run.ts';
@@ -27,6 +30,9 @@ const COMMANDS = [
   registerVerify,
   registerHistory,
   registerRestore,
+  registerReconcile,
+  registerBases,
+  registerDrill,
   registerOpen,
   registerSet,
   registerRemove,

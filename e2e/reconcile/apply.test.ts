@@ -1,0 +1,217 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { describe, expect, test } from 'vitest';
+import { Docket } from '../../electron/engine/reconcile/docket/docket.ts';
+import { applyPlan, planReconcile } from '../../electron/engine/reconcile/reconcile.ts';
+import { TRANSPORTS, useSite } from '../rig/mirror.ts';
+import { write } from '../rig/trees.ts';
+
+const { addMirror } = useSite();
+const LONG_AGO = 1_600_000_000;
+
+describe.each(TRANSPORTS)('over %s', (transport) => {
+  async function mirrorOf(files: Record<string, string>, prepare = (_tree: string) => {}) {
+    const mirror = await addMirror({ transport });
+    const { tree, home } = mirror;
+    const on = (name: string) => path.join(tree, name);
+    const save = (name: string, text: string, when = Date.now() / 1000 + 60) =>
+      fs.utimesSync(write(tree, name, text), when, when);
+    for (const [name, text] of Object.entries({ anchor: 'stays', ...files })) save(name, text, LONG_AGO);
+    prepare(tree);
+    await mirror.sync();
+    const idOf = (name: string) =>
+      Docket.open(home, 'film')
+        .rows()
+        .find((row) => row.path === name).id;
+    return {
+      ...mirror,
+      ...{ on, save },
+      read: (name: string) => fs.readFileSync(on(name), 'utf8'),
+      lose: (...names: string[]) => names.forEach((name) => fs.rmSync(on(name), { recursive: true })),
+      list: () => fs.readdirSync(tree, { recursive: true }).sort(),
+      plan: (options = {}) => planReconcile('film', options, { home }),
+      decide: (answers: Record<string, string>) =>
+        Object.entries(answers).forEach(([name, decision]) =>
+          Docket.open(home, 'film').decide([idOf(name)], decision),
+        ),
+      sheet: (answers: Record<string, string>) =>
+        write(
+          mirror.at(),
+          'sheet.csv',
+          ['id,decision', ...Object.entries(answers).map(([name, word]) => `${idOf(name)},${word}`)].join(
+            '\n',
+          ),
+        ),
+      apply: (options = {}, more = {}) => applyPlan('film', options, { home, ...more }),
+    };
+  }
+  const pathsOf = (troubles: { path: string }[]) => troubles.map((trouble) => trouble.path);
+
+  test('lost files, links and folders come back as they were, and a second apply changes nothing', async () => {
+    const mirror = await mirrorOf({ 'seq/shot/a': 'one', 'seq/empty': '', é: 'two' }, (tree) => {
+      fs.symlinkSync('shot/a', path.join(tree, 'seq/latest'));
+      fs.mkdirSync(path.join(tree, 'renders/old'), { recursive: true, mode: 0o750 });
+      fs.chmodSync(path.join(tree, 'seq/shot'), 0o2770);
+      for (const name of ['renders', 'renders/old', 'seq/shot'])
+        fs.utimesSync(path.join(tree, name), LONG_AGO, LONG_AGO);
+    });
+    mirror.lose('seq', 'renders', 'é');
+    await mirror.plan();
+    const expected = { restored: 4, folders: { made: 4 }, complete: true, replaced: null };
+    expect(await mirror.apply({ dryRun: true })).toMatchObject(expected);
+    expect(mirror.list()).toEqual(['anchor']);
+    expect(await mirror.apply()).toMatchObject({ ...expected, proof: { files: 3, links: 1 } });
+    expect(mirror.differences({ times: false })).toEqual([]);
+    const look = (name: string) => [
+      fs.statSync(mirror.on(name)).mode & 0o7777,
+      fs.statSync(mirror.on(name)).mtimeMs / 1000,
+    ];
+    expect(['seq/shot', 'renders/old'].map(look)).toEqual([
+      [0o2770, LONG_AGO],
+      [0o750, LONG_AGO],
+    ]);
+    mirror.save('é', 'worked on since');
+    expect(await mirror.apply()).toMatchObject({ restored: 0, alreadyDone: 4, skipped: [], complete: true });
+    expect(mirror.read('é')).toBe('worked on since');
+  });
+
+  test('whatever changed since the plan is skipped, even with its size and date put back', async () => {
+    const mirror = await mirrorOf({
+      edited: 'mirror',
+      appeared: 'mirror',
+      deleted: 'mirror',
+      sound: 'mirror',
+    });
+    for (const name of ['edited', 'deleted', 'sound']) mirror.save(name, 'server', LONG_AGO + 5);
+    mirror.save('extra', 'new');
+    mirror.lose('appeared');
+    await mirror.plan();
+    mirror.decide({ edited: 'mirror', deleted: 'mirror', sound: 'mirror', extra: 'mirror' });
+    mirror.save('edited', 'SERVER', LONG_AGO + 5);
+    mirror.save('appeared', 'afresh');
+    mirror.save('extra', 'newer still');
+    mirror.lose('deleted');
+    const report = await mirror.apply();
+    expect(pathsOf(report.skipped)).toEqual(['appeared', 'deleted', 'edited', 'extra']);
+    expect(report).toMatchObject({ overwritten: 1, failed: [], pending: 4, complete: false });
+    expect(['edited', 'appeared', 'extra', 'sound'].map(mirror.read)).toEqual([
+      'SERVER',
+      'afresh',
+      'newer still',
+      'mirror',
+    ]);
+    expect(mirror.list()).not.toContain('deleted');
+  });
+
+  test('what is overwritten or removed is saved first, and only emptied folders go', async () => {
+    const mirror = await mirrorOf({ scene: 'mirror', lost: 'mirror' });
+    const work = { scene: 'new work', 'cut/deep/a': 'a', 'half/a': 'b', 'half/b': 'c' };
+    for (const [name, text] of Object.entries(work)) mirror.save(name, text);
+    mirror.lose('lost');
+    await mirror.plan();
+    mirror.decide({ scene: 'mirror', 'cut/deep/a': 'mirror', 'half/a': 'mirror', lost: 'server' });
+    const report = await mirror.apply();
+    expect(report).toMatchObject({
+      overwritten: 1,
+      removed: 2,
+      kept: 2,
+      folders: { removed: 2 },
+      complete: true,
+    });
+    expect(mirror.list()).toEqual(['anchor', 'half', 'half/b', 'scene']);
+
+    mirror.decide({ scene: 'server' });
+    expect((await mirror.apply()).skipped).toMatchObject([
+      { path: 'scene', detail: expect.stringContaining('earlier apply') },
+    ]);
+    await mirror.restore(`studio:${mirror.tree}`, { at: report.replaced, overwrite: true });
+    expect(Object.keys(work).map(mirror.read)).toEqual(Object.values(work));
+  });
+
+  test('a merge keeps the mode on the server, and is dated today', async () => {
+    const lines = (first: string, last: string) => [first, ...'abcdefgh', last, ''].join('\n');
+    const mirror = await mirrorOf({ script: lines('start', 'end') });
+    mirror.save('script', lines('better start', 'end'), LONG_AGO + 100);
+    await mirror.sync();
+    mirror.save('script', lines('start', 'better end'), LONG_AGO + 200);
+    fs.chmodSync(mirror.on('script'), 0o640);
+    await mirror.plan({ base: 's1' });
+    expect(await mirror.apply()).toMatchObject({ undecided: 1, complete: false });
+    expect(await mirror.apply({ files: [mirror.sheet({ script: 'merged' })] })).toMatchObject({
+      merged: 1,
+      complete: true,
+    });
+    expect(mirror.read('script')).toBe(lines('better start', 'better end'));
+    const { mode, mtimeMs } = fs.statSync(mirror.on('script'));
+    expect([mode & 0o777, mtimeMs > Date.now() - 600_000]).toEqual([0o640, true]);
+  });
+
+  test('a clash of kinds is resolved only as far as every row allows', async () => {
+    const mirror = await mirrorOf({ file: 'mirror', 'folder/a': 'mirror' });
+    mirror.lose('file', 'folder');
+    for (const name of ['file/a', 'file/sub/b']) mirror.save(name, name);
+    fs.mkdirSync(mirror.at('outside'));
+    fs.symlinkSync(mirror.at('outside'), mirror.on('folder'));
+    await mirror.plan();
+    mirror.decide({ file: 'mirror', 'file/a': 'mirror', 'folder/a': 'mirror' });
+    expect(pathsOf((await mirror.apply()).skipped)).toEqual(['file', 'folder/a']);
+    expect([mirror.read('file/sub/b'), fs.readdirSync(mirror.at('outside'))]).toEqual(['file/sub/b', []]);
+    mirror.decide({ 'file/sub/b': 'mirror', folder: 'mirror' });
+    expect(await mirror.apply()).toMatchObject({ skipped: [], failed: [], complete: true });
+    expect(mirror.differences({ times: false })).toEqual([]);
+  });
+
+  test('rows that a sheet lacks are not touched, and a refusal records nothing', async () => {
+    const mirror = await mirrorOf({ mine: 'a', theirs: 'b', both: 'c' }, (tree) =>
+      fs.mkdirSync(path.join(tree, 'renders')),
+    );
+    mirror.lose('mine', 'theirs', 'renders');
+    mirror.save('both', 'new work');
+    await mirror.plan();
+    const refused = mirror.apply({ files: [mirror.sheet({ both: 'mirror' })], confirm: async () => false });
+    await expect(refused).rejects.toMatchObject({ code: 'cancelled' });
+    expect(await mirror.apply({ files: [mirror.sheet({ mine: '' })] })).toMatchObject({
+      restored: 1,
+      pending: 1,
+      undecided: 1,
+    });
+    expect([mirror.list(), mirror.read('both')]).toEqual([['anchor', 'both', 'mine'], 'new work']);
+  });
+
+  test('an edit made while the question waits is not overwritten, and a second apply must wait', async () => {
+    const mirror = await mirrorOf({ scene: 'mirror' });
+    mirror.save('scene', '', LONG_AGO);
+    await mirror.plan();
+    const confirm = async () => {
+      mirror.save('scene', 'just now');
+      await expect(mirror.apply()).rejects.toMatchObject({ code: 'busy' });
+      return true;
+    };
+    expect(pathsOf((await mirror.apply({ confirm })).skipped)).toEqual(['scene']);
+    expect(mirror.read('scene')).toBe('just now');
+  });
+
+  test('a copy that has rotted in the mirror since the plan is never sent', async () => {
+    const mirror = await mirrorOf({ scene: 'mirror' });
+    mirror.lose('scene');
+    await mirror.plan();
+    fs.writeFileSync(path.join(mirror.current, 'scene'), 'rotten');
+    expect((await mirror.apply()).failed).toMatchObject([
+      { path: 'scene', detail: expect.stringContaining('no sound copy') },
+    ]);
+    expect(mirror.list()).toEqual(['anchor']);
+  });
+
+  test.runIf(transport === 'helper')('hard links rejoin, with a name that survived too', async () => {
+    const mirror = await mirrorOf({ a1: 'a', b1: 'b', c1: 'c' }, (tree) => {
+      for (const name of 'abc') fs.linkSync(path.join(tree, `${name}1`), path.join(tree, `${name}2`));
+    });
+    mirror.lose('a1', 'a2', 'b1');
+    mirror.save('c1', '', LONG_AGO);
+    await mirror.plan();
+    expect(await mirror.apply()).toMatchObject({ restored: 3, overwritten: 2, complete: true });
+    const inodes = (digit: number) => [...'abc'].map((name) => fs.statSync(mirror.on(name + digit)).ino);
+    expect(inodes(1)).toEqual(inodes(2));
+    expect(mirror.differences({ times: false })).toEqual([]);
+  });
+});

@@ -1,0 +1,113 @@
+import type { ApplyReport } from '#shared/docket.ts';
+import { LifeboatError } from '#shared/errors.ts';
+import { groupBy } from '../../collections.ts';
+import type { Context } from '../../context.ts';
+import { reading } from '../../history/reader.ts';
+import { Meter } from '../../meter.ts';
+import { loadMirror } from '../../mirror/mirror.ts';
+import { Keeper } from '../../replaced/keeper.ts';
+import { onTarget, routeOf } from '../../restore/destination.ts';
+import { Sources } from '../../restore/sources.ts';
+import { snapshotId } from '../../store/snapshot.ts';
+import { isoTime } from '../../time.ts';
+import { Docket } from '../docket/docket.ts';
+import { recordAnswers, takeIn } from '../sheet/intake.ts';
+import { Desk } from './desk.ts';
+import { Order } from './order.ts';
+import { writeReport } from './report.ts';
+import { type Result, Run } from './run.ts';
+import { tasksOf } from './tasks.ts';
+
+export interface ApplyOptions {
+  /** Sheets, or folders of them. Only their rows are touched. */
+  files?: string[] | undefined;
+  /** With no `files`, every row of this plan is applied, or of the newest. */
+  plan?: string | undefined;
+  /** The server that the plan must be of: by default the mirror's, or with no `files`, the plan's own. */
+  source?: string | undefined;
+  sshConfig?: string | undefined;
+  hostKey?: string | undefined;
+  dryRun?: boolean | undefined;
+  /** Is shown what will be done, if anything will. False stops the apply, with nothing changed or recorded. */
+  confirm?: ((coming: ApplyReport) => Promise<boolean>) | undefined;
+}
+
+/** Restores the `restore` rows and carries out the decisions. It can be run again, and then does what is left. */
+export async function applyPlan(name: string, options: ApplyOptions, context: Context): Promise<ApplyReport> {
+  const { files, dryRun = false, confirm } = options;
+  const { home } = context;
+  const startedAt = isoTime();
+  const mirror = loadMirror(home, name);
+  const { layout } = mirror;
+  const intake = files && takeIn(home, name, files, options.source ?? mirror.settings.source);
+  const docket = intake?.docket ?? Docket.open(home, name, options.plan);
+  const { source } = docket.summary;
+  const expected = options.source ?? (files ? mirror.settings.source : source);
+  if (source !== expected)
+    throw new LifeboatError(
+      'bad-plan',
+      `This plan is of ${source}, not of ${expected}, so nothing was changed. To apply it there, add --server ${source}; otherwise plan again.`,
+    );
+  const order = new Order(docket, intake);
+  const tasks = tasksOf(docket, order.given);
+  const desk = new Desk(home, name, source);
+
+  const agree = async (coming: Result | undefined): Promise<void> => {
+    if (coming && confirm && !(await confirm(order.report(coming, true))))
+      throw new LifeboatError('cancelled', 'Nothing was changed.');
+    if (intake) recordAnswers(docket, intake.changes);
+  };
+  const apply = (meter: Meter): Promise<ApplyReport> =>
+    reading(layout, async (catalog) => {
+      const snapshot = catalog
+        .snapshots()
+        .find(({ number }) => snapshotId(number) === docket.summary.snapshot);
+      if (!snapshot)
+        throw new LifeboatError(
+          'bad-plan',
+          `This plan is of snapshot ${docket.summary.snapshot}, which has been pruned since, so nothing was changed; plan again.`,
+        );
+      const keeper = new Keeper(layout, { target: source, by: 'reconcile' }, meter);
+      const emptyFolders = order.coversRestores ? docket.emptyFolders() : [];
+      const sources = new Sources(layout, meter);
+      const run = new Run({
+        source,
+        tasks,
+        emptyFolders,
+        desk,
+        catalog,
+        snapshot,
+        sources,
+        keeper,
+        meter,
+        dryRun,
+        agree,
+      });
+      const result = await onTarget(routeOf(mirror, { ...options, source }), context, meter, (target) =>
+        run.on(target),
+      );
+      const report = order.report(result, dryRun);
+      if (dryRun) return report;
+      const fresh = result.finished.filter(({ applied }) => !applied);
+      for (const [choice, some] of groupBy(fresh, (task) => task.choice))
+        docket.markApplied(
+          some.map(({ id }) => id),
+          choice,
+        );
+      const proved = {
+        ...report,
+        proof: result.proof,
+        shortfalls: run.ledger.shortfalls.all,
+        replaced: keeper.info?.id ?? null,
+      };
+      return writeReport(proved, {
+        home,
+        snapshot,
+        startedAt,
+        meter,
+        transport: result.transport,
+        replaced: keeper.info,
+      });
+    });
+  return Meter.during(context, (meter) => (dryRun ? apply(meter) : desk.alone(() => apply(meter))));
+}

@@ -1,0 +1,53 @@
+import { type ApplyReport, choiceOf, type DocketRow } from '#shared/docket.ts';
+import type { Decision } from '#shared/reconcile.ts';
+import type { Docket } from '../docket/docket.ts';
+import type { Intake } from '../sheet/intake.ts';
+import type { Result } from './run.ts';
+
+/** A plan as it stands at one moment, since the window may go on deciding. */
+export class Order {
+  /** By id: of every row that has a choice, and of those that were given. */
+  private readonly choices = new Map<string, Decision>();
+  readonly given = new Map<string, Decision>();
+  /** Lost empty folders have no row. They go with the last of the `restore` rows, and not with one person's share. */
+  readonly coversRestores: boolean;
+  private readonly rows: readonly DocketRow[];
+
+  constructor(
+    private readonly docket: Docket,
+    private readonly intake: Intake | undefined,
+  ) {
+    this.rows = docket.rows();
+    const isGiven = (id: string): boolean => intake?.answers.has(id) ?? true;
+    for (const row of this.rows) {
+      const choice = choiceOf({
+        verdict: row.verdict,
+        decision: (intake?.changes.get(row.id) ?? row).decision,
+      });
+      if (choice) this.choices.set(row.id, choice);
+      if (choice && isGiven(row.id)) this.given.set(row.id, choice);
+    }
+    this.coversRestores = this.rows.every(
+      ({ id, verdict, applied }) =>
+        verdict !== 'restore' || applied || isGiven(id) || this.choices.get(id) === 'server',
+    );
+  }
+
+  report({ tally, finished }: Result, dryRun: boolean): ApplyReport {
+    const { name, plan, source, snapshot, base, unread } = this.docket.summary;
+    const done = new Set(finished.map(({ id }) => id));
+    const isPending = ([id, choice]: [string, Decision]): boolean =>
+      choice !== 'server' &&
+      !done.has(id) &&
+      (this.given.has(id) || this.docket.appliedChoice(id) !== choice);
+    const undecided = this.rows.length - this.choices.size;
+    const pending = [...this.choices].filter(isPending).length;
+    return {
+      ...{ name, plan, source, snapshot, base, dryRun, ...tally, undecided, pending, unread },
+      kept: [...this.given.values()].filter((choice) => choice === 'server').length,
+      notes: this.intake?.notes ?? [],
+      ...{ replaced: null, report: null, proof: null, shortfalls: [] },
+      complete: undecided + pending + tally.skipped.length + tally.failed.length === 0,
+    };
+  }
+}
