@@ -10,7 +10,10 @@ export interface Operation {
 
 const ON_FIRST = 'write truncate mkdir rmdir unlink chmod chown setTime fsync fsyncInPool'.split(' ');
 const ON_SECOND = ['rename', 'link', 'symlink'];
-const READ_ONLY = 'lstat exactTime list realpath readlink checkWritable space fstat read close'.split(' ');
+const READ_ONLY =
+  'lstat exactTime exactStats exactFstat list realpath readlink checkWritable space fstat read close'.split(
+    ' ',
+  );
 
 function describe(name: string, [first, second]): Operation | undefined {
   if (name === 'open')

@@ -3,49 +3,39 @@ import { setImmediate } from 'node:timers/promises';
 import v8 from 'node:v8';
 import vm from 'node:vm';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { plugExfat } from '../rig/exfat.ts';
 import { TRANSPORTS, useSite } from '../rig/mirror.ts';
-import { bash, must } from '../rig/process.ts';
 import { differences } from '../rig/trees.ts';
 import { change, expectSettled, ODD_NAMES, restored } from './exactly.ts';
 
 const { addMirror, site } = useSite();
 
-let device: string | undefined;
-const stick = () => site().at('stick');
-const mount = () => must('mount.exfat-fuse', [device, stick()]);
+let stick;
 
 v8.setFlagsFromString('--expose-gc');
 const collectGarbage = vm.runInNewContext('gc');
 
-async function unmount() {
+async function letGo() {
   // SQLite keeps the catalog open until its statements are collected, or the job's thread ends.
   collectGarbage();
   await setImmediate();
-  // The driver outlives `umount` for a moment, and still writes.
-  await bash(`umount ${stick()}; while pgrep -f '^mount.exfat-fuse ${device} '; do sleep 0.02; done`);
 }
 
-beforeAll(async () => {
-  if (process.getuid() !== 0) throw new Error('Only root can mount an exFAT disk. Run: sudo npm test');
-  await bash('mkdir stick; truncate -s 128M image; mkfs.exfat image', site().at());
-  device = (await must('losetup', ['--find', '--show', site().at('image')])).stdout.trim();
-  await mount();
-});
-afterAll(async () => {
-  if (device) await unmount().finally(() => must('losetup', ['--detach', device]));
-});
+beforeAll(async () => void (stick = await plugExfat(site().at(), '128M')));
+afterAll(() => letGo().then(() => stick?.unplug()));
 
 describe.each(TRANSPORTS)('on exFAT, over %s', (transport) => {
   let made = 0;
-  const mirrorOnStick = () => addMirror({ transport, folder: `${stick()}/${transport}-${++made}` });
+  const mirrorOnStick = () => addMirror({ transport, folder: `${stick.root}/${transport}-${++made}` });
 
   /** Until it is mounted again, the driver remembers dates and names better than the disk does. */
   async function follow(mirror, script: string) {
     await change(mirror, script);
     const report = await mirror.sync();
     expect(report).toMatchObject({ outcome: 'synced', setAside: [] });
-    await unmount();
-    await mount();
+    await letGo();
+    await stick.unmount();
+    await stick.mount();
     await expectSettled(mirror);
     expect(differences(mirror.tree, await restored(mirror))).toEqual([]);
     return report;

@@ -25,6 +25,13 @@ export class Jail {
     return Buffer.from(join(this.resolve(dirname(local)), basename(local)), BYTES);
   }
 
+  /** As `locate`, for a name that is to be made, moved or removed, which the top folder's never is. */
+  within(path: Buffer): Buffer {
+    if (this.place(path) === this.root)
+      throw new SftpError('permission-denied', 'That is the practice studio itself');
+    return this.locate(path);
+  }
+
   /** The client's path without dots or links. */
   canonical(path: Buffer): Buffer {
     const inside = this.resolve(this.place(path)).slice(this.root.length);

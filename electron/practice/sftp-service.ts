@@ -1,10 +1,13 @@
 import * as fs from 'node:fs';
 import type { Duplex } from 'node:stream';
-import { encodeAttributes } from '../engine/remote/sftp/attributes.ts';
+import { encodeAttributes, readSettable } from '../engine/remote/sftp/attributes.ts';
 import {
   encodePacket,
+  EXTENSIONS,
   type Field,
   OPEN_FOR_READING,
+  OPEN_FOR_UPDATING,
+  OPEN_NEW,
   PACKET,
   type Packet,
   PacketSplitter,
@@ -14,11 +17,13 @@ import {
   STATUSES,
 } from '../engine/remote/sftp/packets.ts';
 import type { Jail } from './jail.ts';
+import { changeOpenFile, changeTree, OFFERED } from './sftp-writes.ts';
 
 const NAMES_AT_A_TIME = 100;
 const MAX_READ_BYTES = 64 * 1024;
 const NOTHING = Buffer.alloc(0);
 const SLASH = Buffer.from('/');
+const ANNOUNCED = OFFERED.flatMap((extension) => EXTENSIONS[extension].map((text) => Buffer.from(text)));
 const STATUS_OF_CODE: Record<string, Status> = {
   ENOENT: 'no-such-file',
   ENOTDIR: 'no-such-file',
@@ -30,7 +35,7 @@ const STATUS_OF_CODE: Record<string, Status> = {
 type Answer = [type: number, ...fields: Field[]];
 type Opened = { descriptor: number } | { folder: Buffer; unsent: Buffer[] };
 
-/** Speaks the reading half of SFTP on a channel. The result stops it, and closes the files that it has open. */
+/** Speaks as much SFTP as a sync and a restore need on a channel. The result stops it, and closes the files that it has open. */
 export function serveSftp(channel: Duplex, jail: Jail): () => void {
   const splitter = new PacketSplitter();
   const session = new Session(jail);
@@ -60,7 +65,7 @@ class Session {
   constructor(private readonly jail: Jail) {}
 
   respond(request: Packet): Buffer {
-    if (request.type === PACKET.init) return encodePacket(PACKET.version, [SFTP_VERSION]);
+    if (request.type === PACKET.init) return encodePacket(PACKET.version, [SFTP_VERSION, ...ANNOUNCED]);
     const id = request.uint32();
     let answer: Answer;
     try {
@@ -96,22 +101,31 @@ class Session {
       case PACKET.readdir:
         return this.nextNames(subject);
       case PACKET.open:
-        if (request.uint32() !== OPEN_FOR_READING) break;
-        return this.open(this.jail.follow(subject));
+        return this.open(subject, request.uint32(), request);
       case PACKET.read:
         return read(this.descriptorOf(subject), request.uint64(), request.uint32());
       case PACKET.close:
         return status(this.close(subject.toString()) ? 'ok' : 'failure');
-      case PACKET.extended:
-        return status('unsupported');
+      case PACKET.write:
+      case PACKET.fsetstat:
+        changeOpenFile(this.descriptorOf(subject), request);
+        return status('ok');
+      default:
+        changeTree(this.jail, subject, request);
+        return status('ok');
     }
-    return status('permission-denied', 'The practice studio is read-only');
   }
 
-  private open(path: Buffer): Answer {
+  private open(subject: Buffer, flags: number, request: Packet): Answer {
+    if (flags === OPEN_NEW)
+      return this.issueHandle({
+        descriptor: fs.openSync(this.jail.within(subject), 'wx', readSettable(request).mode),
+      });
+    if (flags !== OPEN_FOR_READING && flags !== OPEN_FOR_UPDATING) return status('unsupported');
+    const path = this.jail.follow(subject);
     // Opening a pipe would block the whole process.
     if (!fs.statSync(path).isFile()) return status('failure', 'Not a regular file');
-    return this.issueHandle({ descriptor: fs.openSync(path, 'r') });
+    return this.issueHandle({ descriptor: fs.openSync(path, flags === OPEN_FOR_READING ? 'r' : 'r+') });
   }
 
   private issueHandle(opened: Opened): Answer {

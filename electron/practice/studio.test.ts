@@ -107,25 +107,33 @@ describe('the practice studio', () => {
     expect(await call('realpath', 'film/editorial/latest.txt')).toBe('/film/editorial/rough cut.txt');
   });
 
-  it('refuses every kind of write', async () => {
-    const before = survey(studio.tree);
+  it('changes nothing outside its folder', async () => {
+    fs.symlinkSync(folder, join(studio.tree, 'way-out'));
+    fs.symlinkSync(join(folder, 'user_key'), join(studio.tree, 'key'));
+    const outside = () => [fs.readdirSync(folder), fs.statSync(join(folder, 'user_key')).ctimeMs];
+    const before = outside();
     const call = await openSftp();
-    const handle = await call('open', '/film/README.md', 'r');
     const writes: Parameters<typeof call>[] = [
-      ['open', '/film/new', 'w'],
-      ['open', '/film/README.md', 'r+'],
-      ['write', handle, Buffer.from('x'), 0, 1, 0],
-      ['futimes', handle, 1, 1],
-      ['chmod', '/film/README.md', 0],
-      ['unlink', '/film/README.md'],
-      ['rename', '/film/README.md', '/film/new'],
-      ['mkdir', '/film/new'],
-      ['rmdir', '/film/deliveries'],
-      ['symlink', '/film/README.md', '/film/new'],
+      [
+        'open',
+        '/film/way-out/new',
+        ssh2.utils.sftp.OPEN_MODE.WRITE | ssh2.utils.sftp.OPEN_MODE.CREAT | ssh2.utils.sftp.OPEN_MODE.EXCL,
+      ],
+      ['open', '/film/key', 'r+'],
+      ['chmod', '/film/key', 0],
+      ['unlink', '/film/way-out/user_key'],
+      ['rename', '/film/README.md', '/film/way-out/new'],
+      ['rename', '/film/way-out/user_key', '/film/new'],
+      ['rename', '/', '/film/new'],
+      ['ext_openssh_rename', '/film/README.md', '/film/way-out/user_key'],
+      ['ext_openssh_hardlink', '/film/key', '/film/new'],
+      ['mkdir', '/film/way-out/new'],
+      ['rmdir', '/'],
+      ['symlink', '/film/way-out/new', '/film/way-out/new'],
     ];
     for (const write of writes)
-      await expect(call(...write)).rejects.toMatchObject({ code: PERMISSION_DENIED });
-    expect(survey(studio.tree)).toEqual(before);
+      await expect(call(...write), String(write)).rejects.toMatchObject({ code: PERMISSION_DENIED });
+    expect(outside()).toEqual(before);
   });
 
   it('keeps its project, keys and calendar when it is opened again', async () => {

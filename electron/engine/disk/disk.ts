@@ -1,6 +1,6 @@
 // The one door to the local disk. Calls are synchronous, which is several times faster for small files, and
 // paths are bytes. Tests stop a sync at any operation by wrapping the methods of `disk`.
-import nodeFs, { type Stats } from 'node:fs';
+import nodeFs, { type BigIntStats, type Stats } from 'node:fs';
 import { createRequire } from 'node:module';
 import { promisify } from 'node:util';
 import { LifeboatError } from '#shared/errors.ts';
@@ -22,7 +22,7 @@ const OPEN_FLAGS = {
   replace: O_WRONLY | O_CREAT | O_TRUNC,
   append: O_WRONLY | O_CREAT | O_APPEND,
 };
-const CAUSES: Record<string, string> = {
+export const CAUSES: Record<string, string> = {
   EACCES: 'permission denied',
   EPERM: 'not permitted',
   EROFS: 'the disk is read-only',
@@ -65,6 +65,15 @@ function on<Result>(path: BytePath, call: (path: string | Buffer) => Result): Re
   }
 }
 
+function unlessAbsent<Result>(path: BytePath, call: (path: string | Buffer) => Result): Result | undefined {
+  try {
+    return call(native(path));
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ENOTDIR') return undefined;
+    throw explain(error, path);
+  }
+}
+
 /** As far from 1970 as a `Date` goes. A server can name any date, and the system refuses the farthest. */
 const FARTHEST_SECONDS = 8.64e12;
 
@@ -86,15 +95,14 @@ function nodeTime(nanoseconds: bigint): number | string {
 export const disk = {
   /** Undefined if nothing is there. */
   lstat(path: BytePath): Stats | undefined {
-    try {
-      return fs.lstatSync(native(path), { throwIfNoEntry: false });
-    } catch (error) {
-      if ((error as NodeJS.ErrnoException).code === 'ENOTDIR') return undefined;
-      throw explain(error, path);
-    }
+    return unlessAbsent(path, (at) => fs.lstatSync(at, { throwIfNoEntry: false }));
   },
   /** To the nanosecond, which `lstat` rounds. */
   exactTime: (path: BytePath): bigint => on(path, (at) => fs.lstatSync(at, { bigint: true }).mtimeNs),
+  /** As `lstat`, with times to the nanosecond and inode numbers whole. */
+  exactStats(path: BytePath): BigIntStats | undefined {
+    return unlessAbsent(path, (at) => fs.lstatSync(at, { bigint: true, throwIfNoEntry: false }));
+  },
   list: (path: BytePath): BytePath[] => on(path, (at) => fs.readdirSync(at, 'latin1') as BytePath[]),
   realpath: (path: BytePath): BytePath => on(path, (at) => fs.realpathSync.native(at, 'latin1') as BytePath),
   readlink: (path: BytePath): BytePath => on(path, (at) => fs.readlinkSync(at, 'latin1') as BytePath),
@@ -108,6 +116,8 @@ export const disk = {
     path,
   }),
   fstat: (file: OpenFile): Stats => on(file.path, () => fs.fstatSync(file.descriptor)),
+  exactFstat: (file: OpenFile): BigIntStats =>
+    on(file.path, () => fs.fstatSync(file.descriptor, { bigint: true })),
   /** Fills `buffer`, unless the file ends first. Returns the part that was filled. */
   read(file: OpenFile, buffer: Buffer, position: number): Buffer {
     let filled = 0;

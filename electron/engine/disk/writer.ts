@@ -8,6 +8,19 @@ import { pour } from './source.ts';
 const PAGE = 4096;
 const ZEROS = Buffer.alloc(PAGE);
 
+/** What lies between the pages of zeros, in `data` that stands at `offset` in its file. */
+export function stretchesOf(data: Buffer, offset: number): [from: number, to: number][] {
+  const stretches: [number, number][] = [];
+  let from = 0;
+  for (let at = (PAGE - (offset % PAGE)) % PAGE; at + PAGE <= data.length; at += PAGE) {
+    if (data[at] !== 0 || ZEROS.compare(data, at, at + PAGE) !== 0) continue;
+    if (at > from) stretches.push([from, at]);
+    from = at + PAGE;
+  }
+  if (data.length > from) stretches.push([from, data.length]);
+  return stretches;
+}
+
 /** Writes a file from start to end, hashing it on the way. Pages of zeros are left as holes. */
 export class FileWriter {
   length = 0;
@@ -41,7 +54,7 @@ export class FileWriter {
 
   /** For a large piece: it is hashed while another thread writes it. */
   async writeAlongside(data: Buffer): Promise<void> {
-    const [stretch, ...others] = this.stretchesOf(data);
+    const [stretch, ...others] = stretchesOf(data, this.length);
     if (!stretch || others.length > 0) return this.write(data);
     const [from, to] = stretch;
     const writing = disk.writeInPool(this.opened(), data.subarray(from, to), this.length + from);
@@ -74,24 +87,11 @@ export class FileWriter {
   }
 
   private putSparsely(data: Buffer): void {
-    for (const [from, to] of this.stretchesOf(data)) {
+    for (const [from, to] of stretchesOf(data, this.length)) {
       disk.write(this.opened(), data.subarray(from, to), this.length + from);
       this.onDisk = this.length + to;
     }
     this.length += data.length;
-  }
-
-  /** What lies between the pages of zeros. */
-  private stretchesOf(data: Buffer): [from: number, to: number][] {
-    const stretches: [number, number][] = [];
-    let from = 0;
-    for (let at = (PAGE - (this.length % PAGE)) % PAGE; at + PAGE <= data.length; at += PAGE) {
-      if (data[at] !== 0 || ZEROS.compare(data, at, at + PAGE) !== 0) continue;
-      if (at > from) stretches.push([from, at]);
-      from = at + PAGE;
-    }
-    if (data.length > from) stretches.push([from, data.length]);
-    return stretches;
   }
 
   private extend(): void {

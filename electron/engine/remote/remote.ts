@@ -2,6 +2,7 @@ import { LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
 import type { Question, Range } from '../delta/blocks.ts';
 import type { Hash } from '../hash.ts';
+import { EMPTY_ROOT } from '../tree/codec.ts';
 import type { FileEntry, FolderEntry, LocatedFile } from '../tree/entry.ts';
 import type { BytePath } from '../tree/names.ts';
 import type { Patterns } from '../tree/patterns.ts';
@@ -83,7 +84,7 @@ export interface Computer {
 
 /** A tree somewhere else. Files are named as `scan` last found them. Nothing here writes to it. */
 export interface Remote {
-  readonly transport: 'helper' | 'sftp';
+  readonly transport: 'helper' | 'sftp' | 'local';
   readonly computer: Computer | undefined;
   /** Rejects unless the source is a folder that can be listed. */
   check(): Promise<void>;
@@ -95,6 +96,17 @@ export interface Remote {
   refresh(files: LocatedFile[]): Promise<(FileEntry | Miss)[]>;
   /** Resolves once the server has let go of the tree. */
   close(): Promise<unknown>;
+}
+
+/** A tree on a server, which is all that a mirror can have as its source. */
+export interface ServerRemote extends Remote {
+  readonly transport: 'helper' | 'sftp';
+}
+
+/** The scan of a target whose folder is yet to be made. */
+export function emptyScan(rootPath: BytePath): Scan {
+  const unknown = { clock: undefined, volumes: undefined, holes: undefined };
+  return { ...unknown, root: { ...EMPTY_ROOT }, rootPath, users: {}, groups: {}, unread: [], specials: [] };
 }
 
 /** `what` may quote the server. */

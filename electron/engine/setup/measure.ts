@@ -1,5 +1,5 @@
 import type { Estimate } from '#shared/api/setup.ts';
-import type { Remote } from '../remote/remote.ts';
+import type { ServerRemote } from '../remote/remote.ts';
 import { Stopwatch } from '../remote/stopwatch.ts';
 import type { Selection } from './selection.ts';
 
@@ -11,7 +11,7 @@ const ENOUGH_SECONDS = 1.5;
 const LONGEST_ROUND_SECONDS = 6;
 
 /** Downloads ever larger samples of the real files, as a sync would, so that compression counts. Keeps none. */
-export async function measure(remote: Remote, selection: Selection): Promise<Estimate> {
+export async function measure(remote: ServerRemote, selection: Selection): Promise<Estimate> {
   const { kept } = selection;
   if (kept.bytes === 0) return { ...kept, bytesPerSecond: null, seconds: 0 };
   const stopwatch = await Stopwatch.calibrated(remote, selection.sample(1, 1));

@@ -4,7 +4,7 @@ import { LifeboatError } from '#shared/errors.ts';
 import type { Context } from '../context.ts';
 import { Meter } from '../meter.ts';
 import { openRemote, type Transport } from '../remote/open.ts';
-import type { Remote, Scan } from '../remote/remote.ts';
+import type { ServerRemote, Scan } from '../remote/remote.ts';
 import { connect } from '../ssh/connect.ts';
 import type { Connection, SshTarget } from '../ssh/connection.ts';
 import { parseSource } from '../ssh/source.ts';
@@ -28,7 +28,7 @@ export interface Destination {
 }
 
 interface Scanned {
-  remote: Remote;
+  remote: ServerRemote;
   trees: Drafts;
   scan: Scan;
 }
@@ -36,7 +36,7 @@ interface Scanned {
 /** One signed-in connection, on which someone looks around a server before mirroring part of it. */
 export class Visit {
   private transport: Transport;
-  private remote: Promise<Remote | undefined> = Promise.resolve(undefined);
+  private remote: Promise<ServerRemote | undefined> = Promise.resolve(undefined);
   private measuring: Promise<unknown> = Promise.resolve();
   private chosen: Scanned | undefined;
 

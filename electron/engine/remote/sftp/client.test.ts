@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { Duplex } from 'node:stream';
 import { beforeEach, describe, expect, it, onTestFinished } from 'vitest';
 import { SftpClient } from './client.ts';
+import { Requests } from './requests.ts';
 
 const SERVERS = [
   '/usr/lib/openssh/sftp-server',
@@ -45,7 +46,9 @@ async function connect(greeting = '') {
   });
   server.stdin.on('error', () => stream.destroy());
   server.stdout.on('data', (chunk) => stream.push(chunk)).on('end', () => stream.push(null));
-  return { client: await SftpClient.start(stream, () => closed), server, writes };
+  const requests = new Requests(stream, () => closed);
+  await requests.ready;
+  return { client: new SftpClient(requests), server, writes };
 }
 
 describe("the SFTP client, against OpenSSH's server", () => {

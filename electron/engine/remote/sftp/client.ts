@@ -1,8 +1,7 @@
-import type { Duplex } from 'node:stream';
 import { type Attributes, requireAttributes } from './attributes.ts';
 import { OPEN_FOR_READING, PACKET, type Packet, protocolError, SftpError } from './packets.ts';
 import { type RawEntry, readFolder } from './readdir.ts';
-import { Requests, tolerate } from './requests.ts';
+import { type Requests, tolerate } from './requests.ts';
 
 export type { Attributes };
 export { SftpError };
@@ -14,7 +13,7 @@ export interface Entry extends RawEntry {
 /** The largest read that the protocol asks every server to allow. */
 const READ_BYTES = 32 * 1024;
 const MAX_HANDLE_BYTES = 256;
-const NO_ATTRIBUTES = 0;
+export const NO_ATTRIBUTES = 0;
 const SLASH = Buffer.from('/');
 const DOT = Buffer.from('.');
 const DOT_DOT = Buffer.from('..');
@@ -26,14 +25,7 @@ const DOT_DOT = Buffer.from('..');
 export class SftpClient {
   private readonly readsInFlight = new WeakMap<Buffer, Promise<void>>();
 
-  private constructor(private readonly requests: Requests) {}
-
-  /** Once the stream ends, pending and later calls reject with `whyClosed()`. */
-  static async start(stream: Duplex, whyClosed: () => Error): Promise<SftpClient> {
-    const requests = new Requests(stream, whyClosed);
-    await requests.ready;
-    return new SftpClient(requests);
-  }
+  constructor(private readonly requests: Requests) {}
 
   realpath(path: Buffer): Promise<Buffer> {
     return this.requests.send(PACKET.realpath, [path], PACKET.name, readOneName);
@@ -146,7 +138,7 @@ function readOneName(packet: Packet): Buffer {
   return Buffer.from(packet.bytes());
 }
 
-function readHandle(packet: Packet): Buffer {
+export function readHandle(packet: Packet): Buffer {
   const handle = packet.bytes();
   if (handle.length > MAX_HANDLE_BYTES) throw protocolError('a handle that is too long');
   return Buffer.from(handle);

@@ -10,6 +10,7 @@ import {
   STATUSES,
   type Status,
 } from './packets.ts';
+import { Requests } from './requests.ts';
 
 type Respond = (request: Packet, id: number) => Buffer;
 
@@ -31,7 +32,8 @@ function start(respond: Respond, opening = [encodePacket(PACKET.version, [3])]):
       done();
     },
   });
-  return SftpClient.start(stream, () => new Error('closed'));
+  const requests = new Requests(stream, () => new Error('closed'));
+  return requests.ready.then(() => new SftpClient(requests));
 }
 
 /** Serves one folder: `page` gives the fields of each NAME packet in turn, or a status. */

@@ -9,20 +9,41 @@ export const PACKET = {
   open: 3,
   close: 4,
   read: 5,
+  write: 6,
   lstat: 7,
   fstat: 8,
+  setstat: 9,
+  fsetstat: 10,
   opendir: 11,
   readdir: 12,
+  remove: 13,
+  mkdir: 14,
+  rmdir: 15,
   realpath: 16,
   stat: 17,
+  rename: 18,
   readlink: 19,
+  symlink: 20,
   status: 101,
   handle: 102,
   data: 103,
   name: 104,
   attributes: 105,
   extended: 200,
+  extendedReply: 201,
 } as const;
+
+/** From OpenSSH's PROTOCOL file: the name of each, and the version that Lifeboat speaks. */
+export const EXTENSIONS = {
+  replace: ['posix-rename@openssh.com', '1'],
+  hardLink: ['hardlink@openssh.com', '1'],
+  fsync: ['fsync@openssh.com', '1'],
+  lsetstat: ['lsetstat@openssh.com', '1'],
+  limits: ['limits@openssh.com', '1'],
+  statvfs: ['statvfs@openssh.com', '2'],
+} as const;
+
+export type Extension = keyof typeof EXTENSIONS;
 
 /** In the order of their codes. */
 export const STATUSES = [
@@ -40,6 +61,9 @@ export const STATUSES = [
 export type Status = (typeof STATUSES)[number];
 
 export const OPEN_FOR_READING = 1;
+export const OPEN_FOR_UPDATING = OPEN_FOR_READING | 0x02;
+/** To write, create, and fail if anything is there, a link included. */
+export const OPEN_NEW = 0x02 | 0x08 | 0x20;
 
 /** OpenSSH's own limit. */
 export const MAX_PACKET_BYTES = 256 * 1024;
@@ -96,8 +120,13 @@ export class Packet {
     return this.body.readUInt32BE(this.advance(4));
   }
 
+  /** For a figure that need not be exact when it is huge. */
+  roughUint64(): number {
+    return this.uint32() * 2 ** 32 + this.uint32();
+  }
+
   uint64(): number {
-    const value = this.uint32() * 2 ** 32 + this.uint32();
+    const value = this.roughUint64();
     if (!Number.isSafeInteger(value)) throw protocolError('an impossible size');
     return value;
   }

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { inParallel } from '../../collections.ts';
 import { lengthOf } from '../../delta/blocks.ts';
@@ -6,12 +5,13 @@ import type { Hash } from '../../hash.ts';
 import type { Meter } from '../../meter.ts';
 import { type FileEntry, type FolderEntry, type LocatedFile, wholeSeconds } from '../../tree/entry.ts';
 import { type BytePath, fromBuffer, join, ROOT, toBuffer } from '../../tree/names.ts';
+import { hashByReading } from '../hash-by-reading.ts';
 import {
   type Delivery,
   type Miss,
-  type Remote,
   type Scan,
   type ScanRequest,
+  type ServerRemote,
   sourceError,
   type Want,
 } from '../remote.ts';
@@ -26,14 +26,14 @@ const AT_ONCE = { small: 128, large: 2 };
 const SETTLE_MS = 2000;
 
 /** A tree reached by SFTP alone: whole files, confirmed by an unchanged size and date. */
-export class SftpRemote implements Remote {
+export class SftpRemote implements ServerRemote {
   readonly transport = 'sftp';
   readonly computer = undefined;
   private rootPath = ROOT;
 
   constructor(
-    private readonly client: SftpClient,
-    private readonly path: string,
+    protected readonly client: SftpClient,
+    protected readonly path: string,
     private readonly meter: Meter,
     readonly close: () => Promise<unknown>,
   ) {}
@@ -48,20 +48,8 @@ export class SftpRemote implements Remote {
     return this.asSource(new SftpScan(this.client, this.rootPath, request, this.meter).run(root));
   }
 
-  async hash(files: LocatedFile[]): Promise<({ hash: Hash } | Miss)[]> {
-    const hashes = new Map<LocatedFile, Hash>();
-    const wants = files.map((file): Want => {
-      const hash = createHash('sha256');
-      const ranges = [{ start: 0, end: file.entry.size }];
-      return {
-        file,
-        ranges,
-        write: (data) => void hash.update(data),
-        end: () => void hashes.set(file, hash.digest('hex')),
-      };
-    });
-    const { misses } = await this.read(wants);
-    return wants.map((want) => misses.get(want) ?? { hash: hashes.get(want.file) as Hash });
+  hash(files: LocatedFile[]): Promise<({ hash: Hash } | Miss)[]> {
+    return hashByReading(this, files);
   }
 
   async read(wants: Want[]): Promise<Delivery> {

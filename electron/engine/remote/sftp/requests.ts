@@ -3,6 +3,8 @@ import { LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
 import {
   encodePacket,
+  type Extension,
+  EXTENSIONS,
   type Field,
   PACKET,
   type Packet,
@@ -30,12 +32,14 @@ export class Requests {
   readonly ready: Promise<void>;
   private readonly splitter = new PacketSplitter();
   private readonly waiters = new Map<number, Waiter>();
+  private readonly announced = new Set<string>();
   private handshake: { resolve: () => void; reject: (error: Error) => void } | undefined;
   private greeting: Buffer | undefined = Buffer.alloc(0);
   private outgoing: Buffer[] = [];
   private nextId = 0;
   private failure: Error | undefined;
 
+  /** Once the stream ends, pending and later requests reject with `whyClosed()`. */
   constructor(
     private readonly stream: Duplex,
     whyClosed: () => Error,
@@ -46,6 +50,10 @@ export class Requests {
     stream.on('data', (chunk: Buffer) => this.receive(chunk));
     if (stream.readable) stream.write(encodePacket(PACKET.init, [SFTP_VERSION]));
     else onClosed();
+  }
+
+  offers(extension: Extension): boolean {
+    return this.announced.has(EXTENSIONS[extension].join(' '));
   }
 
   /** Whatever `decode` throws, other than an `SftpError`, ends the session. */
@@ -100,6 +108,12 @@ export class Requests {
         'sftp-unavailable',
         `The server speaks SFTP version ${version}; ask its administrator to allow version ${SFTP_VERSION}.`,
       );
+    }
+    try {
+      while (packet.remaining > 0)
+        this.announced.add(`${packet.bytes().toString()} ${packet.bytes().toString()}`);
+    } catch {
+      // Extensions are a bonus, so a garbled list of them is no reason to give up on the server.
     }
     this.handshake?.resolve();
     this.handshake = undefined;
