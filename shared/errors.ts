@@ -31,6 +31,7 @@ export const ERROR_CODES = [
   'disk-error',
   'store-damaged',
   'not-found',
+  'bad-plan',
   'cancelled',
   'internal',
 ] as const;

@@ -7,7 +7,11 @@ export const PHASE_LABELS = {
   committing: 'Saving',
   verifying: 'Reading back',
   repairing: 'Repairing',
+  saving: 'Saving what will be replaced',
   restoring: 'Restoring',
+  proving: 'Proving',
+  recording: 'Held. Recording what the server holds',
+  checking: 'Running the drill’s command',
   pruning: 'Pruning',
   packing: 'Packing history',
 } as const;

@@ -118,31 +118,13 @@ export interface PathChange {
   change: 'added' | 'changed' | 'removed';
 }
 
-export interface RestoreReport {
-  name: string;
-  snapshot: string;
-  takenAt: string;
-  target: string;
-  dryRun: boolean;
-  /** Files and links written, or with `dryRun`, to be written. */
-  restored: number;
-  bytes: number;
-  /** Those that the target already had, with the same content. */
-  present: number;
-  /** What the target holds otherwise. It was left alone. */
-  differing: string[];
-  /** What could not be brought back, and why. */
-  failed: { path: string; detail: string }[];
-  /** What the snapshot never held as the server did. */
-  partial: boolean;
-  unread: string[];
-}
-
 export interface PruneReport {
   name: string;
   /** Why nothing was pruned. */
   refused: 'held' | 'damaged' | null;
   dropped: string[];
+  /** With `--free-replaced`: what was deleted. */
+  freedReplaced?: string[];
   /** The size of history on the disk. */
   bytesBefore: number;
   bytesAfter: number;

@@ -83,9 +83,9 @@ describe('from a sound mirror', () => {
     expect(fs.readdirSync(outside)).toEqual([]);
   });
 
-  test('a target that is a server, a file, blank or inside the mirror is refused', async () => {
+  test('a target that is a malformed server, a file, blank or inside the mirror is refused', async () => {
     const refusals = {
-      'studio:/srv/film': 'usage',
+      'studio::film': 'bad-source',
       '': 'usage',
       [put(mirror.at(), 'a-file', '')]: 'folder-unusable',
       [path.join(mirror.current, 'back')]: 'folder-nested',

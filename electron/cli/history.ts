@@ -1,6 +1,9 @@
 import { type Command, Option } from 'commander';
 import { formatBytes, plural } from '#shared/format.ts';
 import type { PathVersion, SnapshotInfo } from '#shared/reports.ts';
+import type { ReplacedInfo } from '#shared/restore.ts';
+import { describeAmount } from '#shared/restore-wording.ts';
+import { listReplacedRuns } from '../engine/history/browse.ts';
 import { listChanges, listSnapshots, listVersions } from '../engine/index.ts';
 import { command, type CommonOptions, run } from './run.ts';
 import { describeChanges, localTime } from './wording.ts';
@@ -32,6 +35,17 @@ function describeVersion({ snapshot, takenAt, kind, size, modifiedAt }: PathVers
   return `${snapshot.padEnd(ID_WIDTH)}${localTime(takenAt)}  ${parts.filter(Boolean).join(', ')}`;
 }
 
+function describeReplaced(replaced: ReplacedInfo[]): string[] {
+  if (replaced.length === 0) return [];
+  return [
+    'Saved before they were replaced; restore one with --at, or delete it with prune --free-replaced:',
+    ...replaced.map(
+      (run) =>
+        `${run.id.padEnd(ID_WIDTH)}${localTime(run.takenAt)}  ${describeAmount(run)}  by a ${run.by} on ${run.target}`,
+    ),
+  ];
+}
+
 export function registerHistory(program: Command): void {
   command(program, 'history', 'list the snapshots, what one changed, or the versions of a path')
     .argument('<name>', 'the mirror')
@@ -41,14 +55,15 @@ export function registerHistory(program: Command): void {
     .action((name: string, options: CommonOptions & { path?: string; at?: string }) =>
       run(options, async ({ home }) => {
         const snapshots = await listSnapshots(home, name);
+        const replaced = listReplacedRuns(home, name);
         if (options.path !== undefined) {
           const versions = await listVersions(home, name, options.path);
-          return { json: { snapshots, versions }, lines: versions.map(describeVersion) };
+          return { json: { snapshots, replaced, versions }, lines: versions.map(describeVersion) };
         }
         if (options.at !== undefined) {
           const changes = await listChanges(home, name, options.at);
           return {
-            json: { snapshots, changes },
+            json: { snapshots, replaced, changes },
             lines:
               changes.length > 0
                 ? changes.map(({ change, path }) => `${change.padEnd(8)} ${path}`)
@@ -56,9 +71,11 @@ export function registerHistory(program: Command): void {
           };
         }
         return {
-          json: { snapshots },
+          json: { snapshots, replaced },
           lines:
-            snapshots.length > 0 ? snapshots.flatMap(describeSnapshot) : [`${name} has no snapshot yet.`],
+            snapshots.length > 0
+              ? [...snapshots.flatMap(describeSnapshot), ...describeReplaced(replaced)]
+              : [`${name} has no snapshot yet.`],
         };
       }),
     );

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { formatBytes, plural } from '#shared/format.ts';
 import type { PruneReport } from '#shared/reports.ts';
 import { pruneMirror } from '../engine/index.ts';
-import { command, type CommonOptions, EXIT, run } from './run.ts';
+import { collect, command, type CommonOptions, EXIT, run } from './run.ts';
 import { quoted } from './wording.ts';
 
 const REFUSALS = { held: EXIT.held, damaged: EXIT.attention };
@@ -24,12 +24,20 @@ export function registerPrune(program: Command): void {
   command(program, 'prune', 'apply retention and pack history')
     .argument('<name>', 'the mirror')
     .option('--free-excluded', 'also delete every kept version of the paths that are now excluded')
-    .action((name: string, options: CommonOptions & { freeExcluded?: boolean }) =>
+    .option(
+      '--free-replaced <id>',
+      'also delete what an overwrite or an apply saved, such as r1 (repeatable)',
+      collect,
+    )
+    .action((name: string, options: CommonOptions & { freeExcluded?: boolean; freeReplaced?: string[] }) =>
       run(options, async (context) => {
         const report = await pruneMirror(name, options, context);
         return {
           json: report,
-          lines: describePrune(report),
+          lines: [
+            ...(report.freedReplaced ?? []).map((id) => `Deleted the files that were saved as ${id}.`),
+            ...describePrune(report),
+          ],
           exit: report.refused ? REFUSALS[report.refused] : EXIT.fine,
         };
       }),

@@ -1,60 +1,78 @@
-import type { Command } from 'commander';
-import { formatBytes, plural } from '#shared/format.ts';
-import type { RestoreReport } from '#shared/reports.ts';
+import { type Command, Option } from 'commander';
+import { isWhole, type RestoreOptions, type RestorePlan } from '#shared/restore.ts';
 import { restoreMirror } from '../engine/index.ts';
-import { collect, command, type CommonOptions, EXIT, run } from './run.ts';
-import { listed, localTime } from './wording.ts';
+import { asJob } from './job.ts';
+import { limitOption } from './limit.ts';
+import { describePlan, describeRestore } from './restore-wording.ts';
+import {
+  askingAboutHost,
+  collect,
+  command,
+  type CommonOptions,
+  EXIT,
+  print,
+  run,
+  withoutProgress,
+} from './run.ts';
+import { approved } from './terminal.ts';
 
-function describeRestore(report: RestoreReport): string[] {
-  const { differing, failed, unread, present } = report;
-  const what = `${plural(report.restored, 'file')} (${formatBytes(report.bytes)})`;
-  const section = (title: string, lines: string[]): string[] =>
-    lines.length > 0 ? [title, ...listed(lines)] : [];
-  return [
-    `${report.dryRun ? 'Would restore' : 'Restored'} ${what} to ${report.target}, as of ${localTime(report.takenAt)} (snapshot ${report.snapshot}).`,
-    ...(present > 0 ? [`It already had ${plural(present, 'file')} with the same content.`] : []),
-    ...(report.partial
-      ? ['That snapshot is one batch of a longer sync, so parts of it are older, or not there yet.']
-      : []),
-    ...section('These are there already and differ, so they were left alone:', differing),
-    ...section(
-      'These could not be restored:',
-      failed.map(({ path, detail }) => `${path}: ${detail}`),
-    ),
-    ...section('The sync could not read these, so they are older than the rest, or absent:', unread),
-  ];
+type Options = CommonOptions &
+  Omit<RestoreOptions, 'target' | 'paths' | 'hostKey'> & { path?: string[]; yes?: boolean };
+
+const HELP = `
+Examples:
+  lifeboat restore film studio:/srv/film
+  lifeboat restore film ~/rescued --at 2d --path seq010
+  lifeboat restore film studio:/srv/film --at r1 --overwrite    (undoes an overwrite)
+
+It never deletes. Exits 4 if anything differs, could not be restored or proved, or was unread in that snapshot.`;
+
+function approve(plan: RestorePlan, { json, overwrite, dryRun, yes }: Options): Promise<boolean> {
+  return withoutProgress(async () => {
+    print(describePlan(plan), json ? process.stderr : process.stdout);
+    return !overwrite || dryRun === true || approved(yes, `Overwrite what differs on ${plan.target}?`);
+  });
 }
 
 export function registerRestore(program: Command): void {
-  command(program, 'restore', 'bring a snapshot, or paths of it, back into a local folder')
+  command(program, 'restore', 'bring a snapshot, or paths of it, back to a server or a local folder')
     .argument('<name>', 'the mirror')
-    .argument('<target>', 'a local folder; only what it lacks is written')
+    .argument('<target>', 'a local folder, [user@]host:path or ssh://[user@]host[:port]/path')
     .option(
       '--at <snapshot|time>',
-      'a snapshot such as s12, a time such as "2031-03-09 14:30", or an age such as 3h',
+      'a snapshot such as s12, a time such as "2031-03-09 14:30", an age such as 3h, or what a run replaced, such as r1',
     )
     .option('--path <path>', 'only this path, which lands at TARGET/PATH (repeatable)', collect)
-    .option('--dry-run', 'say what would be written')
-    .option('--yes', 'ask nothing; filling in what is missing never asks')
-    .addHelpText(
-      'after',
-      '\nExample:\n  lifeboat restore film ~/rescued --at 2d --path seq010\n\nExits 4 if anything differs, could not be restored, or was unread in that snapshot.',
+    .option('--overwrite', 'also replace what differs, after saving it in the mirror')
+    .option('--dry-run', 'show the plan, and write nothing')
+    .option('--yes', 'do not ask before overwriting')
+    .option('--ssh-config <file>', "read this instead of the mirror's")
+    .option('--host-key <fingerprint>', 'accept a new or reinstalled server, if its key has this fingerprint')
+    .addOption(limitOption())
+    .addOption(
+      new Option('--transport <kind>', "in place of the mirror's").choices(['auto', 'helper', 'sftp']),
     )
-    .action(
-      (
-        name: string,
-        target: string,
-        options: CommonOptions & { at?: string; path?: string[]; dryRun?: boolean },
-      ) =>
-        run(options, async (context) => {
-          const report = await restoreMirror(
-            name,
-            { target, at: options.at, paths: options.path, dryRun: options.dryRun },
-            context,
-          );
-          const { differing, failed, unread } = report;
-          const exit = differing.length + failed.length + unread.length > 0 ? EXIT.attention : EXIT.fine;
-          return { json: report, lines: describeRestore(report), exit };
-        }),
+    .option(
+      '--report <file>',
+      'write the report as FILE.html and FILE.json, instead of in the per-user folder',
+    )
+    .addHelpText('after', HELP)
+    .action((name: string, target: string, options: Options) =>
+      run(options, async (outer) => {
+        const request = {
+          ...options,
+          target,
+          paths: options.path,
+          approve: (plan: RestorePlan) => approve(plan, options),
+        };
+        const report = await asJob(name, 'restore', outer, (context) =>
+          askingAboutHost(options, (hostKey) => restoreMirror(name, { ...request, hostKey }, context)),
+        );
+        return {
+          json: report,
+          lines: describeRestore(report),
+          exit: isWhole(report) ? EXIT.fine : EXIT.attention,
+        };
+      }),
     );
 }

@@ -49,7 +49,7 @@ export function printJson(document: object): void {
 
 export function fail(failure: Failure, json: boolean | undefined): void {
   if (json) printJson({ error: failure });
-  else print([failure.message], process.stderr);
+  else print(failure.code === 'bad-plan' ? failure.message.split('\n') : [failure.message], process.stderr);
   process.exitCode = exitCodeOf(failure);
 }
 
@@ -58,6 +58,11 @@ let progress: ProgressLine | undefined;
 /** Takes the progress line off the screen, before something else is written. */
 export function clearProgress(): void {
   progress?.clear();
+}
+
+/** Keeps the progress line away for as long as a question stands. */
+export function withoutProgress<Result>(asking: () => Promise<Result>): Promise<Result> {
+  return progress?.without(asking) ?? asking();
 }
 
 /** Runs a command's work and reports it. The first Ctrl-C cancels in good order, and a second kills. */
@@ -74,9 +79,7 @@ export async function run(
     signal: cancel.signal,
     ...(options.limit === 'auto' ? { backOff: true } : { limit: options.limit }),
     onProgress: progress?.show.bind(progress),
-    askSecret: canAsk()
-      ? (question) => progress?.without(() => askSecret(question)) ?? askSecret(question)
-      : undefined,
+    askSecret: canAsk() ? (question) => withoutProgress(() => askSecret(question)) : undefined,
   };
   try {
     const { json, lines, exit = EXIT.fine } = await work(context);

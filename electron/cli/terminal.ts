@@ -1,5 +1,6 @@
 import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
+import { LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
 import type { SecretRequest } from '#shared/secrets.ts';
 
@@ -17,6 +18,16 @@ function ask(prompt: string, output: Writable): Promise<string | undefined> {
 
 export async function confirm(question: string): Promise<boolean> {
   return /^y(es)?$/i.test((await ask(`${printable(question)} [y/N] `, process.stderr))?.trim() ?? '');
+}
+
+/** For a step that needs `--yes` where nobody can be asked. */
+export async function approved(yes: boolean | undefined, question: string): Promise<boolean> {
+  if (yes) return true;
+  if (canAsk()) return confirm(question);
+  throw new LifeboatError(
+    'usage',
+    `Nothing was changed, since there is no terminal to ask "${question}"; add --yes to go ahead, or --dry-run to see the plan.`,
+  );
 }
 
 export async function askSecret({ prompt, retry }: SecretRequest): Promise<string | undefined> {

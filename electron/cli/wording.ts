@@ -2,7 +2,10 @@
 import { formatBytes, formatCount, plural } from '#shared/format.ts';
 import type { Finding, FolderTally, Hold } from '#shared/guard.ts';
 import type { ChangeCounts, Problem, Unread } from '#shared/reports.ts';
+import { quoted } from '#shared/restore-wording.ts';
 import { patternFor } from '../engine/tree/patterns.ts';
+
+export { quoted };
 
 const LISTED = 20;
 const DIFFERENCES = {
@@ -17,11 +20,6 @@ const CAUSES: Record<Unread['cause'], string> = {
   'too-deep': 'its path is too long or too deep',
   rotted: 'it has rotted on the server',
 };
-
-/** As it would be typed into a shell. */
-export function quoted(word: string): string {
-  return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
-}
 
 /** In this computer's time zone, in a form that `--at` takes. */
 export function localTime(iso: string): string {
@@ -91,7 +89,7 @@ export function describeHold(
       ...(firstLook ? [] : describeFolders({ folders, files })),
     ]),
     'The hold lifts by itself once those files are back on the server as they were.',
-    `If this is a disaster, get the files back:  lifeboat restore ${quoted(name)} FOLDER`,
+    `If this is a disaster, get the files back:  lifeboat restore ${quoted(name)} HOST:PATH (or a local FOLDER)`,
     `If it was meant, take the change:           lifeboat sync ${quoted(name)} --accept`,
   ];
 }

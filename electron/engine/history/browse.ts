@@ -1,8 +1,10 @@
 import { LifeboatError } from '#shared/errors.ts';
 import type { PathChange, PathVersion, SnapshotInfo } from '#shared/reports.ts';
+import type { ReplacedInfo } from '#shared/restore.ts';
 import { sum } from '../collections.ts';
 import { livePins } from '../guard/pins.ts';
 import { loadMirror } from '../mirror/mirror.ts';
+import { listReplaced } from '../replaced/listing.ts';
 import type { Catalog } from '../store/catalog.ts';
 import { hasVersion } from '../store/history.ts';
 import type { Layout } from '../store/layout.ts';
@@ -41,6 +43,11 @@ export function listSnapshots(home: string, name: string): Promise<SnapshotInfo[
         return { id: snapshotId(number), takenAt, partial, files, bytes, changes, pins, pinnedBytes };
       }),
   );
+}
+
+/** What overwrites and applies have replaced, newest first. */
+export function listReplacedRuns(home: string, name: string): ReplacedInfo[] {
+  return listReplaced(loadMirror(home, name).layout);
 }
 
 /** The files and links in which a snapshot differs from the one kept before it. */

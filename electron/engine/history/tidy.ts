@@ -6,6 +6,7 @@ import type { Context } from '../context.ts';
 import { Meter } from '../meter.ts';
 import { excludedInCopy } from '../mirror/configure.ts';
 import { loadMirror, type Mirror } from '../mirror/mirror.ts';
+import { checkKept, freeReplaced } from '../replaced/listing.ts';
 import { storedVersions } from '../store/history.ts';
 import { snapshotId } from '../store/snapshot.ts';
 import { Store } from '../store/store.ts';
@@ -54,12 +55,16 @@ async function freeExcluded({ name, settings }: Mirror, store: Store, home: stri
  */
 export async function pruneMirror(
   name: string,
-  options: { freeExcluded?: boolean | undefined },
+  options: { freeExcluded?: boolean | undefined; freeReplaced?: string[] | undefined },
   context: Context,
 ): Promise<PruneReport> {
   const mirror = loadMirror(context.home, name);
   const size = (): number => sum(storedVersions(mirror.layout), (version) => version.size);
+  const freedReplaced = [...new Set(options.freeReplaced?.map((id) => id.trim().toLowerCase()))];
+  for (const id of freedReplaced) checkKept(name, mirror.layout, id);
   return Store.write(mirror, async (store) => {
+    // Even in a held or damaged mirror: each was named, and freeing it may be what makes room or clears the damage.
+    for (const id of freedReplaced) freeReplaced(mirror.layout, id);
     const ids = (): Promise<string[]> =>
       reading(mirror.layout, (catalog) => catalog.snapshots().map(({ number }) => snapshotId(number)));
     const step = async (calendarOnly: boolean): Promise<void> => {
@@ -77,6 +82,14 @@ export async function pruneMirror(
     if (!yielded) await step(false);
     const kept = new Set(await ids());
     const dropped = before.filter((id) => !kept.has(id));
-    return { name, refused: whyNotPrune(mirror), dropped, bytesBefore, bytesAfter: size(), yielded };
+    return {
+      name,
+      refused: whyNotPrune(mirror),
+      dropped,
+      bytesBefore,
+      bytesAfter: size(),
+      yielded,
+      ...(freedReplaced.length > 0 && { freedReplaced }),
+    };
   });
 }

@@ -1,133 +1,72 @@
-import { LifeboatError } from '#shared/errors.ts';
-import type { RestoreReport } from '#shared/reports.ts';
+import type { RestoreOptions, RestorePlan, RestoreReport } from '#shared/restore.ts';
 import type { Context } from '../context.ts';
 import { disk } from '../disk/disk.ts';
-import { diskPath, makeFolderAndParents } from '../disk/files.ts';
-import { itemAt } from '../history/listing.ts';
-import { excuser } from '../history/needs.ts';
-import { findTyped, reading } from '../history/reader.ts';
-import { chooseSnapshot } from '../history/when.ts';
+import { diskPath } from '../disk/files.ts';
+import { reading } from '../history/reader.ts';
 import { Meter } from '../meter.ts';
-import { mirrorAround, realFolder } from '../mirror/folders.ts';
-import { loadMirror } from '../mirror/mirror.ts';
-import type { Catalog } from '../store/catalog.ts';
-import { rootOf, type Snapshot, snapshotId } from '../store/snapshot.ts';
-import { readState } from '../store/state.ts';
-import type { Located, LocatedFile } from '../tree/entry.ts';
-import { ancestorsOf, type BytePath, display } from '../tree/names.ts';
-import { Patterns } from '../tree/patterns.ts';
-import { atRoot, finder, walk, walkFiles } from '../tree/walk.ts';
-import { Filler } from './filler.ts';
-import { Sources } from './sources.ts';
+import { loadMirror, type Mirror } from '../mirror/mirror.ts';
+import { Keeper } from '../replaced/keeper.ts';
+import type { Place } from '../target/open.ts';
+import { isoTime } from '../time.ts';
+import { type BytePath, display, join, ROOT } from '../tree/names.ts';
+import { labelOf, onTarget, placeOf } from './destination.ts';
+import { checkReportFile, withReport } from './report/write.ts';
+import { type Result, Run } from './run.ts';
+import { Unfinished } from './unfinished.ts';
+import { type Choice, findWanted, type Wanted } from './wanted.ts';
 
-/** As for scp: a colon before any slash names a server, unless it follows a drive letter. */
-const REMOTE = /^(?![A-Za-z]:[\\/])[^/\\]+:/;
-
-export interface RestoreOptions {
-  target: string;
-  at?: string | undefined;
-  paths?: string[] | undefined;
-  /** In place of `paths`: one path by its bytes, which no name that looks the same can be taken for. */
-  exactPath?: BytePath;
-  dryRun?: boolean | undefined;
+export interface RestoreRequest extends RestoreOptions, Choice {
+  /** Shown the plan once, before anything is written. False ends the restore as cancelled. */
+  approve?: ((plan: RestorePlan) => boolean | Promise<boolean>) | undefined;
+  /** The target will be thrown away, so no report is written and no later run resumes it. */
+  scratch?: boolean | undefined;
 }
 
-export function checkTarget(home: string, typed: string): string {
-  if (REMOTE.test(typed)) {
-    throw new LifeboatError(
-      'usage',
-      `"${typed}" names a server, and restore writes to a local folder; restore here, then copy that folder up.`,
-    );
-  }
-  const target = realFolder(typed);
-  const outer = mirrorAround(home, target);
-  if (outer)
-    throw new LifeboatError(
-      'folder-nested',
-      `${target} lies inside the mirror at ${outer}; restore to a folder outside it.`,
-    );
-  if (disk.lstat(diskPath(target))?.isDirectory() === false) {
-    throw new LifeboatError('folder-unusable', `${target} is a file; restore to a folder.`);
-  }
-  return target;
+/** A target above the mirror must not lead into it, whatever the tree's folders are called. */
+function barring({ layout }: Mirror, place: Place): (path: BytePath) => boolean {
+  if (!('folder' in place)) return () => false;
+  const [folder, mirror] = [diskPath(place.folder), disk.lstat(layout.root)];
+  return (path) => {
+    const stats = disk.lstat(join(folder, path));
+    return stats?.ino === mirror?.ino && stats?.dev === mirror?.dev;
+  };
 }
 
-const holds = (folder: string, path: string): boolean => folder === '' || `${path}/`.startsWith(`${folder}/`);
-
-/** Without any that another of them holds. */
-function findPaths(catalog: Catalog, snapshot: Snapshot, paths: string[]): Located[] {
-  const findIn = (where: Snapshot, path: string): Located | undefined =>
-    findTyped(catalog, atRoot(rootOf(catalog, where)), path);
-  const found = paths.map((path) => {
-    const item = findIn(snapshot, path);
-    if (item) return item;
-    const last = catalog.snapshots().findLast((other) => findIn(other, path));
-    const advice = last
-      ? `the last one that does is ${snapshotId(last.number)}, so add --at ${snapshotId(last.number)}`
-      : 'nor does any other, so check the path from the top of the tree';
-    throw new LifeboatError(
-      'not-found',
-      `Snapshot ${snapshotId(snapshot.number)} does not have "${path}"; ${advice}.`,
-    );
-  });
-  const chosen = new Map(found.map((item) => [item.path, item]));
-  return [...chosen.values()].filter(
-    ({ path }) => path === '' || ![...ancestorsOf([path])].some((above) => chosen.has(above)),
-  );
-}
-
-/** Brings a snapshot, or paths of it, back into a local folder. Every file is checked against its hash. */
+/** Brings a snapshot, or paths of it, back to a local folder or a server, and has that prove what it holds. */
 export async function restoreMirror(
   name: string,
-  options: RestoreOptions,
+  request: RestoreRequest,
   context: Context,
 ): Promise<RestoreReport> {
-  const { layout } = loadMirror(context.home, name);
-  const { at, paths = [], dryRun = false } = options;
-  const target = checkTarget(context.home, options.target);
-  const fresh = !disk.lstat(diskPath(target));
-  const state = readState(layout);
+  const { home } = context;
+  const { dryRun = false, overwrite = false, scratch = false, approve = () => true } = request;
+  const mirror = loadMirror(home, name);
+  const place = placeOf(mirror, home, request);
+  const target = labelOf(place);
+  checkReportFile(request.report);
+  const startedAt = isoTime();
 
-  const restore = async (catalog: Catalog, meter: Meter): Promise<RestoreReport> => {
-    const snapshots = catalog.snapshots();
-    const snapshot = chooseSnapshot(name, snapshots, at);
-    const tops =
-      options.exactPath === undefined
-        ? findPaths(catalog, snapshot, paths.length > 0 ? paths : [''])
-        : [itemAt(catalog, snapshot, options.exactPath)];
-    const isExcused = excuser(snapshots, state);
-    const freed = new Patterns(state.freed.flatMap(({ patterns }) => patterns));
-    const whyMissing = (file: LocatedFile): string =>
-      isExcused({ file, snapshot: snapshot.number }) || freed.covers(file.path)
-        ? 'history does not keep this version: it was scratch, freed, or reported lost'
-        : 'the mirror holds no sound copy of it; run verify --repair';
-    // Reading every folder first means that a damaged catalog shows before anything is written.
-    const total = { files: 0, bytes: 0 };
-    for (const top of tops) {
-      for (const { entry } of walkFiles(catalog, top)) {
-        total.files++;
-        total.bytes += entry.size;
-      }
-    }
-    meter.begin('restoring', total);
-    if (!dryRun) makeFolderAndParents(diskPath(target));
-    const filler = new Filler(diskPath(target), new Sources(layout, meter), whyMissing, dryRun, meter);
-    const find = finder(catalog, rootOf(catalog, snapshot));
-    try {
-      for (const top of tops) {
-        const above = [...ancestorsOf([top.path])].reverse().flatMap((path) => find(path) ?? []);
-        for (const folder of above) await filler.fill(folder, fresh && folder.path === '');
-        for (const item of walk(catalog, top)) await filler.fill(item);
-      }
-    } finally {
-      await filler.finish();
-    }
-    const { number, takenAt, partial } = snapshot;
-    const asked = tops.map(({ path }) => display(path));
-    const unread = snapshot.unread.filter((path) =>
-      asked.some((top) => holds(top, path) || holds(path, top)),
-    );
-    return { name, snapshot: snapshotId(number), takenAt, target, dryRun, ...filler.filled, partial, unread };
+  const restore = (wanted: Wanted, meter: Meter): Promise<Result> => {
+    const { id: snapshot, takenAt, partial, unread, excludes } = wanted;
+    const paths = wanted.paths.includes(ROOT) ? [] : wanted.paths.map(display);
+    const subject = { name, snapshot, takenAt, target, paths, overwrite, partial, unread, excludes };
+    const unfinished = scratch ? new Unfinished() : Unfinished.of(home, mirror.identity.id, target);
+    const onId = (id: string): void => {
+      unfinished.replaced = id;
+      unfinished.save();
+    };
+    const resumed = overwrite && unfinished.replaced !== snapshot ? unfinished.replaced : undefined;
+    const keeper = new Keeper(mirror.layout, { target, by: 'restore', id: resumed, onId }, meter);
+    const isBarred = barring(mirror, place);
+    const run = new Run({ subject, wanted, dryRun, isBarred, approve, keeper, unfinished, meter });
+    return onTarget(place, context, meter, (reached) => run.on(reached));
   };
-  return Meter.during(context, (meter) => reading(layout, (catalog) => restore(catalog, meter)));
+  const report = await Meter.during(context, async (meter): Promise<RestoreReport> => {
+    const result = await reading(mirror.layout, (catalog) =>
+      restore(findWanted(mirror, catalog, request, meter), meter),
+    );
+    return { ...result, startedAt, seconds: meter.seconds, wireBytes: meter.wireBytes(), report: null };
+  });
+  const isDue = request.report !== undefined || !(dryRun || scratch);
+  return isDue ? withReport(report, home, request.report) : report;
 }

@@ -7,6 +7,7 @@ import { pendingJournalPath, readJournal } from '../store/journal.ts';
 import type { Layout } from '../store/layout.ts';
 import { recordNumbers } from '../store/records.ts';
 import { rootOf } from '../store/snapshot.ts';
+import type { Supply } from '../target/target.ts';
 import { append } from '../collections.ts';
 import { hashOf, type LocatedFile } from '../tree/entry.ts';
 import { ancestorsOf, type BytePath, join } from '../tree/names.ts';
@@ -14,15 +15,18 @@ import { atRoot, walkFiles } from '../tree/walk.ts';
 import { reading } from '../history/reader.ts';
 
 const TWINS = 4;
+const NOTHING: Content = { size: 0, read: () => Promise.resolve(Buffer.alloc(0)), close: () => undefined };
 
 /** Every place where a file's content may be, likeliest first, in a mirror that a sync may be changing. */
 export class Sources {
   private elsewhere = new Map<Hash, BytePath[]>();
   private indexed: string | undefined;
 
+  /** `saved` is a folder of replaced files, to look in first. */
   constructor(
     readonly layout: Layout,
     private readonly meter: Meter,
+    private readonly saved?: BytePath,
   ) {}
 
   /** Writes the file's content at `path`, checked. False if the mirror holds no sound copy of it. */
@@ -30,7 +34,27 @@ export class Sources {
     return this.search(file, (openers) => copyChecked(openers, hashOf(file.entry), path));
   }
 
-  /** The same into memory, for a file that is known to be small. */
+  /** For a `Target`, which checks what it is given. */
+  supply(file: LocatedFile): Supply {
+    return (attempt) =>
+      file.entry.size === 0
+        ? attempt(NOTHING)
+        : this.search(file, async (openers) => {
+            for (const open of openers) if (await tryContent(open, attempt)) return true;
+            return false;
+          });
+  }
+
+  /** Unchecked, and so good only as the basis of a delta. */
+  likeliest({ place, entry }: LocatedFile): Content | undefined {
+    for (const open of this.openers(hashOf(entry), place)) {
+      const content = open();
+      if (content) return content;
+    }
+    return undefined;
+  }
+
+  /** Into memory, checked, for a file that is known to be small. */
   async read(file: LocatedFile): Promise<Buffer | undefined> {
     const { size, hash } = file.entry;
     const data = Buffer.alloc(size);
@@ -39,11 +63,13 @@ export class Sources {
       await pour(content, 0, size, (piece) => (filled += piece.copy(data, filled)));
       return sha256(data) === hash;
     };
-    const attempt = async (openers: Opener[]): Promise<boolean> => {
-      for (const open of openers) if (await tryContent(open, fill)) return true;
-      return false;
-    };
-    return size === 0 || (await this.search(file, attempt)) ? data : undefined;
+    return (await this.supply(file)(fill)) ? data : undefined;
+  }
+
+  private openers(hash: Hash, place: BytePath): Opener[] {
+    const { layout, meter, saved } = this;
+    const usual = localOpeners(layout, hash, place, meter);
+    return saved === undefined ? usual : [fileOpener(join(saved, hash), meter), ...usual];
   }
 
   private async search(
@@ -52,7 +78,7 @@ export class Sources {
   ): Promise<boolean> {
     const { layout, meter } = this;
     const hash = hashOf(entry);
-    if (await attempt(localOpeners(layout, hash, place, meter))) return true;
+    if (await attempt(this.openers(hash, place))) return true;
     // Each commit that lands during the search may have moved it again.
     for (let searched; searched !== this.moment();) {
       searched = this.moment();

@@ -1,4 +1,5 @@
 // A copy to work on: the item alone, without the folders above it, writable and its taker's own.
+import type { RestoreReport } from '#shared/restore.ts';
 import type { Context } from '../context.ts';
 import { disk } from '../disk/disk.ts';
 import { diskPath, makeFolderAndParents } from '../disk/files.ts';
@@ -7,12 +8,16 @@ import { reading } from '../history/reader.ts';
 import { chooseSnapshot } from '../history/when.ts';
 import { Meter } from '../meter.ts';
 import { loadMirror } from '../mirror/mirror.ts';
+import { withTarget } from '../target/open.ts';
+import type { Change, Outcome } from '../target/target.ts';
 import { type Entry, isFile } from '../tree/entry.ts';
 import { type BytePath, display, fromText, join, nameOf, ROOT } from '../tree/names.ts';
 import { walk } from '../tree/walk.ts';
-import { type Filled, Filler } from './filler.ts';
-import { checkTarget } from './restore.ts';
+import { placing } from './changes.ts';
+import { checkFolder } from './destination.ts';
 import { Sources } from './sources.ts';
+
+export type Filled = Pick<RestoreReport, 'restored' | 'bytes' | 'present' | 'differing' | 'failed'>;
 
 const MISSING =
   'the mirror holds no sound copy of this version; verify the mirror, or choose another version';
@@ -33,13 +38,24 @@ function workable(entry: Entry): Entry {
   return entry.kind === 'file' ? { ...entry, ...own, mode, linkGroup: 0 } : { ...entry, ...own, mode };
 }
 
+function count(filled: Filled, change: Change, outcome: Outcome): void {
+  if (!outcome.done) {
+    const detail = outcome.cause === 'no-copy' ? MISSING : outcome.detail;
+    filled.failed.push({ path: display(change.path), detail });
+  } else if (change.action !== 'make-folder') {
+    filled.restored++;
+    if (change.action === 'write-file') filled.bytes += change.entry.size;
+  }
+}
+
 export function takeWorkingCopy(
   name: string,
   options: { at: string; path: BytePath; target: string },
   context: Context,
 ): Promise<Filled & { place: BytePath; incomplete: boolean }> {
   const { layout } = loadMirror(context.home, name);
-  const target = diskPath(checkTarget(context.home, options.target));
+  const folder = checkFolder(context.home, options.target);
+  const target = diskPath(folder);
   return Meter.during(context, (meter) =>
     reading(layout, async (catalog) => {
       const snapshot = chooseSnapshot(name, catalog.snapshots(), options.at);
@@ -51,17 +67,18 @@ export function takeWorkingCopy(
       );
       makeFolderAndParents(target);
       const copy = freeName(target, nameOf(top.path) || fromText(name), entry.kind === 'folder');
-      const filler = new Filler(target, new Sources(layout, meter), () => MISSING, false, meter);
-      try {
-        await filler.fill(itemAt(catalog, snapshot, ROOT));
+      const sources = new Sources(layout, meter);
+      function* changes(): Generator<Change> {
         for (const item of walk(catalog, { ...top, path: copy }))
-          await filler.fill({ ...item, entry: workable(item.entry) });
-      } finally {
-        await filler.finish();
+          yield placing({ ...item, entry: workable(item.entry) }, sources);
       }
+      const filled: Filled = { restored: 0, bytes: 0, present: 0, differing: [], failed: [] };
+      await withTarget({ folder }, context, meter, (reached) =>
+        reached.apply(changes(), (change, outcome) => count(filled, change, outcome)),
+      );
       const inside = top.path === ROOT ? '' : `${display(top.path)}/`;
       const incomplete = snapshot.partial || snapshot.unread.some((path) => `${path}/`.startsWith(inside));
-      return { ...filler.filled, place: join(target, copy), incomplete };
+      return { ...filled, place: join(target, copy), incomplete };
     }),
   );
 }

@@ -16,6 +16,8 @@ export interface ConnectOptions {
   acceptedHostKeys: string;
   /** An unknown host key is accepted, and remembered, only if this is its fingerprint (`SHA256:...`). */
   hostKey?: string | undefined;
+  /** For a recovery: `hostKey` may also name a key that has changed. It is then trusted once, and not remembered. */
+  mayBeReinstalled?: boolean | undefined;
   /** Absent when nobody is there to ask. */
   askSecret?: AskSecret | undefined;
   /** Aborting ends the connection with the code `cancelled`. */

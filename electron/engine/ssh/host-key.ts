@@ -15,7 +15,7 @@ export class HostKeyCheck {
 
   constructor(
     private readonly settings: HostSettings,
-    private readonly options: Pick<ConnectOptions, 'acceptedHostKeys' | 'hostKey'>,
+    private readonly options: Pick<ConnectOptions, 'acceptedHostKeys' | 'hostKey' | 'mayBeReinstalled'>,
   ) {
     const { hostKeyAlias, hostName, port } = settings;
     const files = [...settings.knownHostsFiles, options.acceptedHostKeys];
@@ -41,9 +41,10 @@ export class HostKeyCheck {
     // A key of another type counts as changed too, or an impostor would simply offer one.
     const recorded = this.forName.filter((known) => !known.isRevoked);
     const former = recorded.find((known) => keyTypeOf(known.key) === keyTypeOf(key)) ?? recorded[0];
-    if (former) return this.changedError(key, former);
+    const isNamed = this.options.hostKey?.trim().replace(/=+$/, '') === fingerprintOf(key);
+    if (former) return isNamed && this.options.mayBeReinstalled ? undefined : this.changedError(key, former);
 
-    if (this.options.hostKey?.trim().replace(/=+$/, '') !== fingerprintOf(key)) return this.unknownError(key);
+    if (!isNamed) return this.unknownError(key);
     this.newlyAccepted = key;
     return undefined;
   }
@@ -88,6 +89,7 @@ export class HostKeyCheck {
     const message =
       `The key of ${details.host} has changed from ${details.knownFingerprint} to ${details.fingerprint}, ` +
       'so another machine may be posing as it; only if its administrator confirms the new key, ' +
+      (this.options.mayBeReinstalled ? `run this again with --host-key ${details.fingerprint}, or ` : '') +
       `forget the old one with: ssh-keygen -R "${this.name}" -f "${former.file}"`;
     return new LifeboatError('host-key-changed', printable(message), details);
   }

@@ -7,6 +7,7 @@ import { Meter } from '../meter.ts';
 import { loadMirror, type Mirror } from '../mirror/mirror.ts';
 import { withSource } from '../mirror/reach.ts';
 import type { Remote } from '../remote/remote.ts';
+import { inspectReplaced } from '../replaced/inspect.ts';
 import type { Catalog } from '../store/catalog.ts';
 import { logRun } from '../store/log.ts';
 import { rootOf } from '../store/snapshot.ts';
@@ -50,8 +51,9 @@ class Verify {
     const inspection = await reading(layout, (catalog) =>
       inspect({ ...mirror, catalog, state: readState(layout) }, meter),
     );
-    const { files, bytes } = inspection;
-    const found = [...books, ...inspection.problems];
+    const saved = await inspectReplaced(layout, meter);
+    const [files, bytes] = [inspection.files + saved.files, inspection.bytes + saved.bytes];
+    const found = [...books, ...inspection.problems, ...saved.problems];
     let problems = found;
     let writtenOff: Problem[] = [];
     // What was found is recorded before the server is asked anything, as that may fail.
@@ -69,7 +71,9 @@ class Verify {
     if (repairing && found.length > 0) {
       const askServer: AskServer = (job) => this.onServer(repairing.catalog, job);
       const mended = await repairing.healing(() => mend(repairing, inspection, askServer, options, meter));
-      problems = [...inspectBooks(layout), ...mended.left];
+      const unmended =
+        saved.problems.length > 0 ? await inspectReplaced(layout, meter, { repair: true }) : saved;
+      problems = [...inspectBooks(layout), ...mended.left, ...unmended.problems];
       writtenOff = mended.writtenOff;
       record(problems);
     }

@@ -5,8 +5,7 @@ import { diskPath } from '../../../engine/disk/files.ts';
 import { discardEdit } from '../../../engine/history/edits.ts';
 import { discardEdits, restoreMirror, setPinned } from '../../../engine/index.ts';
 import { loadMirror } from '../../../engine/mirror/mirror.ts';
-import type { Filled } from '../../../engine/restore/filler.ts';
-import { takeWorkingCopy } from '../../../engine/restore/working-copy.ts';
+import { type Filled, takeWorkingCopy } from '../../../engine/restore/working-copy.ts';
 import { type BytePath, display, join } from '../../../engine/tree/names.ts';
 
 const EXAMPLES = 50;
@@ -31,7 +30,7 @@ export const FILES_TASKS = {
     context: Context,
   ): Promise<Placed> {
     const path = key as BytePath;
-    const report = await restoreMirror(name, { target, at: snapshot, exactPath: path }, context);
+    const report = await restoreMirror(name, { target, at: snapshot, exactPaths: [path] }, context);
     return summarise(report, join(diskPath(report.target), path), report.partial || report.unread.length > 0);
   },
   async takeCopy({ name, snapshot, key, target }: CallInput<'takeCopy'>, context: Context): Promise<Placed> {

@@ -1,0 +1,39 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, onTestFinished, test } from 'vitest';
+import { lifeboatAt } from '../rig/lifeboat.ts';
+import { useSite } from '../rig/mirror.ts';
+import { shell } from '../rig/scene.ts';
+import { openSite } from '../rig/site.ts';
+import { smallDisk } from '../rig/small-disk.ts';
+import { differences } from '../rig/trees.ts';
+import { studio } from './scene.ts';
+
+const { site, addMirror } = useSite();
+
+test('a machine with only a read-only mirror restores to a reinstalled server, once its new key is named', async () => {
+  const mirror = await addMirror();
+  const good = await studio(mirror);
+  const { root } = smallDisk(site(), 4);
+  shell(root, `cp -a '${mirror.folder}' carried; mount -o remount,bind,ro .`);
+  const rebuilt = await openSite({ sftpOnly: true });
+  onTestFinished(rebuilt.close);
+  const remembered = `[127.0.0.1]:${rebuilt.link.port} ${fs.readFileSync(site().at('host_key.pub'), 'utf8')}`;
+  fs.writeFileSync(rebuilt.at('known_hosts'), remembered);
+
+  const rescue = lifeboatAt(mirror, 'rescue');
+  await rescue.must('open', path.join(root, 'carried'));
+  const args = ['restore', 'film', `studio:${rebuilt.tree}`, '--ssh-config', rebuilt.sshConfig];
+  const { error } = (await rescue.json(...args)).body;
+  expect(error.code).toBe('host-key-changed');
+  expect(error.message).toContain(`--host-key ${error.details.fingerprint}`);
+  const wrong = await rescue.json(...args, '--host-key', error.details.knownFingerprint);
+  expect(wrong.body.error.code).toBe('host-key-changed');
+  expect(fs.readdirSync(rebuilt.tree)).toEqual([]);
+
+  const { code, body } = await rescue.json(...args, '--host-key', error.details.fingerprint);
+  expect({ code, ...body }).toMatchObject({ code: 0, transport: 'sftp', proof: { files: 8 } });
+  expect(differences(good, rebuilt.tree)).toEqual([]);
+  expect(path.dirname(body.report.html)).toBe(mirror.at('rescue/reports'));
+  expect((await rescue.json(...args)).body.error.code).toBe('host-key-changed');
+});
