@@ -1,6 +1,7 @@
 import { adoptSeed, copyBySftp, holdLimit, resume } from './line.ts';
 import { weigh } from './memory.ts';
 import { raceFirstCopy, raceUpdates, raceVerify } from './races.ts';
+import { planReconcile, raceRefill, raceUpwardDelta } from './recovery.ts';
 import { filmScene, mediaScene, MiB, oneFile, oneFolder, releaseScene, smallFiles } from './scenes.ts';
 import type { Trial } from './stage.ts';
 
@@ -106,5 +107,20 @@ export const PARTS: Record<string, Part> = {
       await resume(trial, smallFiles(25_000 * trial.scale), 'resume/small');
       await resume(trial, oneFile(16 * MiB * trial.scale), 'resume/large');
     },
+  },
+  refill: {
+    about: 'restore after a 90% wipe of 100,000 files, on the open link',
+    gigabytes: 3,
+    run: (trial) => raceRefill(trial, filmScene(trial.scale)),
+  },
+  upward: {
+    about: 'restore --overwrite of 20 edits in 512 MiB, on dsl',
+    gigabytes: 4.5,
+    run: (trial) => raceUpwardDelta(trial, mediaScene(trial.scale)),
+  },
+  reconcile: {
+    about: 'reconcile --plan of 100,000 files against a base, on the open link',
+    gigabytes: 2.5,
+    run: (trial) => planReconcile(trial, filmScene(trial.scale)),
   },
 };

@@ -28,6 +28,7 @@ const BYTE_TARGETS: [subject: string, label: string, times: number][] = [
   ['isdn/release', "release: a real package's next version", 0.8],
   ['dsl/big-edit', 'big-edit: 20 edits in 512 MiB', 0.125],
   ['dsl/version-up', 'version-up: a new version in another folder', 0.002],
+  ['dsl/upward', 'upward: big-edit sent back, old file saved', 1],
 ];
 
 const TIME_TARGETS: [subject: string, label: string, times: number][] = [
@@ -44,6 +45,7 @@ const TIME_TARGETS: [subject: string, label: string, times: number][] = [
   ['dsl/first-film', 'First copy on dsl, compressible', 1],
   ['dsl/first-media', 'First copy on dsl, incompressible', 1],
   ['verify', 'Local verify of large files', 1],
+  ['open/refill', 'Refill of a 90% wipe, open link', 2],
 ];
 
 const WEIGHED = { million: '1,000,000 files', huge: 'One 20 GiB file', wide: 'One folder of 200,000 files' };
@@ -122,6 +124,11 @@ export function judge(results: Measurement[]): Row[] {
   }
 
   if (seed) rows.push(bounded('Seeding 100,000 files', 'bytes', figureOf(seed, 'bytes'), 'at most', 1e6));
+  const plan = own('open/reconcile');
+  if (plan)
+    rows.push(
+      bounded('Planning a reconcile of 100,000 files', 'seconds', figureOf(plan, 'seconds'), 'at most', 60),
+    );
   if (limit) {
     const error = Math.abs(figureOf(limit, 'rate') / LIMIT - 1);
     rows.push(bounded('Error in the rate under --limit 500K', 'share', error, 'at most', 0.1));

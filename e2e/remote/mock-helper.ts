@@ -3,10 +3,10 @@ import type { Duplex } from 'node:stream';
 import { ByteWriter } from '../../electron/engine/bytes.ts';
 import { hashOfHashes, sha256 } from '../../electron/engine/hash.ts';
 import { Inbox } from '../../electron/engine/remote/helper/inbox.ts';
+import { OPERATIONS } from '../../electron/engine/remote/helper/session.ts';
 import { encodeTree } from '../../electron/engine/tree/codec.ts';
 import type { Node } from './mock-server.ts';
 
-const OPERATIONS = ['open', 'scan', 'list', 'refresh', 'hash', 'hashGroups', 'hashBlocks', 'read', 'watch'];
 export const [DATA, END, FAILURE, , PROGRESS] = [0, 1, 2, 3, 4];
 export const [RAW, DEFLATE, LZMA, ZEROS] = [0, 1, 2, 3];
 const FACTS = {

@@ -32,11 +32,15 @@ export class Matcher {
   /** `edges`: the gaps hold new content, so only their ends, beside a match, are worth a closer look. */
   private mode: 'unprobed' | 'probing' | 'everywhere' | 'edges' = 'unprobed';
 
-  /** `wanted` ends where the file does. `cautious` asks for hashes too long to collide, after a mismatch. */
+  /**
+   * `wanted` ends where the file does. `cautious` asks for hashes too long to collide, after a mismatch. With
+   * `everyPlace`, a block gets a copy for each place where it stands, so that `copies` may overlap.
+   */
   constructor(
     private readonly wanted: Range,
     private readonly basisSize: number,
     private readonly cautious = false,
+    private readonly everyPlace = false,
   ) {
     this.gaps = gapsIn(wanted, []);
     const smaller = Math.min(wanted.end - wanted.start, basisSize);
@@ -61,7 +65,7 @@ export class Matcher {
   }
 
   async learn(question: Question, hashes: Buffer, basis: ByteSource): Promise<void> {
-    const search = new Search(basis, question, hashes, this.cautious);
+    const search = new Search(basis, question, hashes, this.cautious, this.everyPlace);
     for (const region of this.regions(question.blockSize)) await search.through(region);
     if (this.mode === 'probing') {
       this.mode = search.found.length > 1 ? 'everywhere' : 'edges';
@@ -71,7 +75,7 @@ export class Matcher {
       const before = [...search.found, ...this.copies].find((copy) => copy.end === start);
       return [basis.size - (end - start), before ? before.from + before.end - before.start : start];
     });
-    this.copies = joined([...this.copies, ...search.found]);
+    this.copies = joined([...this.copies, ...search.found, ...search.repeats]);
     this.gaps = gapsIn(this.wanted, this.copies);
     this.round++;
   }
@@ -129,7 +133,7 @@ export class Matcher {
 }
 
 /** In order, with copies that continue each other made one. */
-function joined(copies: Copy[]): Copy[] {
+export function joined(copies: Copy[]): Copy[] {
   const result: Copy[] = [];
   for (const copy of copies.sort((a, b) => a.start - b.start)) {
     const last = result.at(-1);

@@ -7,13 +7,18 @@ import { RollingCrc } from './rolling.ts';
 const WINDOW_BYTES = 4 << 20;
 const FILTER_SLOTS_PER_BLOCK = 128;
 const MAX_FILTER_BITS = 24;
+const MAX_REPEATS = 1 << 17;
 
 /** Looks through a basis for the blocks that one answer describes. */
 export class Search {
   readonly found: Copy[] = [];
+  /** Further places of blocks that have been found, if `everyPlace` asks for them. */
+  readonly repeats: Copy[] = [];
   private readonly blocks: Range[];
   /** The blocks with each CRC that have not been found yet. */
   private readonly byCrc = new Map<number, number[]>();
+  /** One that has been, for each CRC. */
+  private readonly foundByCrc = new Map<number, number>();
   private readonly filter: Uint8Array;
 
   constructor(
@@ -21,6 +26,7 @@ export class Search {
     private readonly question: Question,
     private readonly hashes: Buffer,
     private readonly cautious = false,
+    private readonly everyPlace = false,
   ) {
     this.blocks = blocksOf(question.ranges, question.blockSize);
     const bits = Math.ceil(Math.log2(this.blocks.length * FILTER_SLOTS_PER_BLOCK));
@@ -39,7 +45,7 @@ export class Search {
     const rolling = new RollingCrc(blockSize);
     for (
       let start = region.start;
-      start + blockSize <= region.end && this.found.length < this.blocks.length;
+      start + blockSize <= region.end && (this.everyPlace || this.found.length < this.blocks.length);
     ) {
       const data = await this.basis.read(start, Math.min(region.end - start, WINDOW_BYTES + blockSize));
       start += this.throughWindow(data, start, rolling);
@@ -70,7 +76,10 @@ export class Search {
         const candidates = this.byCrc.get(rolling.crc);
         // In a run of one byte the CRC stands still, and one SHA-256 of it is enough.
         if (!candidates || rolling.crc === refused) continue;
-        if (candidates.length === 0) break;
+        if (candidates.length === 0) {
+          this.repeat(rolling.crc, data.subarray(at, at + blockSize), offset + at);
+          break;
+        }
         const left = this.claim(candidates, data.subarray(at, at + blockSize), offset + at);
         this.byCrc.set(rolling.crc, left);
         if (left.length < candidates.length) break;
@@ -89,16 +98,28 @@ export class Search {
     return last.end === this.blocks[index]?.start && last.from + last.end - last.start === from;
   }
 
+  private strongHash(data: Buffer): Buffer | undefined {
+    const length = this.question.width - CRC_BYTES;
+    return length > 0 ? hash('sha256', data, 'buffer').subarray(0, length) : undefined;
+  }
+
+  private fits(index: number, strong: Buffer | undefined): boolean {
+    const { width } = this.question;
+    return !strong || strong.equals(this.hashes.subarray(index * width + CRC_BYTES, (index + 1) * width));
+  }
+
+  private repeat(crc: number, data: Buffer, from: number): void {
+    const index = this.foundByCrc.get(crc);
+    if (index !== undefined && this.repeats.length < MAX_REPEATS && this.fits(index, this.strongHash(data)))
+      this.repeats.push({ ...(this.blocks[index] as Range), from });
+  }
+
   /** Records the candidates whose whole hash is that of `data`, and returns the others. */
   private claim(candidates: number[], data: Buffer, from: number): number[] {
-    const { width } = this.question;
-    const strong =
-      width > CRC_BYTES && !this.followsOn(candidates, from)
-        ? hash('sha256', data, 'buffer').subarray(0, width - CRC_BYTES)
-        : undefined;
+    const strong = this.followsOn(candidates, from) ? undefined : this.strongHash(data);
     return candidates.filter((index) => {
-      if (strong && !strong.equals(this.hashes.subarray(index * width + CRC_BYTES, (index + 1) * width)))
-        return true;
+      if (!this.fits(index, strong)) return true;
+      if (this.everyPlace) this.foundByCrc.set(this.hashes.readInt32LE(index * this.question.width), index);
       this.found.push({ ...(this.blocks[index] as Range), from });
       return false;
     });

@@ -4,8 +4,8 @@ import type { Context } from '../context.ts';
 import { Line, type LineOwner } from '../line/line.ts';
 import type { Meter } from '../meter.ts';
 import { openRemote } from '../remote/open.ts';
-import type { Remote } from '../remote/remote.ts';
-import type { Connection } from '../ssh/connection.ts';
+import type { ServerRemote } from '../remote/remote.ts';
+import type { Connection, ConnectOptions } from '../ssh/connection.ts';
 import { parseSource } from '../ssh/source.ts';
 import type { Registration } from './registry.ts';
 import type { Settings } from './settings.ts';
@@ -18,6 +18,8 @@ export interface Route extends LineOwner {
   registration: LineOwner['registration'] & Pick<Registration, 'sshConfig' | 'beforeSync' | 'afterSync'>;
   /** The fingerprint to accept, if the host is not known yet. */
   hostKey?: string | undefined;
+  /** Whether `hostKey` may also stand in for a key that has changed, for this job. */
+  mayBeReinstalled?: boolean | undefined;
   /** Kept from one connection of a job to the next: whether the command after has yet to follow the one before. */
   commands?: { open: boolean };
 }
@@ -38,26 +40,47 @@ export function withSource<Result>(
   route: Route,
   context: Context,
   meter: Meter,
-  job: (remote: Remote) => Promise<Result>,
+  job: (remote: ServerRemote) => Promise<Result>,
 ): Promise<Result> {
   return Line.during(route, context, (line) => onLine(line, route, context, meter, job));
 }
 
-async function onLine<Result>(
-  line: Line,
-  { settings, registration, hostKey, commands = { open: false } }: Route,
-  { home, askSecret, signedIn }: Context,
-  meter: Meter,
-  job: (remote: Remote) => Promise<Result>,
-): Promise<Result> {
-  const source = parseSource(settings.source);
-  const acceptedHostKeys = join(home, 'known_hosts');
+function signInOptions(
+  { registration, hostKey, mayBeReinstalled }: Route,
+  { home }: Context,
+): ConnectOptions {
+  return {
+    sshConfig: registration.sshConfig,
+    acceptedHostKeys: join(home, 'known_hosts'),
+    hostKey,
+    mayBeReinstalled,
+  };
+}
+
+/** A connection that keeps to the line's rules and is counted by the meter. The caller closes it. */
+export async function dial(line: Line, route: Route, context: Context, meter: Meter): Promise<Connection> {
+  const { askSecret, signedIn } = context;
+  const source = parseSource(route.settings.source);
   meter.begin('connecting');
-  const route = { sshConfig: registration.sshConfig, acceptedHostKeys, hostKey };
-  const connection = signedIn ? line.adopt(signedIn) : await line.connect(source, { ...route, askSecret });
+  const connection = signedIn
+    ? line.adopt(signedIn)
+    : await line.connect(source, { ...signInOptions(route, context), askSecret });
   meter.wireBytes = () => connection.wireBytes();
   meter.limit = () => line.limit;
-  let remote: Remote | undefined;
+  return connection;
+}
+
+async function onLine<Result>(
+  line: Line,
+  route: Route,
+  context: Context,
+  meter: Meter,
+  job: (remote: ServerRemote) => Promise<Result>,
+): Promise<Result> {
+  const { settings, registration, commands = { open: false } } = route;
+  const source = parseSource(settings.source);
+  const connection = await dial(line, route, context, meter);
+  let remote: ServerRemote | undefined;
   const runAfter = (on: Connection): Promise<void> =>
     runOnServer(on, registration.afterSync, 'after').finally(() => (commands.open = !!on.failure()));
   const prepare = async (): Promise<void> => {
@@ -72,7 +95,10 @@ async function onLine<Result>(
     await remote?.close();
     if (!connection.failure()) return runAfter(connection);
     // A snapshot left behind by a cancel or a cut link could fail every later command before.
-    const second = await line.connect(source, { ...route, signal: AbortSignal.timeout(TIDY_UP_MS) });
+    const second = await line.connect(source, {
+      ...signInOptions(route, context),
+      signal: AbortSignal.timeout(TIDY_UP_MS),
+    });
     await runAfter(second).finally(() => second.close());
   };
   try {

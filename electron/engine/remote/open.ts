@@ -3,11 +3,12 @@ import { LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
 import type { Meter } from '../meter.ts';
 import type { Channel, Connection } from '../ssh/connection.ts';
-import { BOOTSTRAP } from './helper/launch.ts';
+import { bootstrap, HELPER } from './helper/launch.ts';
 import { HelperRemote, type Pipe } from './helper/remote.ts';
-import type { Remote } from './remote.ts';
+import type { ServerRemote } from './remote.ts';
 import { SftpClient } from './sftp/client.ts';
 import { SftpRemote } from './sftp/remote.ts';
+import { Requests } from './sftp/requests.ts';
 
 export type Transport = 'auto' | 'helper' | 'sftp';
 
@@ -30,8 +31,9 @@ function stopped(program: string, complaint = ''): LifeboatError {
 export async function startHelper<Helper extends object>(
   connection: Connection,
   start: (pipe: Pipe) => Promise<Helper | undefined>,
+  program = HELPER,
 ): Promise<Helper | string> {
-  const channel = await connection.exec(BOOTSTRAP);
+  const channel = await connection.exec(bootstrap(program));
   if (!channel) return ' (it runs no commands)';
   const whyClosed = async (): Promise<Error> => {
     const complaint = await finish(channel);
@@ -41,7 +43,18 @@ export async function startHelper<Helper extends object>(
   return (await start({ stream: channel.stream, whyClosed, close })) ?? (await close());
 }
 
-async function startSftp(connection: Connection, path: string, meter: Meter): Promise<Remote> {
+/** How to make the same thing over each transport. */
+export interface Openers<Opened> {
+  program: string;
+  helper: (pipe: Pipe) => Promise<Opened | undefined>;
+  sftp: (requests: Requests, close: () => Promise<unknown>) => Opened;
+}
+
+async function startSftp<Opened>(
+  connection: Connection,
+  meter: Meter,
+  open: Openers<Opened>['sftp'],
+): Promise<Opened> {
   const unavailable = new LifeboatError(
     'sftp-unavailable',
     'The server offers this account no SFTP; ask whoever runs it to enable that, or to install Python 3.',
@@ -50,26 +63,40 @@ async function startSftp(connection: Connection, path: string, meter: Meter): Pr
   if (!channel) throw unavailable;
   let started = false;
   const whyClosed = (): Error => connection.failure() ?? (started ? stopped('SFTP service') : unavailable);
-  const client = await SftpClient.start(channel.stream, whyClosed);
+  const requests = new Requests(channel.stream, whyClosed);
+  await requests.ready;
   channel.stream.on('data', (chunk: Buffer) => (meter.heard += chunk.length));
   started = true;
-  return new SftpRemote(client, path, meter, () => finish(channel));
+  return open(requests, () => finish(channel));
 }
 
-export async function openRemote(
+export async function openOver<Opened extends object>(
   connection: Connection,
-  path: string,
   transport: Transport,
   meter: Meter,
-): Promise<Remote> {
-  if (transport === 'sftp') return startSftp(connection, path, meter);
-  const helper = await startHelper(connection, (pipe) => HelperRemote.start(pipe, path, meter));
+  openers: Openers<Opened>,
+): Promise<Opened> {
+  if (transport === 'sftp') return startSftp(connection, meter, openers.sftp);
+  const helper = await startHelper(connection, openers.helper, openers.program);
   if (typeof helper !== 'string') return helper;
   const failure = connection.failure();
   if (failure) throw failure;
-  if (transport === 'auto') return startSftp(connection, path, meter);
+  if (transport === 'auto') return startSftp(connection, meter, openers.sftp);
   throw new LifeboatError(
     'helper-unavailable',
     `The server could not start the helper${helper}; install Python 3.6 or later there, or use --transport sftp.`,
   );
+}
+
+export function openRemote(
+  connection: Connection,
+  path: string,
+  transport: Transport,
+  meter: Meter,
+): Promise<ServerRemote> {
+  return openOver<ServerRemote>(connection, transport, meter, {
+    program: HELPER,
+    helper: (pipe) => HelperRemote.start(pipe, path, meter),
+    sftp: (requests, close) => new SftpRemote(new SftpClient(requests), path, meter, close),
+  });
 }

@@ -1,6 +1,6 @@
 // A tree that Lifeboat writes to. A sync never gets one: it has only a `Remote`, which cannot write.
 import type { Content } from '../disk/source.ts';
-import type { Remote } from '../remote/remote.ts';
+import type { Remote, Scan } from '../remote/remote.ts';
 import type { Entry, FileEntry, FolderEntry, LinkEntry, Located, LocatedFile } from '../tree/entry.ts';
 import type { BytePath } from '../tree/names.ts';
 
@@ -42,9 +42,14 @@ export type Outcome =
 /** What is written beside its place, to be renamed over it. A cut leaves one behind, and the next run resumes it. */
 export const DRAFT_NAME = /^\.lifeboat-[\da-f]{16}$/;
 
+/** Names of users and groups, by number. */
+export type Accounts = Pick<Scan, 'users' | 'groups'>;
+
 export interface Target {
   /** Reads the same tree. A root that does not exist yet scans as empty, and the first change makes it. */
   readonly remote: Remote;
+  /** The target's own entry for each of these names and each of these numbers that it knows, if it can tell. */
+  accounts?(wanted: Accounts): Promise<Accounts>;
   /**
    * Makes the changes, parents before what they hold, and tells `onOutcome` of each once. No link on the target is
    * followed. Folders get their modes and dates at the end, and all is flushed before it resolves. It rejects only

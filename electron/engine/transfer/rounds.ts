@@ -1,5 +1,5 @@
 import { chunks, inParallel, sum } from '../collections.ts';
-import { answerLength } from '../delta/blocks.ts';
+import { answerLength, type ByteSource } from '../delta/blocks.ts';
 import type { Matcher } from '../delta/matcher.ts';
 import { type Content, tryContent } from '../disk/source.ts';
 import type { Computer } from '../remote/remote.ts';
@@ -14,12 +14,27 @@ export interface Delta {
   openBasis: () => Content | undefined;
 }
 
+/** A server's file, whose blocks are looked for in some content here. */
+export interface Quest {
+  file: LocatedFile;
+  matcher: Pick<Matcher, 'nextQuestion' | 'learn'>;
+  /** Truthy if the content could be read. */
+  lend: (search: (content: ByteSource) => Promise<boolean>) => Promise<boolean | undefined>;
+}
+
+export function matchAll(computer: Computer, deltas: Delta[]): Promise<void> {
+  return searchAll(
+    computer,
+    deltas.map((delta) => ({ ...delta, lend: (search) => tryContent(delta.openBasis, search) })),
+  );
+}
+
 /**
  * In a few lanes at once, so that the server's hashing, the line and the search here overlap. A thin line gets one
  * lane: files that share text share hashes, which compress only within an answer.
  */
-export async function matchAll(computer: Computer, deltas: Delta[]): Promise<void> {
-  const sizeOf = ({ file }: Delta): number => file.entry.size;
+export async function searchAll(computer: Computer, deltas: Quest[]): Promise<void> {
+  const sizeOf = ({ file }: Quest): number => file.entry.size;
   const share = computer.isLineThin
     ? Infinity
     : Math.max(LANES.leastBytes, sum(deltas, sizeOf) / LANES.count);
@@ -29,7 +44,7 @@ export async function matchAll(computer: Computer, deltas: Delta[]): Promise<voi
 }
 
 /** One request a round for all the files, so that round trips do not grow with their number. */
-async function matchInStep(computer: Computer, deltas: Delta[]): Promise<void> {
+async function matchInStep(computer: Computer, deltas: Quest[]): Promise<void> {
   for (let active = deltas; active.length > 0;) {
     const asking = active.flatMap((delta) => {
       const question = delta.matcher.nextQuestion();
@@ -42,7 +57,7 @@ async function matchInStep(computer: Computer, deltas: Delta[]): Promise<void> {
         const hashes = answers[index];
         // A file that cannot be read, at either end, keeps its gaps. Fetching those finds out why.
         if (!hashes) continue;
-        const learned = await tryContent(delta.openBasis, (basis) =>
+        const learned = await delta.lend((basis) =>
           delta.matcher.learn(delta.question, hashes, basis).then(() => true),
         );
         if (learned) active.push(delta);

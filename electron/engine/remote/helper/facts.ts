@@ -17,7 +17,7 @@ const isOwner = ([number, name]: [string, unknown]): boolean =>
 // Lists stop at their first bad item: a schema would build a complaint about each of millions.
 const listOf = <Item>(isItem: (item: unknown) => boolean): z.ZodType<Item[]> =>
   z.custom<Item[]>((list) => Array.isArray(list) && list.every(isItem));
-const ownerNames = z.custom<Record<string, string>>(
+export const ownerNames = z.custom<Record<string, string>>(
   (names) =>
     typeof names === 'object' &&
     names !== null &&

@@ -806,6 +806,7 @@ class Watch:
 
 class Session:
     """One method for each request."""
+    niceness = 10
 
     def __init__(self, uncached: Optional[Tuple[str, bytes]]) -> None:
         self.uncached = uncached  # from the bootstrap command, if it had to be sent this program
@@ -813,6 +814,8 @@ class Session:
         self.root = -1
         self.root_path = b''
         self.tree: Tree
+        self.handlers = [self.open, self.scan, self.list, self.refresh, self.hash, self.hash_groups, self.hash_blocks,
+                         self.read, self.watch, self.sketch, self.columns]
 
     def open(self, request: Request) -> None:
         options = request.options()
@@ -821,16 +824,19 @@ class Session:
         try:
             root = os.path.expanduser(options['root'].encode('latin1'))
             self.root_path = os.path.realpath(os.path.join(os.path.expanduser(b'~'), root))
-            self.root = os.open(self.root_path, OPEN_FOLDER)
-            os.stat('.', dir_fd=self.root)
+            self.open_root()
         except OSError as error:
             self.fail({errno.ENOENT: 'missing', errno.ENOTDIR: 'not-a-folder'}.get(error.errno or 0, 'unreadable'))
+
+    def open_root(self) -> None:
+        self.root = os.open(self.root_path, OPEN_FOLDER)
+        os.stat('.', dir_fd=self.root)
         if self.uncached:
             keep(self.uncached[0], self.uncached[1], os.fstat(self.root))
 
     def scan(self, request: Request) -> None:
         options = request.options()
-        os.nice(max(0, 10 - os.nice(0)))  # a watch keeps its priority, so that a busy server cannot delay an alarm
+        os.nice(max(0, self.niceness - os.nice(0)))  # a watch keeps its priority, so that an alarm is never late
         try:
             scan = Scan(self.root, options, self.output)
         except OSError:
@@ -952,20 +958,21 @@ class Session:
         sys.exit(1)
 
     def serve(self) -> None:
-        handlers = [self.open, self.scan, self.list, self.refresh, self.hash, self.hash_groups, self.hash_blocks,
-                    self.read, self.watch, self.sketch, self.columns]
         while True:
             header = sys.stdin.buffer.read(6)
             if len(header) < 6:
                 return
             operation, codec, length = struct.unpack('<BBI', header)
             data = sys.stdin.buffer.read(min(length, MAX_REQUEST))
+            if len(data) < length <= MAX_REQUEST:  # the link was cut
+                return
             try:
-                if (operation == 0) != (self.root < 0):
+                if (operation == 0) == bool(self.root_path):
                     raise ValueError('a session opens one root, first')
                 self.output.begin(False)
-                handlers[operation](Request(zlib.decompressobj().decompress(data, MAX_REQUEST) if codec else data))
-            except (ValueError, LookupError, TypeError, AttributeError, MemoryError, zlib.error) as error:
+                body = zlib.decompressobj().decompress(data, MAX_REQUEST) if codec else data
+                self.handlers[operation](Request(body))
+            except (ValueError, LookupError, TypeError, AttributeError, MemoryError, struct.error, zlib.error) as error:
                 self.fail('fault', repr(error))
             self.output.flush(END)
 
@@ -994,10 +1001,14 @@ def keep(path: str, source: bytes, root: os.stat_result) -> None:
         pass
 
 
-if __name__ == '__main__':
+def main(session: Callable[[Any], Session]) -> None:
     os.write(1, READY)
     sys.stdin.buffer.readline()
     try:
-        Session(globals().get('UNCACHED')).serve()
+        session(globals().get('UNCACHED')).serve()
     except BrokenPipeError:
         pass
+
+
+if __name__ == '__main__':
+    main(Session)

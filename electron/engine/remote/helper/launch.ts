@@ -5,6 +5,9 @@ import { sha256 } from '../../hash.ts';
 import source from './helper.py?raw';
 import { Inbox } from './inbox.ts';
 
+/** The program that only reads. */
+export const HELPER = source;
+
 const READY = 'LIFEBOAT READY';
 const SEND = 'LIFEBOAT SEND';
 /** To an SFTP server that a forced command started instead, this is an oversized packet, and it leaves. */
@@ -17,35 +20,36 @@ const PATIENCE_MS = 60_000;
  * Runs the cached helper if its digest is right, and otherwise asks for it. It holds no quote, backslash,
  * exclamation mark or line break inside its single quotes, so sh, csh and fish all read it alike.
  */
-export const BOOTSTRAP = `python3 -I -S -c '${[
-  'import sys,os,zlib,hashlib',
-  'i=sys.stdin.buffer',
-  `d="${sha256(source).slice(0, 32)}"`,
-  'p=(os.getenv("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))+"/lifeboat/"+d',
-  's=open(p,"rb").read() if os.access(p,4) else b""',
-  'k=hashlib.sha256(s).hexdigest()[:32]==d',
-  'k or os.write(1,b"LIFEBOAT "+b"SEND")',
-  's=s if k else i.readline() and zlib.decompress(i.read(int.from_bytes(i.read(4),"little")))',
-  'exec(s,{"__name__":"__main__","UNCACHED":None if k else (p,s)})',
-].join(';')}'`;
+export const bootstrap = (program: string): string =>
+  `python3 -I -S -c '${[
+    'import sys,os,zlib,hashlib',
+    'i=sys.stdin.buffer',
+    `d="${sha256(program).slice(0, 32)}"`,
+    'p=(os.getenv("XDG_CACHE_HOME") or os.path.expanduser("~/.cache"))+"/lifeboat/"+d',
+    's=open(p,"rb").read() if os.access(p,4) else b""',
+    'k=hashlib.sha256(s).hexdigest()[:32]==d',
+    'k or os.write(1,b"LIFEBOAT "+b"SEND")',
+    's=s if k else i.readline() and zlib.decompress(i.read(int.from_bytes(i.read(4),"little")))',
+    'exec(s,{"__name__":"__main__","UNCACHED":None if k else (p,s)})',
+  ].join(';')}'`;
 
-async function handshake(stream: Duplex): Promise<Inbox | undefined> {
+async function handshake(stream: Duplex, program: string): Promise<Inbox | undefined> {
   const inbox = new Inbox(stream);
   stream.write(GREETING);
   let marker = await inbox.skipThrough([READY, SEND], MAX_BANNER_BYTES);
   if (marker === SEND) {
-    const packed = deflateSync(source, { level: 9 });
+    const packed = deflateSync(program, { level: 9 });
     stream.write(new ByteWriter().u32(packed.length).bytes(packed).text(GREETING, 'latin1').view());
     marker = await inbox.skipThrough([READY], MAX_BANNER_BYTES);
   }
   return marker === READY ? inbox : undefined;
 }
 
-/** Brings up the helper on a channel that runs `BOOTSTRAP`. Undefined if the server cannot run it. */
-export function launch(stream: Duplex): Promise<Inbox | undefined> {
+/** Brings up the helper on a channel that runs its `bootstrap`. Undefined if the server cannot run it. */
+export function launch(stream: Duplex, program = HELPER): Promise<Inbox | undefined> {
   let timer: NodeJS.Timeout;
   const tooLate = new Promise<undefined>(
     (resolve) => (timer = setTimeout(() => resolve(undefined), PATIENCE_MS)),
   );
-  return Promise.race([handshake(stream), tooLate]).finally(() => clearTimeout(timer));
+  return Promise.race([handshake(stream, program), tooLate]).finally(() => clearTimeout(timer));
 }

@@ -9,13 +9,13 @@ import type { FileEntry, LocatedFile } from '../../tree/entry.ts';
 import { fromText, ROOT } from '../../tree/names.ts';
 import { ListingGate } from '../listing.ts';
 import { MAX_DEPTH, MAX_NAME_BYTES, MAX_SPECIALS, protocolError } from '../remote.ts';
-import type { Computer, Delivery, Miss, Remote, Scan, ScanRequest, Want } from '../remote.ts';
+import type { Computer, Delivery, Miss, Scan, ScanRequest, ServerRemote, Want } from '../remote.ts';
 import { Dealer, readMiss } from './delivery.ts';
 import { Descent, MAX_LISTING_BYTES } from './descent.ts';
 import { effortFor, isThin, type Speed } from './effort.ts';
 import { readFacts } from './facts.ts';
 import { applyHints, readSummary } from './hints.ts';
-import { launch } from './launch.ts';
+import { HELPER, launch } from './launch.ts';
 import { FileRequest, Numbering } from './requests.ts';
 import { type Operation, PROTOCOL_VERSION, Session } from './session.ts';
 import { guessFromSketch } from './sketch.ts';
@@ -31,34 +31,41 @@ export interface Pipe {
   close: () => Promise<unknown>;
 }
 
+/** Undefined if the program did not come up. */
+export async function startSession(
+  { stream, whyClosed }: Pipe,
+  program: string,
+  path: string,
+  meter: Meter,
+): Promise<Session | undefined> {
+  const inbox = await launch(stream, program);
+  if (!inbox) return undefined;
+  inbox.onHeard = (bytes) => (meter.heard += bytes);
+  return new Session(stream, inbox, path, whyClosed);
+}
+
 /** A tree reached through `helper.py`. */
-export class HelperRemote implements Remote, Computer {
+export class HelperRemote implements ServerRemote, Computer {
   readonly transport = 'helper';
   readonly computer = this;
-  private readonly opened: Promise<unknown>;
+  protected readonly opened: Promise<ByteReader>;
   private numbering: Numbering | undefined;
 
-  private constructor(
-    private readonly session: Session,
-    path: string,
+  protected constructor(
+    readonly session: Session,
+    protected readonly path: string,
     private readonly meter: Meter,
     readonly close: () => Promise<unknown>,
   ) {
     // Not awaited, so that the scan shares its round trip. If it fails, so does every later request.
-    this.opened = session.ask('open', json({ version: PROTOCOL_VERSION, root: fromText(path) }), 0);
+    this.opened = session.ask('open', json({ version: PROTOCOL_VERSION, root: fromText(path) }), 1);
     this.opened.catch(() => undefined);
   }
 
   /** Undefined if the helper did not come up. */
-  static async start(
-    { stream, whyClosed, close }: Pipe,
-    path: string,
-    meter: Meter,
-  ): Promise<HelperRemote | undefined> {
-    const inbox = await launch(stream);
-    if (!inbox) return undefined;
-    inbox.onHeard = (bytes) => (meter.heard += bytes);
-    return new HelperRemote(new Session(stream, inbox, path, whyClosed), path, meter, close);
+  static async start(pipe: Pipe, path: string, meter: Meter): Promise<HelperRemote | undefined> {
+    const session = await startSession(pipe, HELPER, path, meter);
+    return session && new HelperRemote(session, path, meter, pipe.close);
   }
 
   get isLineThin(): boolean {

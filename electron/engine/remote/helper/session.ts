@@ -2,13 +2,15 @@ import type { Writable } from 'node:stream';
 import { deflateSync } from 'node:zlib';
 import { z } from 'zod';
 import { LifeboatError } from '#shared/errors.ts';
+import { printable } from '#shared/format.ts';
 import { ByteReader, ByteWriter } from '../../bytes.ts';
+import { targetFull, targetUnwritable } from '../../target/steps/medium.ts';
 import { protocolError, sourceError } from '../remote.ts';
 import { FrameReader } from './frame-reader.ts';
 import type { Inbox } from './inbox.ts';
 
 export const PROTOCOL_VERSION = 1;
-const OPERATIONS = [
+export const OPERATIONS = [
   'open',
   'scan',
   'list',
@@ -20,6 +22,11 @@ const OPERATIONS = [
   'watch',
   'sketch',
   'columns',
+  // Only with writer.py.
+  'accounts',
+  'drafts',
+  'write',
+  'finish',
 ] as const;
 const MAX_SCAN_SECONDS = 2 * 86_400;
 const PROGRESS_SECONDS = 2;
@@ -27,7 +34,7 @@ const PROGRESS_SECONDS = 2;
 export type Operation = (typeof OPERATIONS)[number];
 
 const failureSchema = z.object({
-  cause: z.enum(['missing', 'not-a-folder', 'unreadable', 'version', 'fault']),
+  cause: z.enum(['missing', 'not-a-folder', 'unreadable', 'version', 'fault', 'full', 'unwritable']),
   detail: z.string().max(2000),
 });
 
@@ -38,6 +45,8 @@ export function parseJson<Value>(schema: z.ZodType<Value>, data: Buffer): Value 
     throw protocolError('a message that cannot be read');
   }
 }
+
+export const onServer = (path: string): string => `"${path}" on the server`;
 
 export interface Listener {
   /** Each must refuse what it did not ask for, or a server could talk for ever. */
@@ -62,9 +71,16 @@ export class Session {
     this.frames = new FrameReader(inbox, whyClosed);
   }
 
-  /** Resolves with the last frame of the answer. One failure fails every later request too. */
-  stream(operation: Operation, body: Buffer, listener: Listener): Promise<Buffer> {
-    const packed = body.length > 64 ? deflateSync(body) : body;
+  /**
+   * Resolves with the last frame of the answer. One failure fails every later request too. `packed` is the body
+   * deflated, or the body itself to send it as it is.
+   */
+  stream(
+    operation: Operation,
+    body: Buffer,
+    listener: Listener,
+    packed: Buffer = body.length > 64 ? deflateSync(body) : body,
+  ): Promise<Buffer> {
     const sent = packed.length < body.length ? packed : body;
     const header = new ByteWriter().u8(OPERATIONS.indexOf(operation)).u8(Number(sent !== body));
     this.output.cork();
@@ -115,6 +131,9 @@ export class Session {
 
   private explain({ cause, detail }: z.infer<typeof failureSchema>): LifeboatError {
     if (cause === 'fault') return protocolError(`a fault report (${detail.slice(0, 200)})`);
+    if (cause === 'full') return targetFull(onServer(this.sourcePath));
+    if (cause === 'unwritable')
+      return targetUnwritable(onServer(this.sourcePath), printable(detail.slice(0, 200)));
     if (cause !== 'version') return sourceError(cause, this.sourcePath);
     return new LifeboatError(
       'helper-unavailable',
