@@ -32,7 +32,7 @@ function readWide(buffer: Buffer, at: number): number {
   return buffer.readUInt32LE(at) + buffer.readInt32LE(at + 4) * 2 ** 32;
 }
 
-function writeRecord(out: ByteWriter, entry: Entry): void {
+export function writeRecord(out: ByteWriter, entry: Entry): void {
   const at = out.reserve(RECORD_BYTES);
   const { buffer } = out;
   const seconds = wholeSeconds(entry.mtime);
