@@ -88,6 +88,8 @@ export interface PlanSummary {
   plan: string;
   plannedAt: string;
   source: string;
+  /** Absolute. Only if the plan was made with another than the mirror's own. */
+  sshConfig?: string | undefined;
   snapshot: string;
   takenAt: string;
   base: string | null;

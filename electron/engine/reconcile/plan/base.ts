@@ -43,7 +43,11 @@ interface Lent {
   meter: Meter;
 }
 
-function listed(trees: TreeReader, root: FolderEntry, isUnknown: (path: BytePath) => boolean): Pick<Base, 'names' | 'at'> {
+function listed(
+  trees: TreeReader,
+  root: FolderEntry,
+  isUnknown: (path: BytePath) => boolean,
+): Pick<Base, 'names' | 'at'> {
   const find = finder(trees, root);
   return {
     names: trees.read(root.tree).map(({ name }) => name),
@@ -62,20 +66,35 @@ function fromMirror(sources: Sources): Pick<Base, 'hash' | 'read'> {
 function recordedBase(id: string, { mirror, sources }: Lent): Base {
   const { trees, root, users, unread } = readBase(mirror.layout, id);
   const gaps = new Set(unread);
-  return { label: id, users, ...listed(trees, root, (path) => isUnder(path, (above) => gaps.has(above))), ...fromMirror(sources) };
+  return {
+    label: id,
+    users,
+    ...listed(trees, root, (path) => isUnder(path, (above) => gaps.has(above))),
+    ...fromMirror(sources),
+  };
 }
 
 function snapshotBase(id: string, { mirror, catalog, sources }: Lent): Base {
   const snapshot = chooseSnapshot(mirror.name, catalog.snapshots(), id);
   const [gaps, excludes] = [new Set(snapshot.unread), new Patterns(snapshot.excludes)];
-  const isUnknown = (path: BytePath): boolean => excludes.covers(path) || isUnder(path, (above) => gaps.has(display(above)));
-  return { label: id, users: snapshot.users, ...listed(catalog, rootOf(catalog, snapshot), isUnknown), ...fromMirror(sources) };
+  const isUnknown = (path: BytePath): boolean =>
+    excludes.covers(path) || isUnder(path, (above) => gaps.has(display(above)));
+  return {
+    label: id,
+    users: snapshot.users,
+    ...listed(catalog, rootOf(catalog, snapshot), isUnknown),
+    ...fromMirror(sources),
+  };
 }
 
 async function hashFolder(remote: LocalRemote, cases: Case[], meter: Meter): Promise<void> {
   const mayMatch = (item: Case): item is Case & { base: LocatedFile } => {
     const base = baseOf(item);
-    return isFile(base) && item.server !== undefined && [item.mirror, item.server].some((other) => sameSize(other?.entry, base.entry));
+    return (
+      isFile(base) &&
+      item.server !== undefined &&
+      [item.mirror, item.server].some((other) => sameSize(other?.entry, base.entry))
+    );
   };
   const wanted = cases.filter(mayMatch);
   const sizeOf = ({ base }: (typeof wanted)[number]): number => base.entry.size;

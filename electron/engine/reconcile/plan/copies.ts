@@ -18,7 +18,12 @@ export function edgeOf(size: number): Range {
 }
 
 /** Undefined unless `content` is that of `entry`. One reading also hashes its first `cut` bytes. */
-async function inspect(content: Content, entry: FileEntry, cut: number, meter: Meter): Promise<Copy | undefined> {
+async function inspect(
+  content: Content,
+  entry: FileEntry,
+  cut: number,
+  meter: Meter,
+): Promise<Copy | undefined> {
   if (content.size !== entry.size) return undefined;
   const hash = createHash('sha256');
   const copy: Copy = { isBlank: true, start: undefined, edge: undefined };

@@ -58,7 +58,11 @@ export async function gatherEvidence(inquiry: Inquiry): Promise<Evidence> {
   const trees = new Drafts(catalog);
   const root = rootOf(catalog, snapshot);
   const scan = await scanServer(inquiry, trees);
-  if (base) checkRelated(base, [root, scan.root].flatMap(({ tree }) => trees.read(tree).map(({ name }) => name)));
+  if (base)
+    checkRelated(
+      base,
+      [root, scan.root].flatMap(({ tree }) => trees.read(tree).map(({ name }) => name)),
+    );
 
   meter.begin('comparing', scan.root.tree);
   const rotted = new Set(state.rotted.map(({ path }) => path));

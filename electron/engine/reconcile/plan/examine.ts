@@ -1,4 +1,5 @@
 import { hasCode, LifeboatError } from '#shared/errors.ts';
+import type { PlanSummary } from '#shared/reconcile.ts';
 import type { Context } from '../../context.ts';
 import { reading } from '../../history/reader.ts';
 import { chooseSnapshot } from '../../history/when.ts';
@@ -31,7 +32,10 @@ export interface ExamineOptions {
   hostKey?: string | undefined;
 }
 
-async function findingsOf(inquiry: Inquiry, source: string): Promise<Findings> {
+async function findingsOf(
+  inquiry: Inquiry,
+  server: Pick<PlanSummary, 'source' | 'sshConfig'>,
+): Promise<Findings> {
   const { mirror, snapshot, base } = inquiry;
   const plannedAt = isoTime();
   const evidence = await gatherEvidence(inquiry);
@@ -39,7 +43,7 @@ async function findingsOf(inquiry: Inquiry, source: string): Promise<Findings> {
   const summary = {
     name: mirror.name,
     plannedAt,
-    source,
+    ...server,
     snapshot: snapshotId(snapshot.number),
     takenAt: snapshot.takenAt,
     base: base?.label ?? null,
@@ -62,22 +66,26 @@ export async function examine(name: string, options: ExamineOptions, context: Co
   const state = readState(mirror.layout);
   const route = routeOf(mirror, options);
   const { source } = route.settings;
+  const server = { source, ...(options.sshConfig && { sshConfig: route.registration.sshConfig }) };
 
   async function inquire(catalog: Catalog, meter: Meter): Promise<Findings> {
     const snapshots = catalog.snapshots();
     const pinned = snapshots.find(({ number }) => snapshotId(number) === state.hold?.snapshot);
-    const snapshot = options.at === undefined && pinned ? pinned : chooseSnapshot(name, snapshots, options.at);
+    const snapshot =
+      options.at === undefined && pinned ? pinned : chooseSnapshot(name, snapshots, options.at);
     const lent = { mirror, state, catalog, snapshot, sources: new Sources(mirror.layout, meter), meter };
     const base = options.base === undefined ? undefined : await openBase(options.base, lent);
     return new Patience(context, meter, undefined, NEXT_STEP).carry((again, connected) =>
       withSource(route, again, meter, (remote) => {
         connected();
-        return findingsOf({ ...lent, base, remote }, source);
+        return findingsOf({ ...lent, base, remote }, server);
       }),
     );
   }
   try {
-    return await Meter.during(context, (meter) => reading(mirror.layout, (catalog) => inquire(catalog, meter)));
+    return await Meter.during(context, (meter) =>
+      reading(mirror.layout, (catalog) => inquire(catalog, meter)),
+    );
   } catch (error) {
     throw explained(error, name, source);
   }

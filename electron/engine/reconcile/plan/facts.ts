@@ -23,7 +23,9 @@ const sameSecond = (a: Entry, b: Entry | undefined): boolean =>
 
 function matchOf(base: Entry | undefined, other: Entry | undefined): Match {
   if (sameContent(base, other)) return 'same';
-  return base && contentOf(base) === undefined && sameSize(base, other) && sameSecond(base, other) ? 'alike' : 'other';
+  return base && contentOf(base) === undefined && sameSize(base, other) && sameSecond(base, other)
+    ? 'alike'
+    : 'other';
 }
 
 function spoilageOf(item: Case, isBlank: IsBlank): Spoilage | undefined {
@@ -44,7 +46,8 @@ export function factFinder(setting: Setting): (item: Case) => Facts {
   const { snapshot, isBlank } = setting;
   const takenAt = BigInt(Date.parse(snapshot.takenAt)) * 1_000_000n;
   const unread = new Set(snapshot.unread);
-  const mayBeBehind = (path: BytePath): boolean => snapshot.partial || unread.size >= EXAMPLES || isUnder(path, (above) => unread.has(display(above)));
+  const mayBeBehind = (path: BytePath): boolean =>
+    snapshot.partial || unread.size >= EXAMPLES || isUnder(path, (above) => unread.has(display(above)));
 
   function datesOf({ path, mirror, server }: Case): Pick<Facts, 'mayBeAfterSnapshot' | 'isBeforeMirror'> {
     if (!mirror || !server) return { mayBeAfterSnapshot: true, isBeforeMirror: false };

@@ -21,7 +21,10 @@ interface Coding {
 }
 
 /** One character for each byte or 16-bit unit, so that even what is not valid text comes back the same. */
-const BYTES: Coding = { decode: (bytes) => bytes.toString('latin1'), encode: (text) => Buffer.from(text, 'latin1') };
+const BYTES: Coding = {
+  decode: (bytes) => bytes.toString('latin1'),
+  encode: (text) => Buffer.from(text, 'latin1'),
+};
 const WIDE: Record<string, Coding> = {
   fffe: { decode: (bytes) => bytes.toString('utf16le'), encode: (text) => Buffer.from(text, 'utf16le') },
   feff: {
@@ -30,7 +33,8 @@ const WIDE: Record<string, Coding> = {
   },
 };
 
-const codingOf = (bytes: Buffer): Coding => (bytes.length % 2 === 0 && WIDE[bytes.toString('hex', 0, 2)]) || BYTES;
+const codingOf = (bytes: Buffer): Coding =>
+  (bytes.length % 2 === 0 && WIDE[bytes.toString('hex', 0, 2)]) || BYTES;
 const linesOf = (text: string): string[] => text.match(/[^\r\n]*(?:\r\n?|\n)|[^\r\n]+/g) ?? [];
 
 export function isMergeable(bytes: Buffer): boolean {
@@ -46,7 +50,8 @@ function endsMidLine(lines: string[], whole: string[]): boolean {
 }
 
 function looksTruncated(ancestor: string[], side: string[]): boolean {
-  const lostItsEnd = side.length < ancestor.length && side.every((line, index) => ancestor[index]?.startsWith(line));
+  const lostItsEnd =
+    side.length < ancestor.length && side.every((line, index) => ancestor[index]?.startsWith(line));
   return lostItsEnd || endsMidLine(side, ancestor) || endsMidLine(ancestor, side);
 }
 
@@ -84,7 +89,8 @@ function combine(ancestor: string[], hunks: Hunk[]): string | undefined {
 /** Undefined unless all three are whole text, written the same way, and the two sides' changes lie apart. */
 export function mergeText(ancestor: Buffer, mirror: Buffer, server: Buffer): Buffer | undefined {
   const coding = codingOf(ancestor);
-  if (![ancestor, mirror, server].every((bytes) => isMergeable(bytes) && codingOf(bytes) === coding)) return undefined;
+  if (![ancestor, mirror, server].every((bytes) => isMergeable(bytes) && codingOf(bytes) === coding))
+    return undefined;
   const mixesEncodings = !isAscii(mirror) && !isAscii(server) && isUtf8(mirror) !== isUtf8(server);
   if (mixesEncodings) return undefined;
 

@@ -29,7 +29,7 @@ export function traceMoves(cases: Case[], onServer: (path: BytePath) => Located 
   for (const item of missing.filter(({ mirror }) => hasBytes(mirror))) {
     const content = contentOf(item.mirror?.entry) ?? '';
     item.related = arrivals.get(`${content}/${nameOf(item.path)}`) ?? arrivals.get(content);
-    for (let from = item.path, to = item.related; from && to && nameOf(from) === nameOf(to); ) {
+    for (let from = item.path, to = item.related; from && to && nameOf(from) === nameOf(to);) {
       [from, to] = [parentOf(from), parentOf(to)];
       folderMoves.set(from, to);
     }
@@ -37,13 +37,14 @@ export function traceMoves(cases: Case[], onServer: (path: BytePath) => Located 
 
   for (const item of folderMoves.size > 0 ? missing.filter(({ mirror }) => !hasBytes(mirror)) : []) {
     const entry = item.mirror?.entry;
-    for (let folder = item.path; folder !== ROOT && item.related === undefined; ) {
+    for (let folder = item.path; folder !== ROOT && item.related === undefined;) {
       folder = parentOf(folder);
       const moved = folderMoves.get(folder);
       if (moved === undefined) continue;
       const to = join(moved, item.path.slice(folder.length).replace(/^\//, ''));
       const found = onServer(to)?.entry;
-      const isThere = entry?.kind === 'folder' ? found?.kind === 'folder' : newPaths.has(to) && sameContent(entry, found);
+      const isThere =
+        entry?.kind === 'folder' ? found?.kind === 'folder' : newPaths.has(to) && sameContent(entry, found);
       if (isThere) item.related = to;
     }
   }

@@ -16,12 +16,18 @@ const CLEAR: Blockage = { obstacle: undefined, related: undefined };
  * A case for each file and link of either tree, for each clash of kinds, and for each lost folder that held nothing.
  * What is excluded, or could not be read, has none: it is not missing.
  */
-export function pairUp(trees: TreeReader, root: FolderEntry, scan: Scan, excludes: Patterns): Generator<Case> {
+export function pairUp(
+  trees: TreeReader,
+  root: FolderEntry,
+  scan: Scan,
+  excludes: Patterns,
+): Generator<Case> {
   const unread = new Set(scan.unread.map(({ path }) => path));
   const specials = new Set(scan.specials);
   const isDraft = ({ entry }: Located): boolean => entry.kind !== 'folder' && DRAFT_NAME.test(entry.name);
   const isLeftOut = (item: Located | undefined): boolean =>
-    item !== undefined && (unread.has(item.path) || isDraft(item) || excludes.matches(item.path, isFolder(item)));
+    item !== undefined &&
+    (unread.has(item.path) || isDraft(item) || excludes.matches(item.path, isFolder(item)));
 
   function* within(left: Located | undefined, right: Located | undefined, above: Blockage): Generator<Case> {
     for (const [mirror, server] of zipByName(eachChild(trees, left), eachChild(trees, right))) {
@@ -31,8 +37,18 @@ export function pairUp(trees: TreeReader, root: FolderEntry, scan: Scan, exclude
       const own = clashes ? 'clash' : specials.has(path) ? 'special-file' : undefined;
       const isLostAndEmpty = !server && entry.kind === 'folder' && entry.tree.id === EMPTY_TREE.id;
       if (own || entry.kind !== 'folder' || isLostAndEmpty) {
-        const { obstacle, related } = own ? { ...CLEAR, obstacle: own } as const : above;
-        yield { path, mirror, server, obstacle, related, base: 'unknown', past: [], copy: undefined, isUnread: false };
+        const { obstacle, related } = own ? ({ ...CLEAR, obstacle: own } as const) : above;
+        yield {
+          path,
+          mirror,
+          server,
+          obstacle,
+          related,
+          base: 'unknown',
+          past: [],
+          copy: undefined,
+          isUnread: false,
+        };
       }
       if (isFolder(mirror) || isFolder(server))
         yield* within(mirror, server, own ? { obstacle: 'beneath-clash', related: path } : above);

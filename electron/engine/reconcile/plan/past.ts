@@ -8,7 +8,12 @@ import { type Case, sameContent } from './case.ts';
  * Gives each case the versions that its path had before the last of `snapshots`. It takes one pass over what changed
  * from each to the next, however many cases there are. Later snapshots must stay out: they may hold the new work.
  */
-export async function recallPast(trees: TreeReader, snapshots: Snapshot[], cases: Case[], meter: Meter): Promise<void> {
+export async function recallPast(
+  trees: TreeReader,
+  snapshots: Snapshot[],
+  cases: Case[],
+  meter: Meter,
+): Promise<void> {
   const byPath = new Map(cases.map((item) => [item.path, item]));
   for (let next = 1; next < snapshots.length && byPath.size > 0; next++) {
     const [older, newer] = [rootOf(trees, snapshots[next - 1]), rootOf(trees, snapshots[next])];

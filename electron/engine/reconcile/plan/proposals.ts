@@ -18,7 +18,8 @@ type Conflict = Case & Record<'mirror' | 'server' | 'base', LocatedFile>;
 
 const isSmall = (item: Located | undefined): boolean => isFile(item) && item.entry.size <= MAX_MERGE_BYTES;
 const isCandidate = (item: Case): item is Conflict => [item.mirror, item.server, baseOf(item)].every(isSmall);
-const weightOf = ({ mirror, server, base }: Conflict): number => mirror.entry.size + server.entry.size + base.entry.size;
+const weightOf = ({ mirror, server, base }: Conflict): number =>
+  mirror.entry.size + server.entry.size + base.entry.size;
 
 export async function proposeMerges(
   conflicts: Case[],
@@ -35,7 +36,10 @@ export async function proposeMerges(
       const ancestor = mirror && isMergeable(mirror) ? await base.read(item.base) : undefined;
       if (mirror && ancestor && isMergeable(ancestor)) texts.push({ item, ancestor, mirror });
     }
-    const fetched = await download(remote, texts.map(({ item }) => item.server));
+    const fetched = await download(
+      remote,
+      texts.map(({ item }) => item.server),
+    );
     for (const [index, { item, ancestor, mirror }] of texts.entries()) {
       await meter.breathe();
       const server = fetched[index];

@@ -31,7 +31,8 @@ const REASONS: Record<Rule, string | ((item: Case, related: string) => string)> 
   'beneath-clash': beneathClash,
   'special-file':
     "A pipe, socket or device has this name on the server. To get the mirror's back, have that removed and plan again; or choose server.",
-  changing: 'This changed on the server while the plan was made, so someone may be working on it. Plan again when they stop.',
+  changing:
+    'This changed on the server while the plan was made, so someone may be working on it. Plan again when they stop.',
   'mirror-damaged': ({ server }) =>
     `${NO_COPY} ${server ? "Check the server's, and choose server to keep it." : 'Look for it in an earlier snapshot or another mirror, and choose server to go on without it.'}`,
   'mirror-blanked': ({ server }) =>

@@ -27,10 +27,18 @@ function versionOf(item: Located | undefined, users: Record<string, string>): Ve
 }
 
 function identityOf(entry: Entry | undefined): string | undefined {
-  return contentOf(entry) ?? (entry?.kind === 'file' ? `${entry.size} ${wholeSeconds(entry.mtime)}` : entry?.kind);
+  return (
+    contentOf(entry) ?? (entry?.kind === 'file' ? `${entry.size} ${wholeSeconds(entry.mtime)}` : entry?.kind)
+  );
 }
 
-export function rowOf(mirrorId: string, item: Case, rule: Rule, merged: Hash | undefined, owners: Owners): PlanRow {
+export function rowOf(
+  mirrorId: string,
+  item: Case,
+  rule: Rule,
+  merged: Hash | undefined,
+  owners: Owners,
+): PlanRow {
   const { verdict } = RULES[rule];
   const versions = [identityOf(item.mirror?.entry), identityOf(item.server?.entry)];
   const digest = sha256(JSON.stringify([mirrorId, item.path, versions, verdict, merged]));

@@ -104,17 +104,25 @@ async function mayBeSpoilt(remote: Remote, cases: Served[]): Promise<Served[]> {
 
 /** Over SFTP, downloads those other files whose hash could change a verdict, now that the past and base are known. */
 export async function hashToJudge(remote: Remote, cases: Case[], meter: Meter): Promise<void> {
-  const lostSizes = new Set(cases.flatMap(({ mirror, server }) => (isFile(mirror) && !server ? mirror.entry.size : [])));
+  const lostSizes = new Set(
+    cases.flatMap(({ mirror, server }) => (isFile(mirror) && !server ? mirror.entry.size : [])),
+  );
   const mayBeKnown = (item: Served): boolean => {
     const { mirror, server, past } = item;
     const versions = mirror || past.length > 0 ? [...past, baseOf(item)?.entry] : [];
     const { size } = server.entry;
-    return versions.some((other) => sameSize(other, server.entry)) || (mirror ? size <= EDGE_BYTES : lostSizes.has(size));
+    return (
+      versions.some((other) => sameSize(other, server.entry)) ||
+      (mirror ? size <= EDGE_BYTES : lostSizes.has(size))
+    );
   };
   const open = cases.filter(lacksHash).filter((item) => !item.obstacle && (item.copy || !item.mirror));
   if (open.length > 0) meter.begin('comparing', { files: open.length, bytes: sum(open, servedBytes) });
   for (const batch of inBatches(open)) {
-    const suspects = await mayBeSpoilt(remote, batch.filter((item) => item.mirror && !mayBeKnown(item)));
+    const suspects = await mayBeSpoilt(
+      remote,
+      batch.filter((item) => item.mirror && !mayBeKnown(item)),
+    );
     // No second look: what was read of the mirror's copy holds only for the size that was scanned.
     await askHashes(remote, [...batch.filter(mayBeKnown), ...suspects], 0);
     meter.add(batch.length, sum(batch, servedBytes));

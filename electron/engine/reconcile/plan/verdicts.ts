@@ -15,11 +15,17 @@ import { blankTest } from './zeros.ts';
 /** Those that nobody removed or moved on purpose. */
 function foldersToMake(cases: Case[]): Findings['emptyFolders'] {
   return cases
-    .filter((item) => isLostFolder(item) && !isFolder(baseOf(item)) && (item.obstacle || item.related === undefined))
+    .filter(
+      (item) =>
+        isLostFolder(item) && !isFolder(baseOf(item)) && (item.obstacle || item.related === undefined),
+    )
     .flatMap(({ path, mirror }) => (isFolder(mirror) ? [{ path, entry: mirror.entry }] : []));
 }
 
-async function rulesFor({ mirror, snapshot, remote, meter }: Inquiry, cases: Case[]): Promise<Map<Case, Rule>> {
+async function rulesFor(
+  { mirror, snapshot, remote, meter }: Inquiry,
+  cases: Case[],
+): Promise<Map<Case, Rule>> {
   const mayBeBlank = cases.flatMap(({ mirror: own, server, copy, past }) => [
     ...(own && server ? [server.entry] : []),
     ...(copy?.isBlank ? past : []),
