@@ -237,7 +237,7 @@ class Writer:
         self.output.add(struct.pack('<IBB', change.number, result, len(words) if result else change.shortfalls) + words)
 
     def attempt(self, change: Change, action: Callable[..., None], *arguments: Any) -> None:
-        """Whatever fails takes its draft with it. Only a full disk stops the other changes."""
+        """Whatever fails takes its draft with it. Only a full or read-only disk stops the other changes."""
         try:
             action(change, *arguments)
         except BrokenPipeError:  # the link is cut, and the draft is for the next run
@@ -249,7 +249,7 @@ class Writer:
                 quietly(lambda: os.unlink(change.draft, dir_fd=self.enter(change.folder)))
             if isinstance(error, Unmet):
                 self.report(change, error.args[0])
-            elif error.errno in NO_ROOM:
+            elif error.errno in NO_ROOM or error.errno == errno.EROFS:
                 raise Fatal(error)
             else:
                 self.report(change, STALE if error.errno in NOT_AS_SCANNED else REFUSED, error.strerror or '')
@@ -529,7 +529,8 @@ class WritingSession(Session):
             error = fatal.args[0]
             self.tidy()
             self.output.flush()
-            self.fail('full' if error.errno in NO_ROOM else 'unwritable', error.strerror or '')
+            why = 'the disk is read-only' if error.errno == errno.EROFS else error.strerror or ''
+            self.fail('full' if error.errno in NO_ROOM else 'unwritable', why)
         self.output.flush()
         self.output.add(struct.pack('<f', time.monotonic() - began))
 
