@@ -1,7 +1,8 @@
 import { z } from 'zod';
+import type { DocketRow } from '../docket.ts';
 import type { Failure } from '../errors.ts';
 import { PAGE_ROWS } from '../pages.ts';
-import { type Decision, DECISIONS, type PlanRow } from '../reconcile.ts';
+import { type Decision, DECISIONS } from '../reconcile.ts';
 import type { Preview } from './files.ts';
 import { text } from './fields.ts';
 
@@ -58,7 +59,7 @@ export interface ReviewOutputs {
   leaveReview: null;
 }
 
-export type ReviewRow = PlanRow & { number: number };
+export type ReviewRow = DocketRow & { number: number };
 export type Step = z.infer<typeof step>;
 export type Facet = (typeof FACETS)[number];
 export type ReviewFilter = z.infer<typeof filter>;
@@ -108,7 +109,9 @@ export interface FacetCount {
 export interface ReviewCounts {
   total: number;
   mergeable: number;
+  /** Of the server's files, those that choosing the mirror would remove, and those that it would replace. */
   removing: number;
+  replacing: number;
   /** Largest first, each counted under the rest of the filter. The folders are those just inside the chosen one. */
   facets: Record<Facet, FacetCount[]>;
 }

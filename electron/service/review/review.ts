@@ -11,11 +11,14 @@ import { LifeboatError } from '#shared/errors.ts';
 import { plural } from '#shared/format.ts';
 import { MAX_ROWS } from '#shared/pages.ts';
 import type { Context } from '../../engine/context.ts';
+import { loadMirror } from '../../engine/mirror/mirror.ts';
 import { compareVersions } from '../../engine/reconcile/compare/compare.ts';
 import { ServerCopies } from '../../engine/reconcile/compare/copies.ts';
 import { ServerLink } from '../../engine/reconcile/compare/link.ts';
 import { Docket } from '../../engine/reconcile/docket/docket.ts';
 import type { Finding } from '../../engine/reconcile/findings.ts';
+import { routeOf } from '../../engine/restore/destination.ts';
+import { Recoveries } from '../recover/recoveries.ts';
 import { countRows, removes, sift } from './sieve.ts';
 
 /** One open plan, as the window sees it: rows are named by their place in it. */
@@ -32,7 +35,11 @@ export class Review {
   ) {
     this.docket = Docket.open(home, name, plan);
     this.rows = this.docket.rows();
-    this.link = new ServerLink(this.docket.summary);
+    this.link = new ServerLink(() => {
+      // A reinstalled server's key is accepted only for the recovery in which someone confirmed it.
+      const hostKey = new Recoveries(home).of(name).hostKey || undefined;
+      return routeOf(loadMirror(home, name), { ...this.docket.summary, hostKey });
+    });
     this.copies = new ServerCopies(this.link);
   }
 

@@ -50,7 +50,7 @@ export function sift(rows: readonly DocketRow[], filter: ReviewFilter): number[]
 export function countRows(rows: readonly DocketRow[], filter: ReviewFilter): ReviewCounts {
   const tests = testsOf(filter);
   const tallies = new Map(FACETS.map((facet) => [facet, new Map<string, number>()]));
-  const counts = { total: 0, mergeable: 0, removing: 0 };
+  const counts = { total: 0, mergeable: 0, removing: 0, replacing: 0 };
   const below = filter.folder ? filter.folder.length + 1 : 0;
 
   function tally(facet: Facet, row: DocketRow): void {
@@ -68,6 +68,7 @@ export function countRows(rows: readonly DocketRow[], filter: ReviewFilter): Rev
       counts.total++;
       if (row.canMerge) counts.mergeable++;
       if (removes(row)) counts.removing++;
+      else if (row.server) counts.replacing++;
       for (const facet of FACETS) tally(facet, row);
     } else if (failed.length === 1 && part !== 'words' && part !== 'folder') tally(part, row);
   }

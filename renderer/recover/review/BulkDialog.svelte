@@ -9,7 +9,7 @@
   import Name from '../../ui/Name.svelte';
   import { Query } from '../../ui/query.svelte.ts';
   import type { Queue } from './queue.svelte.ts';
-  import { FACET_NAMES, valueName } from './wording.ts';
+  import { bulkEffect, FACET_NAMES, valueName } from './wording.ts';
 
   const { queue, scope }: { queue: Queue; scope: ReviewFilter } = $props();
   // Earlier decisions are overruled only if the list was narrowed to them.
@@ -39,9 +39,7 @@
     <div class="choices">
       <Button onclick={decide('mirror')}>Mirror for {formatCount(total)}</Button>
       <p data-tone={removing > 0 ? 'danger' : undefined}>
-        {removing > 0
-          ? `Removes ${plural(removing, 'file')} from the server${removing < total ? ', and gives it the mirror’s version of the rest' : ''}.`
-          : 'Gives the server the mirror’s versions. No file is removed.'}
+        {bulkEffect(query.value)}
       </p>
       <Button onclick={decide('server')}>Server for {formatCount(total)}</Button>
       <p>Leaves the server as it is. What it lacks stays missing.</p>

@@ -2,6 +2,7 @@
   import { untrack } from 'svelte';
   import { type ReviewRow, ROWS_AHEAD } from '#shared/api/review.ts';
   import { plural } from '#shared/format.ts';
+  import Button from '../../ui/Button.svelte';
   import Name from '../../ui/Name.svelte';
   import Contents from './Contents.svelte';
   import type { Queue } from './queue.svelte.ts';
@@ -33,6 +34,7 @@
     <div>
       <h3><Name text={row.path} /></h3>
       <p><Name text={row.reason} /></p>
+      {#if row.applied}<p><b>This has been applied. What follows is as the plan found it.</b></p>{/if}
     </div>
     <VersionTable {row} />
     <Contents {row} {viewer} />
@@ -47,6 +49,9 @@
             ? `Widen the filters to see the ${plural(queue.standing.undecided, 'row')} still to decide.`
             : 'Nothing on the server changes until you apply the plan.'}
         </p>
+        {#if queue.standing.undecided === 0}
+          <Button onclick={() => scrollTo(0, 0)}>Show the next step</Button>
+        {/if}
       {/if}
     </div>
   {/if}
@@ -68,6 +73,9 @@
   }
 
   .rest {
+    display: grid;
+    justify-items: center;
+    gap: 8px;
     margin: auto;
     text-align: center;
   }

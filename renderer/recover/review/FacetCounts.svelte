@@ -40,6 +40,7 @@
     grid-auto-rows: 26px;
     grid-template-columns: repeat(auto-fill, minmax(230px, 1fr));
     gap: 4px 10px;
+    flex: none;
     height: 68px;
     padding: 2px 16px 10px;
     overflow-y: auto;
@@ -54,7 +55,7 @@
     padding: 0 8px;
     border: 1px solid transparent;
     border-radius: 6px;
-    background: linear-gradient(to right, var(--bar) var(--share), var(--sunken) 0);
+    background: linear-gradient(to right, var(--bar) var(--share), var(--sunken) 0) border-box;
     font-size: 13px;
     outline-offset: -2px;
     cursor: pointer;

@@ -8,6 +8,8 @@
   import { FACET_NAMES, valueName } from './wording.ts';
 
   const TYPING_MILLISECONDS = 250;
+  /** Counting a large plan after every key would hold up the rows themselves. */
+  const RECOUNT_MILLISECONDS = 1000;
   const { queue, ondone }: { queue: Queue; ondone: () => void } = $props();
   let field: HTMLInputElement;
   let timer: ReturnType<typeof setTimeout> | undefined;
@@ -21,7 +23,13 @@
     counts = result.ok ? result.value : undefined;
   });
   $effect(() => {
-    if (opened && queue.standing) void recount();
+    void queue.listing;
+    if (opened) void recount();
+  });
+  $effect(() => {
+    if (!opened || !queue.standing) return;
+    const pause = setTimeout(recount, RECOUNT_MILLISECONDS);
+    return () => clearTimeout(pause);
   });
 
   function oninput(): void {

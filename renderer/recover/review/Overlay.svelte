@@ -18,7 +18,12 @@
 
 {#await pixelsOf(mirror, server) then { frames: [ours, theirs], scale }}
   {#if ours && theirs && swipes}
-    <div class="frame" role="img" aria-label="The mirror’s picture on the left, the server’s on the right">
+    <div
+      class="frame"
+      style:--shape={ours.width / ours.height}
+      role="img"
+      aria-label="The mirror’s picture on the left, the server’s on the right"
+    >
       <canvas {@attach paint(ours)} style:clip-path="inset(0 {100 - position}% 0 0)"></canvas>
       <canvas {@attach paint(theirs)} style:clip-path="inset(0 0 0 {position}%)"></canvas>
       <span class="seam" style:left="{position}%"></span>
@@ -26,7 +31,12 @@
     <p>Mirror <input type="range" aria-label="Swipe" bind:value={position} /> Server</p>
   {:else if ours && theirs}
     {const { image, differing } = $derived(differenceOf(ours, theirs))}
-    <div class="frame" role="img" aria-label="The pixels that differ">
+    <div
+      class="frame"
+      style:--shape={ours.width / ours.height}
+      role="img"
+      aria-label="The pixels that differ"
+    >
       <canvas {@attach paint(image)}></canvas>
     </div>
     <p>
@@ -44,14 +54,13 @@
     position: relative;
     display: grid;
     align-self: center;
-    max-width: 100%;
+    width: min(100%, max(200px, 100vh - 560px) * var(--shape));
     background: var(--sunken);
   }
 
   canvas {
     grid-area: 1 / 1;
-    max-width: 100%;
-    max-height: 340px;
+    width: 100%;
   }
 
   .seam {

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { untrack } from 'svelte';
   import type { ReviewRow } from '#shared/api/review.ts';
   import { plural } from '#shared/format.ts';
   import { choiceOf } from '#shared/docket.ts';
@@ -10,9 +9,9 @@
 
   type Placed = ReviewRow & { index: number };
 
+  const ROW_HEIGHT = 32;
   const { queue, rowAt }: { queue: Queue; rowAt: (index: number) => ReviewRow | undefined } = $props();
   let box: HTMLElement;
-  let list = $state<ReturnType<typeof VirtualList<Placed>>>();
   const pages = $derived({
     total: queue.listing.numbers.length,
     row(index: number): Placed | undefined {
@@ -21,23 +20,26 @@
     },
   });
 
-  export const focus = (): void => box.querySelector<HTMLElement>('[role=listbox]')?.focus();
+  const list = (): HTMLElement | null => box.querySelector('[role=listbox]');
+  const choose = (index: number): void => queue.choose(queue.listing.numbers[index]);
 
-  /** The list also reports the moves that the queue itself made, which by their turn could be long past. */
-  function choose(index: number): void {
-    if (index !== queue.chosen) queue.choose(queue.listing.numbers[index]);
-  }
+  export const focus = (): void => list()?.focus({ preventScroll: true });
 
+  // The rows that come next stay in sight too.
   $effect(() => {
-    const { chosen } = queue;
-    void pages;
-    untrack(() => list?.choose(chosen));
+    const top = queue.chosen * ROW_HEIGHT;
+    if (top < 0 || pages.total === 0) return;
+    const frame = requestAnimationFrame(() => {
+      const { scrollTop = 0, clientHeight = 0 } = list() ?? {};
+      list()?.scrollTo(0, Math.min(top, Math.max(scrollTop, top + 4 * ROW_HEIGHT - clientHeight)));
+    });
+    return () => cancelAnimationFrame(frame);
   });
 </script>
 
 <div class="rows" bind:this={box}>
   <p class="muted">{queue.cut ? 'The first ' : ''}{plural(pages.total, 'row')}</p>
-  <VirtualList bind:this={list} bind:chosen={() => queue.chosen, choose} label="Rows" rowHeight={32} {pages}>
+  <VirtualList bind:chosen={() => queue.chosen, choose} label="Rows" rowHeight={ROW_HEIGHT} {pages}>
     {#snippet children(row: Placed)}
       {const { decision, removes } = $derived(queue.listing.mark(row.index))}
       {const choice = $derived(choiceOf({ verdict: row.verdict, decision }))}

@@ -37,6 +37,10 @@
     gap: 4px;
   }
 
+  .side :global(canvas) {
+    width: 100%;
+  }
+
   h4 {
     font-size: 13px;
     font-weight: 600;

@@ -8,7 +8,7 @@
   import Choices from './Choices.svelte';
   import Detail from './Detail.svelte';
   import Filters from './Filters.svelte';
-  import { pressKey } from './keys.ts';
+  import { isFor, pressKey } from './keys.ts';
   import Progress from './Progress.svelte';
   import { Queue, TO_REVIEW } from './queue.svelte.ts';
   import Rows from './Rows.svelte';
@@ -19,6 +19,7 @@
   const queue = untrack(() => new Queue(client, { name, plan }));
   let filters = $state<Filters>();
   let rows = $state<Rows>();
+  let box: HTMLElement;
 
   const pages = new Pages<ReviewRow>(async (offset) => {
     const all = queue.listing.numbers;
@@ -38,6 +39,10 @@
   $effect(() => {
     if (undecided !== undefined) untrack(() => onProgress?.(undecided));
   });
+  // Nothing is decided out of sight.
+  $effect(() => {
+    if (queue.chosen >= 0) box.scrollIntoView({ block: 'nearest' });
+  });
   onMount(() => {
     queue.show(TO_REVIEW);
     return () => void queue.leave();
@@ -45,11 +50,12 @@
 </script>
 
 <svelte:window
-  onkeydowncapture={(event) => pressKey(event, queue, () => filters?.search())}
+  onkeydowncapture={(event) =>
+    queue.standing && isFor(box, event) && pressKey(event, queue, () => filters?.search())}
   onbeforeunload={(event) => queue.outbox.steps.length > 0 && event.preventDefault()}
 />
 
-<section class="panel review" aria-label="Review queue">
+<section bind:this={box} class="panel review" aria-label="Review queue">
   <Progress {queue} failure={queue.failure ?? pages.failure} />
   <Filters bind:this={filters} {queue} ondone={() => rows?.focus()} />
   <div class="panes">
@@ -68,21 +74,27 @@
   }
 
   section {
-    display: grid;
-    grid-template-columns: minmax(0, 1fr);
+    display: flex;
+    flex-direction: column;
+    height: max(600px, 100vh - 20px);
+    scroll-margin: 10px;
   }
 
   .panes {
     display: grid;
     grid-template: minmax(0, 1fr) / clamp(220px, 26%, 380px) minmax(0, 1fr);
-    height: max(380px, 100vh - 330px);
+    flex: 1;
+    min-height: 0;
     border-top: 1px solid var(--line);
   }
 
   @media (width < 700px) {
+    section {
+      height: auto;
+    }
+
     .panes {
       grid-template: 150px 460px / minmax(0, 1fr);
-      height: auto;
     }
   }
 </style>

@@ -29,6 +29,11 @@ function keyOf({ key, code }: KeyboardEvent): string {
   return (/^\P{ASCII}$/u.test(key) ? code.replace('Key', '') : key).toLowerCase();
 }
 
+/** The queue has the keys unless some other control does. */
+export function isFor(box: HTMLElement, { target }: KeyboardEvent): boolean {
+  return target instanceof Element && (box.contains(target) || target.matches('body, [tabindex="-1"]'));
+}
+
 export function pressKey(event: KeyboardEvent, queue: Queue, search: () => void): void {
   const { target } = event;
   if (!(target instanceof Element) || target.matches(FIELDS) || document.querySelector('dialog[open]'))

@@ -26,10 +26,10 @@ test('both sides keep their own line numbers across folds', () => {
   ]);
 });
 
-test('the part of a line that changed is marked in whole characters', () => {
+test('the part of a line that changed is marked in whole words and characters', () => {
   const [row] = splitRows([
-    { kind: 'removed', number: 1, text: '🎬 mood 😀 ok' },
-    { kind: 'added', number: 1, text: '🎬 mood 😁! ok' },
+    { kind: 'removed', number: 1, text: '🎬 mood 😀 fear ok' },
+    { kind: 'added', number: 1, text: '🎬 mood 😁 cheer ok' },
   ]);
-  expect(row).toMatchObject({ left: { differs: [8, 10] }, right: { differs: [8, 11] } });
+  expect(row).toMatchObject({ left: { differs: [8, 15] }, right: { differs: [8, 16] } });
 });

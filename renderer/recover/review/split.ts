@@ -9,9 +9,11 @@ export interface Half {
 
 export type SplitRow = { folded: number } | { changed: boolean; left?: Half; right?: Half };
 
-/** What lies between their common start and their common end, never cutting a character in two. */
+const tokensOf = (text: string): string[] => text.match(/[\p{L}\p{M}\p{N}]+|./gsu) ?? [];
+
+/** What lies between their common start and their common end, never cutting a word or a character in two. */
 function markDifference(left: Half, right: Half): void {
-  const [a, b] = [[...left.text], [...right.text]];
+  const [a, b] = [tokensOf(left.text), tokensOf(right.text)];
   const shorter = Math.min(a.length, b.length);
   let [head, tail] = [0, 0];
   while (head < shorter && a[head] === b[head]) head++;

@@ -1,6 +1,6 @@
-import type { Facet, Mark, Side } from '#shared/api/review.ts';
-import { formatBytes } from '#shared/format.ts';
-import type { Decision, PlanRow } from '#shared/reconcile.ts';
+import type { Facet, Mark, ReviewCounts, Side } from '#shared/api/review.ts';
+import { formatBytes, plural } from '#shared/format.ts';
+import { type Decision, type PlanRow, RULES } from '#shared/reconcile.ts';
 import { nameOf } from '../../files/paths.ts';
 import { forWindow } from '../../mirror/wording.ts';
 
@@ -17,6 +17,7 @@ export const FACET_NAMES: Record<Facet, string> = {
 
 const VALUE_NAMES: Partial<Record<Facet, Record<string, string>>> = {
   verdict: { review: 'Needs a person', restore: 'Restored automatically', keep: 'Kept automatically' },
+  rule: Object.fromEntries(Object.entries(RULES).map(([rule, { label }]) => [rule, label])),
   state: { open: 'Not decided', ...CHOICES },
 };
 
@@ -27,14 +28,26 @@ export function valueName(facet: Facet, value: string): string {
 }
 
 /** What applying the plan will do to the server if the row is given this decision. */
-export function effectOf({ mirror, server, canMerge }: PlanRow, decision: Decision): string {
+export function effectOf({ mirror, server, canMerge, rule }: PlanRow, decision: Decision): string {
   if (decision === 'merged') return canMerge ? 'Writes both sets of changes' : 'No merge is proposed';
-  if (decision === 'server')
-    return server ? `Keeps the server’s ${server.kind} as it is` : 'Leaves it off the server';
+  if (decision === 'server') return server ? `Keeps the server’s ${server.kind}` : 'Leaves it off the server';
+  if (rule === 'mirror-damaged') return 'Will fail while the mirror’s copy is damaged';
   if (!server) return `Puts the ${mirror?.kind} back on the server`;
   if (!mirror) return `Removes the ${server.kind} from the server`;
   if (mirror.kind === server.kind) return `Replaces the server’s ${server.kind}`;
   return `Removes the server’s ${server.kind}, for the mirror’s ${mirror.kind}`;
+}
+
+/** The same for choosing the mirror on many rows, the worst first. */
+export function bulkEffect({ total, removing, replacing }: ReviewCounts): string {
+  const missing = total - removing - replacing;
+  return [
+    removing > 0 && `Removes ${plural(removing, 'file')} from the server.`,
+    replacing > 0 && `Replaces ${plural(replacing, 'file')} on the server.`,
+    missing > 0 && `Puts back ${plural(missing, 'missing file')}.`,
+  ]
+    .filter(Boolean)
+    .join(' ');
 }
 
 export function decidedWords({ decision, removes }: Mark): { words: string; warns?: boolean } {

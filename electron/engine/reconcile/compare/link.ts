@@ -1,11 +1,8 @@
 import { once } from 'node:events';
-import type { PlanSummary } from '#shared/reconcile.ts';
 import type { Context } from '../../context.ts';
 import { Meter } from '../../meter.ts';
-import { loadMirror } from '../../mirror/mirror.ts';
-import { withSource } from '../../mirror/reach.ts';
+import { type Route, withSource } from '../../mirror/reach.ts';
 import type { Delivery, Remote, Want } from '../../remote/remote.ts';
-import { routeOf } from '../../restore/destination.ts';
 import { EMPTY_ROOT } from '../../tree/codec.ts';
 import type { Located } from '../../tree/entry.ts';
 import { ancestorsOf, type BytePath, parentOf, ROOT } from '../../tree/names.ts';
@@ -41,7 +38,7 @@ export class ServerLink {
   private session: { remote: Promise<Remote>; ending: AbortController; ended: Promise<unknown> } | undefined;
   private listed: Listed | undefined;
 
-  constructor(private readonly plan: PlanSummary) {}
+  constructor(private readonly route: () => Route) {}
 
   get isOpen(): boolean {
     return this.session !== undefined;
@@ -89,7 +86,7 @@ export class ServerLink {
     if (this.session) return this.session.remote;
     const ending = new AbortController();
     const context = { home, askSecret, signal: ending.signal };
-    const route = routeOf(loadMirror(home, this.plan.name), this.plan);
+    const route = this.route();
     let ended: Promise<unknown> = Promise.resolve();
     const remote = new Promise<Remote>((resolve, reject) => {
       const hold = (opened: Remote): Promise<unknown> => {
