@@ -35,4 +35,7 @@ export interface Hold {
   /** When the server was last compared with the copy, and what differed then. */
   checkedAt: string;
   differences: Difference[];
+  /** The recorded listing that shows the server as it was then, or why there is none. */
+  base?: string;
+  baseFault?: string;
 }

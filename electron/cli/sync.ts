@@ -5,6 +5,7 @@ import type { SyncPreview } from '#shared/preview.ts';
 import type { Note, SyncReport } from '#shared/reports.ts';
 import { parseDuration } from '#shared/units.ts';
 import { type Context, mirrorNames, syncMirror } from '../engine/index.ts';
+import { describeHeld } from './bases.ts';
 import { asJob, withStudio } from './job.ts';
 import { limitOption } from './limit.ts';
 import { describePreview } from './preview.ts';
@@ -21,7 +22,7 @@ import {
   run,
 } from './run.ts';
 import { NO_MIRRORS } from './status.ts';
-import { describeChanges, describeHold, describeUnread, listed, quoted } from './wording.ts';
+import { describeChanges, describeUnread, listed, quoted } from './wording.ts';
 
 interface Options extends CommonOptions {
   accept?: boolean;
@@ -52,7 +53,7 @@ const SFTP_COSTS =
 
 export function describeSync(report: SyncReport): string[] {
   const { name, hold, setAside, notes } = report;
-  if (hold) return [`${name}: held`, ...describeHold(name, hold).map((line) => `  ${line}`)];
+  if (hold) return [`${name}: held`, ...describeHeld(name, hold).map((line) => `  ${line}`)];
   const changes = describeChanges(report.changes) || (report.snapshot ? 'no file changed' : 'no changes');
   const details = [
     `${formatBytes(report.wireBytes)} on the wire in ${report.seconds.toFixed(1)} s. The copy holds ${plural(report.files, 'file')}, ${formatBytes(report.bytes)}.`,

@@ -28,7 +28,7 @@ export function release(store: Store, ledger: Ledger): void {
   const pins = store.state.pins.map((pin) =>
     pin.by === 'hold' && pin.until === null ? { ...pin, until: pinExpiry() } : pin,
   );
-  store.update({ hold: null, pins });
+  store.update({ hold: null, pins, basesUntil: pinExpiry() });
   ledger.affected = [];
   ledger.save();
 }

@@ -9,7 +9,7 @@ import type { Layout } from './layout.ts';
 import { dropListing } from './saved-listing.ts';
 
 /** Enough to record a failure, change a setting, or prune. */
-const ELBOW_ROOM = 1 << 20;
+export const ELBOW_ROOM = 1 << 20;
 
 /** After the disk has filled: cuts the ends off the largest staged files. Their starts are still of use. */
 export function giveBackRoom(layout: Layout): void {

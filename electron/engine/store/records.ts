@@ -40,6 +40,11 @@ export function recordNumbers(layout: Layout): number[] {
 }
 
 export function writeRecord(path: BytePath, header: RecordHeader, trees: Iterable<Blob>): void {
+  writeBlobs(path, header, trees);
+}
+
+/** A file in the format of a record, with a header of any kind. */
+export function writeBlobs(path: BytePath, header: object, trees: Iterable<Blob>): void {
   withFile(path, 'replace', (file) => {
     const out = new ByteWriter().text(MAGIC, 'latin1');
     const add = (body: Buffer, id = sha256(body)): void => {
@@ -76,9 +81,9 @@ function* blobsOf(file: OpenFile): Generator<Blob | undefined> {
   yield undefined;
 }
 
-function parseHeader(blob: Blob | undefined): RecordHeader | undefined {
+function parseHeader<Header>(blob: Blob | undefined, schema: z.ZodType<Header>): Header | undefined {
   return blob?.body[0] === '{'.charCodeAt(0) && blob.body.at(-1) === '}'.charCodeAt(0)
-    ? headerSchema.safeParse(JSON.parse(blob.body.toString())).data
+    ? schema.safeParse(JSON.parse(blob.body.toString())).data
     : undefined;
 }
 
@@ -95,13 +100,17 @@ function reading<Result>(
 }
 
 export function readHeader(path: BytePath): RecordHeader | undefined {
-  return reading(path, ([first]) => parseHeader(first));
+  return readHeaderAs(path, headerSchema);
+}
+
+export function readHeaderAs<Header>(path: BytePath, schema: z.ZodType<Header>): Header | undefined {
+  return reading(path, ([first]) => parseHeader(first, schema));
 }
 
 /** Hands over every tree that is intact, and says whether the whole record is. */
 export function readTrees(path: BytePath, use: (tree: Blob) => void): boolean {
   const sound = reading(path, (blobs) => {
-    let whole = parseHeader(blobs.next().value as Blob | undefined) !== undefined;
+    let whole = parseHeader(blobs.next().value as Blob | undefined, headerSchema) !== undefined;
     for (const blob of blobs) {
       if (blob) use(blob);
       else whole = false;

@@ -64,6 +64,8 @@ export const stateSchema = z.object({
   comparing: z.object({ startedAt: z.string(), after: z.custom<BytePath>() }).optional(),
   packedAt: z.string().optional(),
   stints: z.array(stintSchema).optional(),
+  /** When the listings that the last hold recorded may go. */
+  basesUntil: z.string().optional(),
 });
 
 export type State = z.infer<typeof stateSchema>;

@@ -4,7 +4,7 @@ import type { Meter } from '../meter.ts';
 import { ListingGate, treeOf } from '../remote/listing.ts';
 import type { Remote, Scan, ScanRequest } from '../remote/remote.ts';
 import type { Layout } from '../store/layout.ts';
-import { readListing, writeListing } from '../store/saved-listing.ts';
+import { readListing, type SavedListing, writeListing } from '../store/saved-listing.ts';
 import type { Entry, FolderEntry, TreeRef } from '../tree/entry.ts';
 import type { TreeReader } from '../tree/trees.ts';
 
@@ -35,11 +35,15 @@ export class ListingMemory {
   private held: { scan: Scan; trees: TreeReader } | undefined;
   private isReused = false;
 
-  /** `isRemade`: a command makes the source anew for each connection, so no listing of it lasts. */
+  /**
+   * `isRemade`: a command makes the source anew for each connection, so no listing of it lasts. `recorded` is how a
+   * held mirror last saw the server.
+   */
   constructor(
     private readonly layout: Layout,
     private readonly meter: Meter,
     private readonly isRemade: boolean,
+    private readonly recorded?: SavedListing,
   ) {}
 
   /** Stands in for `remote` in a scan that begins at `now`. */
@@ -75,7 +79,7 @@ export class ListingMemory {
   }
 
   private saved(request: ScanRequest): Partial<ScanRequest> {
-    const saved = readListing(this.layout);
+    const saved = readListing(this.layout) ?? this.recorded;
     return saved ? { known: onTopOfCopy(saved.root, saved.read, request), since: saved.clock } : {};
   }
 

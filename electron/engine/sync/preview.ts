@@ -8,7 +8,7 @@ import { reading } from '../history/reader.ts';
 import { Meter } from '../meter.ts';
 import { loadMirror, type Mirror } from '../mirror/mirror.ts';
 import { withSource } from '../mirror/reach.ts';
-import type { Remote } from '../remote/remote.ts';
+import type { Remote, ServerRemote } from '../remote/remote.ts';
 import { lockMirror } from '../store/lock.ts';
 import { rootOf } from '../store/snapshot.ts';
 import { EXAMPLES, readState } from '../store/state.ts';
@@ -113,7 +113,7 @@ function toFetch(workload: Workload): {
 async function look(
   mirror: Mirror,
   view: View,
-  remote: Remote,
+  remote: ServerRemote,
   { accept = false, listed = EXAMPLES }: PreviewOptions,
   meter: Meter,
 ): Promise<SyncPreview> {

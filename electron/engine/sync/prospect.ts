@@ -88,13 +88,14 @@ function watchedFirst(files: Iterable<LocatedFile>, isWatched: IsWatched): Itera
   });
 }
 
-/** With `accept`, rotted files are taken like any others. */
+/** With `accept`, rotted files are taken like any others. `hasher` may answer for the server from memory. */
 export async function prospect(
   store: Books,
   sighting: Sighting,
   remote: Remote,
   accept: boolean,
   meter: Meter,
+  hasher = remote,
 ): Promise<Prospect> {
   const { trees, head, scan } = sighting;
   meter.begin('comparing');
@@ -110,7 +111,7 @@ export async function prospect(
     ? new Library([], () => [])
     : libraryFor(sides, () => store.catalog.recentVersions(VERSIONS_OFFERED));
   const removed = watchedFirst(removals(sides), sighting.isWatched);
-  const hashes = nothingHere ? (new Map() as Hashes) : await identify(remote, sides, removed, library);
+  const hashes = nothingHere ? (new Map() as Hashes) : await identify(hasher, sides, removed, library);
   return {
     ...sighting,
     library,

@@ -1,7 +1,10 @@
 import { hasCode, toFailure } from '#shared/errors.ts';
 import type { Hold } from '#shared/guard.ts';
 import type { SyncReport } from '#shared/reports.ts';
+import { BaseRecorder } from '../bases/recorder.ts';
+import { dropExpiredBases } from '../bases/thinning.ts';
 import type { Context } from '../context.ts';
+import { sweepScratch } from '../drill/scratch.ts';
 import { Consent } from '../guard/consent.ts';
 import { noticeQuiet } from '../guard/notices.ts';
 import { pruneIfDue } from '../history/prune.ts';
@@ -147,10 +150,12 @@ class Sync {
   }
 
   /** Each connection scans and plans afresh, on top of whatever the ones before it landed or staged. */
-  private async overLink(listing: ListingMemory): Promise<Pass> {
+  private async overLink(listing: ListingMemory, bases: BaseRecorder): Promise<Pass> {
     const { mirror, store, meter, landed } = this;
     const { accept = false, hostKey, patienceMs } = this.options;
     const route = { ...mirror, hostKey, commands: { open: false } };
+    /** Held, and then stopped while recording the server: what else fails on the way out must not hide the hold. */
+    let cutShort: Pass | undefined;
     const work = new Patience(this.context, meter, patienceMs).carry(async (context, connected) => {
       await meter.excuse(readySeed(mirror, accept, meter));
       const checking = (this.checking ??= this.checkCopy());
@@ -164,7 +169,10 @@ class Sync {
           listing.scanner(remote, frozenAt ?? isoTime()),
           meter,
         );
-        const [seen, found] = await Promise.all([prospect(store, sighting, remote, accept, meter), checking]);
+        const [seen, found] = await Promise.all([
+          prospect(store, sighting, remote, accept, meter, bases.recalling(remote)),
+          checking,
+        ]);
         this.checking = undefined;
         const run = new Run({
           ...{ mirror, store, remote, found, accept, landed, meter },
@@ -176,20 +184,32 @@ class Sync {
         });
         if (!accept) refuseIfEmptied(store, seen.plan);
         dropUnwantedLeftovers(store, seen.plan, found);
-        return { seen, transport: remote.transport, hold: (await run.go()) ?? null };
+        const held = await run.go();
+        const hold = held ? await bases.record(held, seen, remote, listing.takenAt) : null;
+        const pass = { seen, transport: remote.transport, hold };
+        if (hold?.baseFault) cutShort = pass;
+        return pass;
       });
     });
-    return work.finally(async () => {
+    try {
+      return await work;
+    } catch (error) {
+      if (cutShort && store.state.hold) return cutShort;
+      throw error;
+    } finally {
       await this.checking?.catch(() => undefined);
       this.checking = undefined;
-    });
+    }
   }
 
   private async attempt(): Promise<{ report: SyncReport; mirrored: Partial<State> }> {
     const { mirror, store, meter, learned, landed } = this;
-    const listing = new ListingMemory(store.layout, meter, Boolean(mirror.registration.beforeSync));
-    const { seen, transport, hold } = await this.overLink(listing);
+    const bases = new BaseRecorder(store, meter);
+    const isRemade = Boolean(mirror.registration.beforeSync);
+    const listing = new ListingMemory(store.layout, meter, isRemade, bases.lastSeen);
+    const { seen, transport, hold } = await this.overLink(listing, bases);
     dropListing(store.layout);
+    dropExpiredBases(store.layout, store.state);
     this.learnStint(!hold);
 
     const unread = hold ? [] : [...seen.unread].map(([path, cause]) => ({ path: display(path), cause }));
@@ -234,6 +254,7 @@ class Sync {
 export async function syncMirror(name: string, options: SyncOptions, context: Context): Promise<SyncReport> {
   const mirror = loadMirror(context.home, name);
   refuseIfPaused(mirror);
+  await sweepScratch(context.home, mirror);
   return withHeartbeat(await syncLocked(mirror, options, context), mirror.registration.heartbeat, context);
 }
 
