@@ -1,3 +1,4 @@
+import type { DrillStatus } from './drill.ts';
 import type { Failure } from './errors.ts';
 import type { Hold } from './guard.ts';
 import type { LineStatus } from './line.ts';
@@ -85,6 +86,7 @@ export interface MirrorStatus {
   lastSync: LastSync | null;
   lastVerify: LastVerify | null;
   readBack: ReadBack;
+  drill: DrillStatus;
   hold: Hold | null;
   unreadCount: number;
   /** The first of the paths that the last sync could not copy. */

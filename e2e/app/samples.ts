@@ -5,6 +5,20 @@ import type { MirrorStatus, Verdict } from '#shared/status.ts';
 const HOUR = 3600;
 const at = new Date(Date.now() - 2 * HOUR * 1000).toISOString();
 
+const undrilled = { last: null, failing: false, overdue: false, everySeconds: 168 * HOUR, fault: null };
+const passed: MirrorStatus['drill']['last'] = {
+  ...{
+    at,
+    everything: false,
+    snapshots: ['s7', 's3'],
+    files: 1200,
+    bytes: 790e6,
+    earlierVersions: 200,
+    seconds: 9,
+  },
+  ...{ problemCount: 0, problems: [], command: null, estimate: { seconds: 1500, basis: 'sample' } },
+};
+
 function mirror(verdict: Verdict, reason: string, fields: Partial<MirrorStatus> = {}): MirrorStatus {
   return {
     name: verdict,
@@ -28,6 +42,7 @@ function mirror(verdict: Verdict, reason: string, fields: Partial<MirrorStatus> 
     lastSync: { at, outcome: 'synced', transport: 'helper', wireBytes: 48_200 },
     lastVerify: { at, files: 5230, bytes: 182e9, problemCount: 0, problems: [] },
     readBack: { share: null, allReadSince: at, comparedAt: at },
+    drill: undrilled,
     hold: null,
     unreadCount: 0,
     unread: [],
@@ -46,8 +61,9 @@ export const EVERY_STATE: Overview = {
   alerts: { standing: [], undelivered: [] },
   watches: {},
   outlooks: {},
+  recoveries: {},
   mirrors: [
-    mirror('fresh', 'The copy matched the server 2 hours ago.'),
+    mirror('fresh', 'The copy matched the server 2 hours ago.', { drill: { ...undrilled, last: passed } }),
     mirror('held', 'The server looks harmed.', {
       ageSeconds: 60 * HOUR,
       hold: {
@@ -77,6 +93,7 @@ export const EVERY_STATE: Overview = {
     }),
     mirror('stale', 'The copy is older than its limit.', {
       ageSeconds: 2990 * HOUR,
+      drill: { ...undrilled, overdue: true },
       lastSync: {
         at,
         outcome: 'failed',

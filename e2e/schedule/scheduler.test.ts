@@ -3,8 +3,9 @@ import { expect, onTestFinished, test, vi } from 'vitest';
 import { LifeboatError } from '#shared/errors.ts';
 import * as engine from '../../electron/engine/index.ts';
 import { Scheduler } from '../../electron/service/schedule/scheduler.ts';
-import { DAY, HOUR } from '../history/past.ts';
+import { DAY, holdMirror, HOUR } from '../history/past.ts';
 import { useSite } from '../rig/mirror.ts';
+import { put } from '../rig/scene.ts';
 
 vi.mock('../../electron/service/schedule/battery.ts', () => ({ isDischarging: () => false }));
 
@@ -16,8 +17,10 @@ function schedule(home: string, later = 0) {
     now: Date.now() + later,
   });
   const runs = [];
+  const person = { isThere: false };
   const scheduler = new Scheduler(home, {
-    isBusy: () => false,
+    isBusy: () => person.isThere,
+    isWanted: () => person.isThere,
     run: ({ name }, work, stop) =>
       new Promise((resolve, reject) => {
         const fail = (code) => reject(new LifeboatError(code, code));
@@ -28,7 +31,7 @@ function schedule(home: string, later = 0) {
     scheduler.close();
     vi.useRealTimers();
   });
-  return { scheduler, runs, pass: (seconds: number) => vi.advanceTimersByTimeAsync(seconds * 1000) };
+  return { scheduler, runs, person, pass: (seconds: number) => vi.advanceTimersByTimeAsync(seconds * 1000) };
 }
 
 test('two run at once, and the third when one has ended', async () => {
@@ -116,4 +119,35 @@ test('a sync that is due waits out quiet hours, says until when, and then starts
   await pass(20);
   expect(scheduler.outlooks().film.retry).toBeNull();
   expect(runs).toHaveLength(2);
+});
+
+test('a drill that is due lets syncs run beside it, gives way to a person, and comes back', async () => {
+  const mirror = await addMirror({ everySeconds: 7 * 86_400 });
+  await mirror.configure((settings) => void (settings.staleAfterSeconds = 30 * 86_400));
+  await mirror.sync();
+  const { scheduler, runs, person, pass } = schedule(mirror.home, DAY + HOUR);
+  await pass(1);
+  scheduler.requestSync('film');
+  await pass(10);
+  expect(runs).toMatchObject([{ work: 'drill', stop: { aborted: false } }, { work: 'sync' }]);
+  runs[1].resolve();
+  person.isThere = true;
+  await pass(10);
+  expect(runs[0].stop.aborted).toBe(true);
+  runs[0].fail('cancelled');
+  await pass(60);
+  expect(runs).toHaveLength(2);
+  person.isThere = false;
+  await pass(10);
+  expect(runs[2].work).toBe('drill');
+});
+
+test('a held mirror goes on being synced, so that its server goes on being recorded', async () => {
+  const mirror = await addMirror();
+  put(mirror.tree, 'plan.txt', 'the plan');
+  await mirror.sync();
+  await holdMirror(mirror);
+  const { runs, pass } = schedule(mirror.home, 2 * HOUR);
+  await pass(10);
+  expect(runs).toMatchObject([{ work: 'sync' }]);
 });

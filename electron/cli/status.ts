@@ -3,8 +3,10 @@ import { formatBytes, formatDuration, plural } from '#shared/format.ts';
 import { describeLimit, describeUse, WAIT_CAUSES } from '#shared/line.ts';
 import type { MirrorStatus } from '#shared/status.ts';
 import { mirrorStatus, mirrorStatuses } from '../engine/index.ts';
+import { describeHeld } from './bases.ts';
+import { describeDrillStatus } from './drill.ts';
 import { command, type CommonOptions, EXIT, type ExitCode, run } from './run.ts';
-import { describeHold, describeProblem, describeUnread, listed, localTime } from './wording.ts';
+import { describeProblem, describeUnread, listed, localTime } from './wording.ts';
 
 export const NO_MIRRORS = 'There are no mirrors yet. Add one with "lifeboat add", or try "lifeboat demo".';
 
@@ -42,7 +44,7 @@ export function describeStatus(mirror: MirrorStatus): string[] {
   const { name, verdict, ageSeconds, lastSync, hold } = mirror;
   const age = ageSeconds === null ? '' : `, ${formatDuration(ageSeconds)} old`;
   const details = [
-    ...(hold ? describeHold(name, hold) : [mirror.reason]),
+    ...(hold ? describeHeld(name, hold) : [mirror.reason]),
     ...(mirror.paused ? ['Paused: it will not sync until it is resumed.'] : []),
     ...(lastSync?.error
       ? [`The last sync failed, at ${localTime(lastSync.at)}: ${lastSync.error.message}`]
@@ -51,6 +53,9 @@ export function describeStatus(mirror: MirrorStatus): string[] {
     ...describeUnread(name, mirror.unread, mirror.unreadCount),
     ...mirror.notices.map((notice) => `Notice: ${notice.message}`),
     ...(verdict === 'unavailable' ? [] : [...describeVerify(mirror), ...describeReadBack(mirror)]),
+    ...(verdict === 'unavailable' || verdict === 'never-synced'
+      ? []
+      : describeDrillStatus(name, mirror.drill)),
     ...(verdict === 'unavailable'
       ? []
       : [

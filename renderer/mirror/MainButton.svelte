@@ -32,6 +32,11 @@
       does: () => location.assign(mirrorRoute(name, 'held')),
     },
     repair: { label: 'Repair', icon: Wrench, does: () => controls.verify({ repair: true }) },
+    inspect: {
+      label: 'See the drill',
+      icon: ScanSearch,
+      does: () => location.assign(mirrorRoute(name, 'verify')),
+    },
     resume: { label: 'Resume', icon: Play, does: () => controls.resume() },
     'sign-in': { label: 'Sign in', icon: KeyRound, does: () => controls.sync() },
     retry: { label: 'Try now', icon: RefreshCw, does: () => controls.sync() },

@@ -9,11 +9,13 @@
   import WatchNotes from '../watch/WatchNotes.svelte';
   import { Controls } from './controls.svelte.ts';
   import DayStrip from './DayStrip.svelte';
+  import DrillFacts from './DrillFacts.svelte';
   import Facts from './Facts.svelte';
   import JobProgress from './JobProgress.svelte';
   import LineFacts from './LineFacts.svelte';
   import MainButton from './MainButton.svelte';
   import { nextStep } from './next-step.ts';
+  import { isInTheWay } from './outcomes.ts';
   import Places from './Places.svelte';
   import Refusal from './Refusal.svelte';
   import Signal from './Signal.svelte';
@@ -51,6 +53,11 @@
     {:else if available}
       <div class="foot"><Facts {status} {jobs} /></div>
     {/if}
+    {#if available && status.verdict !== 'never-synced'}<DrillFacts
+        {status}
+        {controls}
+        busy={isInTheWay(job)}
+      />{/if}
     {#if available && !client.outage}<LineFacts line={status.line} />{/if}
     {#if available}<DayStrip {status} />{/if}
     <TabLinks {status} />

@@ -4,12 +4,14 @@
   import { isActive, type Job } from '#shared/jobs.ts';
   import { WAIT_CAUSES } from '#shared/line.ts';
   import type { MirrorStatus } from '#shared/status.ts';
+  import RecoveryNote from '../recover/RecoveryNote.svelte';
   import { useClient } from '../service/client.svelte.ts';
   import { mirrorRoute } from '../shell/routes.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
   import PathList from '../ui/PathList.svelte';
   import { ago } from '../ui/time.ts';
+  import DrillTrouble from '../verify/DrillTrouble.svelte';
   import Problems from '../verify/Problems.svelte';
   import type { Controls } from './controls.svelte.ts';
   import { soon } from './line-times.ts';
@@ -53,7 +55,11 @@
   </Callout>
 {/if}
 
+<RecoveryNote name={status.name} {jobs} {controls} />
+
 {#if status.lastVerify?.problemCount}<Problems lastVerify={status.lastVerify} />{/if}
+
+<DrillTrouble {status} {jobs} />
 
 <SyncTrouble {status} {jobs} {controls} />
 

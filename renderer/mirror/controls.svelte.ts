@@ -31,6 +31,10 @@ export class Controls {
     return this.act('startVerify', { name: this.#name(), ...options });
   }
 
+  drill(options: Omit<CallInput<'startDrill'>, 'name'> = {}): Promise<boolean> {
+    return this.act('startDrill', { name: this.#name(), ...options });
+  }
+
   cancel(jobId: string): Promise<boolean> {
     return this.act('cancelJob', { jobId });
   }

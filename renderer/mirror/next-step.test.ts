@@ -4,7 +4,8 @@ import type { MirrorStatus } from '#shared/status.ts';
 import { nextRun, nextStep } from './next-step.ts';
 import { forWindow } from './wording.ts';
 
-const mirror = (fields: object) => ({ verdict: 'fresh', paused: false, ...fields }) as MirrorStatus;
+const mirror = (fields: object) =>
+  ({ verdict: 'fresh', paused: false, drill: { failing: false }, ...fields }) as MirrorStatus;
 const failed = (code: string) => ({ lastSync: { outcome: 'failed', error: { code } } });
 const retrying = {
   nextRunAt: new Date(120_000).toISOString(),

@@ -2,16 +2,18 @@ import { formatDuration } from '#shared/format.ts';
 import { isActive, type Job } from '#shared/jobs.ts';
 import type { MirrorStatus } from '#shared/status.ts';
 import type { Outlook } from '#shared/unattended.ts';
+import { isBeyondRepair } from '../verify/drills.ts';
 import { syncFailure } from './outcomes.ts';
 
-export type Step = 'cancel' | 'find' | 'review' | 'repair' | 'resume' | 'sign-in' | 'retry' | 'sync';
+export type Step =
+  'cancel' | 'find' | 'review' | 'repair' | 'inspect' | 'resume' | 'sign-in' | 'retry' | 'sync';
 
 /** The one thing most worth doing to a mirror now. */
 export function nextStep(status: MirrorStatus, jobs: Job[], outlook: Outlook | undefined): Step {
   if (jobs.some(isActive)) return 'cancel';
   if (status.verdict === 'unavailable') return 'find';
   if (status.verdict === 'held') return 'review';
-  if (status.verdict === 'damaged') return 'repair';
+  if (status.verdict === 'damaged') return isBeyondRepair(status) ? 'inspect' : 'repair';
   if (status.paused) return 'resume';
   if (syncFailure(status, jobs)?.code === 'sign-in-needed') return 'sign-in';
   return outlook?.retry ? 'retry' : 'sync';

@@ -33,7 +33,7 @@
       {hint}
       {error}
       placeholder=""
-      picks={control === 'file' ? 'file' : undefined}
+      picks={control === 'file' || control === 'folder' ? control : undefined}
       bind:value
     />
   {/if}

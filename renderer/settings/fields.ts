@@ -3,7 +3,7 @@ export interface FieldSpec {
   key: string;
   label: string;
   hint: string;
-  control?: 'short' | 'patterns' | 'switch' | 'transport' | 'file' | 'hours' | 'rates';
+  control?: 'short' | 'patterns' | 'switch' | 'transport' | 'file' | 'folder' | 'hours' | 'rates';
 }
 
 export interface Group {
@@ -116,6 +116,25 @@ export const GROUPS: Group[] = [
       short('keep.weekly-weeks', 'Weeks of weekly snapshots', 'Then one a week.'),
       short('keep.max-size', 'Largest size of history', 'Such as 200G, or none.'),
       short('keep.free-space', 'Space to leave free', 'Such as 20G, or auto.'),
+    ],
+  },
+  {
+    title: 'Drills',
+    about: 'A drill restores a sample of the copy into scratch space, and checks every file.',
+    fields: [
+      short('drill.every', 'Drill every', 'Such as 1w, 30d or never.'),
+      short('drill.timeout', 'Time limit for the command', 'Such as 10m or 2h.'),
+      {
+        key: 'drill.command',
+        label: 'Command that must succeed',
+        hint: 'Such as a build. It runs on this computer, as you, in the restored tree, so each drill restores all of it.',
+      },
+      {
+        key: 'drill.scratch',
+        label: 'Folder for drills',
+        hint: 'Leave it empty to use Lifeboat’s own folder. Whatever a drill puts there, it removes.',
+        control: 'folder',
+      },
     ],
   },
   {

@@ -4,6 +4,7 @@
   import { useClient } from '../service/client.svelte.ts';
   import Meter from '../ui/Meter.svelte';
   import { ago } from '../ui/time.ts';
+  import Figures from './Figures.svelte';
 
   const { status }: { status: MirrorStatus } = $props();
   const client = useClient();
@@ -12,7 +13,7 @@
     time ? ago(time, client.now).replace(/^./, (first) => first.toUpperCase()) : 'Never';
 </script>
 
-<dl>
+<Figures columns={3}>
   <div>
     <dt>Last verify</dt>
     {#if lastVerify}
@@ -38,25 +39,9 @@
     <dt>Compared with the server</dt>
     <dd class="main">{when(readBack.comparedAt)}</dd>
   </div>
-</dl>
+</Figures>
 
 <style>
-  dl {
-    display: grid;
-    grid-template-columns: repeat(3, minmax(0, 1fr));
-    gap: 32px;
-    margin-bottom: 4px;
-    color: var(--muted);
-    font-size: 13px;
-  }
-
-  .main {
-    color: var(--ink);
-    font-size: 22px;
-    font-weight: 620;
-    letter-spacing: -0.015em;
-  }
-
   .meter {
     margin-top: 6px;
   }

@@ -18,6 +18,8 @@
   import Deliberate from '../ui/Deliberate.svelte';
   import Panel from '../ui/Panel.svelte';
   import Coverage from './Coverage.svelte';
+  import DrillPanel from './DrillPanel.svelte';
+  import { isBeyondRepair } from './drills.ts';
   import Problems from './Problems.svelte';
   import Results from './Results.svelte';
 
@@ -30,7 +32,8 @@
   const summary = $derived(verifySummary(status, jobs));
   const problems = $derived(status.lastVerify?.problems ?? []);
   const damaged = $derived(
-    status.verdict === 'damaged' || problems.some(({ kind }) => !kind.startsWith('source')),
+    (status.verdict === 'damaged' && !isBeyondRepair(status)) ||
+      problems.some(({ kind }) => !kind.startsWith('source')),
   );
   const lost = $derived(problems.some(({ kind, unrepaired }) => unrepaired && kind.startsWith('history')));
   const comparing = $derived(
@@ -42,7 +45,7 @@
 
 <Panel title="Read back">
   <Coverage {status} />
-  {#if job}<RunningJob {job} {controls} />{/if}
+  {#if job && job.kind !== 'drill'}<RunningJob {job} {controls} />{/if}
   <Refusal {controls} />
   {#if failure}<Callout
       tone="warning"
@@ -52,7 +55,7 @@
     />{/if}
   {#if status.lastVerify?.problemCount}
     <Problems lastVerify={status.lastVerify} />
-  {:else if status.verdict === 'damaged'}
+  {:else if damaged}
     <Callout tone="danger" title="This copy needs attention" message={forWindow(status.reason)} />
   {:else if status.verdict === 'never-synced'}
     <Callout
@@ -103,3 +106,5 @@
     </Choice>
   </div>
 </Panel>
+
+<DrillPanel {status} {jobs} {disabled} />

@@ -26,9 +26,8 @@ export type Configuration = Settings &
 
 export function configurationOf(home: string, name: string): Configuration {
   const { settings, registration } = loadMirror(home, name);
-  const { sshConfig, beforeSync, afterSync, everySeconds, liveWatch, webhook, heartbeat, line } =
-    registration;
-  return { ...settings, sshConfig, beforeSync, afterSync, everySeconds, liveWatch, webhook, heartbeat, line };
+  const { sshConfig, beforeSync, afterSync } = registration;
+  return { ...settings, sshConfig, beforeSync, afterSync, ...unattendedSchema.parse(registration) };
 }
 
 /** Throws unless it could be saved. */
@@ -37,10 +36,16 @@ export function checkConfiguration(
   earlierSshConfig: string | undefined,
 ): { settings: Settings; unattended: Unattended } {
   const settings = checkedSettings(settingsSchema, changed);
+  const { command, scratch } = changed.drill;
   const unattended = checkedSettings(unattendedSchema, {
     ...changed,
     webhook: changed.webhook || undefined,
     heartbeat: changed.heartbeat || undefined,
+    drill: {
+      ...changed.drill,
+      command: command?.trim() || undefined,
+      scratch: scratch ? typedPath(scratch) : undefined,
+    },
   });
   parseSource(settings.source);
   new Patterns([...settings.excludes, ...settings.scratch, ...settings.priority]);

@@ -19,6 +19,27 @@ const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]{0,59}$/u;
 const YEAR_SECONDS = 365 * 86_400;
 const webAddress = z.url({ protocol: /^https?$/, error: 'it must start with http:// or https://' });
 
+const drillSchema = z.object({
+  /** Null: only by hand. */
+  everySeconds: z
+    .number()
+    .min(1)
+    .max(YEAR_SECONDS)
+    .nullable()
+    .default(7 * 86_400),
+  /** It must succeed on the restored tree, within the time limit. */
+  command: z
+    .string()
+    .refine((text) => !text.includes('\0'), 'it holds a zero byte')
+    .optional(),
+  timeoutSeconds: z
+    .number()
+    .min(1)
+    .max(7 * 86_400)
+    .default(3600),
+  scratch: z.string().optional(),
+});
+
 /** What the app does for a mirror by itself. An address may hold a secret, so none of this is in its folder. */
 export const unattendedSchema = z.object({
   /** Null: it syncs only by hand. */
@@ -28,6 +49,7 @@ export const unattendedSchema = z.object({
   heartbeat: webAddress.optional(),
   /** They are about this computer's line, and so do not travel with the folder either. */
   line: rulesSchema.prefault({}),
+  drill: drillSchema.prefault({}),
 });
 
 export type Unattended = z.infer<typeof unattendedSchema>;

@@ -1,9 +1,11 @@
 // A mirror's status comes from a few small files, so it takes no lock and never opens the catalog.
+import { describeDrillFailure, type DrillStatus } from '#shared/drill.ts';
 import { LifeboatError, toFailure } from '#shared/errors.ts';
 import { formatDuration, plural } from '#shared/format.ts';
 import type { MirrorStatus, Notice } from '#shared/status.ts';
 import { disk } from '../disk/disk.ts';
 import { listIfPresent } from '../disk/files.ts';
+import { drillStatus, NO_DRILLS } from '../drill/record.ts';
 import { lineStatus } from '../line/status.ts';
 import { isDocumentSound } from '../store/document.ts';
 import { pendingJournalPath } from '../store/journal.ts';
@@ -21,6 +23,7 @@ const READ_BACK_OVERDUE_DAYS = 10;
 
 interface Facts {
   state: State;
+  drill: DrillStatus;
   head: Snapshot | undefined;
   /** What is plainly wrong with the folder, if anything. */
   broken: string | undefined;
@@ -31,6 +34,7 @@ interface Facts {
 
 function judge({
   state,
+  drill,
   head,
   broken,
   interrupted,
@@ -50,6 +54,7 @@ function judge({
     );
   if (state.unmended > 0)
     return is('damaged', `The copy has ${plural(state.unmended, 'file')} missing or edited.`);
+  if (drill.failing && drill.last) return is('damaged', describeDrillFailure(drill.last));
   if (state.rotted.length > 0)
     return is(
       'incomplete',
@@ -105,13 +110,15 @@ export function statusOf(mirror: Mirror, home?: string): MirrorStatus {
   }
   const age = state.mirroredAt === null ? null : secondsSince(state.mirroredAt, mirror, home);
   const { staleAfterSeconds } = settings;
+  const drill = drillStatus(mirror, state, home);
   const interrupted = pendingJournalPath(layout) !== undefined;
   return {
     name,
     source: settings.source,
     folder: registration.folder,
-    ...judge({ state, head, broken, interrupted, age, staleAfterSeconds }),
+    ...judge({ state, drill, head, broken, interrupted, age, staleAfterSeconds }),
     ...reported(state),
+    drill,
     ageSeconds: age === null || age < -CLOCK_SLACK_SECONDS ? null : Math.max(0, age),
     staleAfterSeconds,
     files: head?.files ?? 0,
@@ -154,6 +161,7 @@ export function mirrorStatus(home: string, name: string): MirrorStatus {
     const { source = '', folder = '' } = registration ?? {};
     const nothing = {
       ...reported(INITIAL_STATE),
+      drill: NO_DRILLS,
       ageSeconds: null,
       staleAfterSeconds: 0,
       files: 0,

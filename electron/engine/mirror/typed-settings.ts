@@ -150,6 +150,7 @@ function within<Part>(partOf: (configuration: Configuration) => Part) {
 const top = within((configuration) => configuration);
 const guard = within((configuration) => configuration.guard);
 const retention = within((configuration) => configuration.retention);
+const drill = within((configuration) => configuration.drill);
 const line = within((configuration) => configuration.line);
 
 export const SETTINGS = new Map<string, Setting>([
@@ -169,6 +170,10 @@ export const SETTINGS = new Map<string, Setting>([
   ['webhook', top('webhook', optionalText)],
   ['heartbeat', top('heartbeat', optionalText)],
   ['stale-after', top('staleAfterSeconds', positive(duration))],
+  ['drill.every', drill('everySeconds', interval)],
+  ['drill.command', drill('command', optionalText)],
+  ['drill.timeout', drill('timeoutSeconds', positive(duration))],
+  ['drill.scratch', drill('scratch', optionalText)],
   ['guard.gone-share', guard('goneShare', share)],
   ['guard.gone-files', guard('goneFiles', positive(count))],
   ['guard.most-gone-share', guard('mostGoneShare', share)],

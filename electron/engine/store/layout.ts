@@ -8,6 +8,7 @@ const PRIVATE_PARTS = {
   settings: 'settings.json',
   state: 'state.json',
   ledger: 'guard.json',
+  drill: 'drill.json',
   paused: 'paused',
   lock: 'lock',
   yielding: 'lock.yielding',

@@ -12,6 +12,8 @@ const YIELD_WAIT_MS = 60_000;
 /** A holder makes its offer just after it takes the lock, and withdraws it just before it lets go. */
 const OFFER_GAP_MS = 500;
 
+type LockFiles = Pick<Layout, 'private' | 'lock' | 'yielding' | 'wanted'>;
+
 export interface Lock {
   /** From now on another writer waits for this one, and `isWanted` tells it to stop. */
   offer(): void;
@@ -24,7 +26,7 @@ function touch(path: BytePath): void {
 }
 
 /** An exclusive transaction on an empty file: it writes nothing, and it dies with its process. */
-function tryLock(layout: Layout): Database {
+function tryLock(layout: LockFiles): Database {
   // On a read-only disk SQLite would quietly open it for reading. This fails there, and opens no descriptor,
   // whose closing would drop a lock that another thread holds.
   disk.checkWritable(layout.private);
@@ -43,7 +45,7 @@ function tryLock(layout: Layout): Database {
   });
 }
 
-async function waitForLock(layout: Layout): Promise<Database> {
+async function waitForLock(layout: LockFiles): Promise<Database> {
   const began = performance.now();
   for (let offeredAt = began; ; await sleep(RETRY_MS)) {
     const triedAt = performance.now();
@@ -63,7 +65,7 @@ async function waitForLock(layout: Layout): Promise<Database> {
  * Rejects with `busy` if the mirror has a writer that will not yield. In the `background` it asks nobody to yield,
  * and offers to from the start.
  */
-export async function lockMirror(layout: Layout, { background = false } = {}): Promise<Lock> {
+export async function lockMirror(layout: LockFiles, { background = false } = {}): Promise<Lock> {
   const database = background ? tryLock(layout) : await waitForLock(layout);
   const withdraw = (): void => [layout.yielding, layout.wanted].forEach(removeAll);
   try {

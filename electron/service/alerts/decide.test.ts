@@ -21,6 +21,7 @@ const FRESH = {
   lastSync: { at: iso(0), outcome: 'synced', wireBytes: 0 },
   hold: null,
   notices: [],
+  drill: { failing: false },
 } as MirrorStatus;
 const held = (since = 0) =>
   ({

@@ -1,5 +1,6 @@
 // What is wrong with a mirror that its owner should be told of, and in what words.
 import type { AlertKind } from '#shared/api/alerts.ts';
+import { describeDrillFailure, isRepairable } from '#shared/drill.ts';
 import type { ErrorCode } from '#shared/errors.ts';
 import { formatDuration, plural } from '#shared/format.ts';
 import type { MirrorStatus } from '#shared/status.ts';
@@ -36,6 +37,18 @@ function damaged({ name, verdict, reason, lastVerify }: MirrorStatus): Trouble |
     kind: 'damaged',
     title: `The copy of ${name} is damaged`,
     message: `${cause} Open Lifeboat to repair it.`,
+  };
+}
+
+/** Under any verdict, since a hold or other damage would hide it. */
+function failedDrill({ name, drill: { failing, last } }: MirrorStatus): Trouble | undefined {
+  if (!failing || !last) return undefined;
+  const advice = last.problems.some(isRepairable) ? 'repair the copy' : 'see what went wrong';
+  return {
+    kind: 'damaged',
+    title: `The drill of ${name} failed`,
+    message: `${describeDrillFailure(last)} Open Lifeboat to ${advice}.`,
+    episode: 'drill',
   };
 }
 
@@ -116,7 +129,7 @@ export function troublesOf(
   return [
     massDeletion(status.name, watch?.alarm),
     held(status),
-    damaged(status),
+    failedDrill(status) ?? damaged(status),
     signIn(status),
     outOfDate(status, known, now),
     outpaced(status),

@@ -9,13 +9,15 @@ import { HOUR_MS, isoTime } from '../../engine/time.ts';
 import { type Chore, dueChores } from './chores.ts';
 import { staggerOf, type Timing } from './next-run.ts';
 
-export type Work = 'sync' | Chore;
+export type Work = 'sync' | 'drill' | Chore;
 
 /** How long a mirror that someone else is using is left alone. */
 const GIVE_WAY_MS = 15_000;
 /** Whatever the record says, no work follows itself sooner than this. */
 const SHORTEST_REST_MS = 250;
 const FAILED_CHORE_MS = HOUR_MS;
+/** A drill may restore the whole tree before it fails. */
+const FAILED_DRILL_MS = 12 * HOUR_MS;
 
 /** What the scheduler knows about one mirror that the mirror's own record cannot say. */
 export class Agenda {
@@ -63,14 +65,15 @@ export class Agenda {
 
   /** `before` is what the work was started from. */
   ended(work: Work, before: Timing, took: number, failure: Failure | undefined): void {
-    this.running = undefined;
+    if (work !== 'drill') this.running = undefined;
     // A chore rests as long as it worked, which leaves the disk to others half of the time.
     let rest = work === 'sync' ? 0 : took;
     if (failure?.code === 'busy' || failure?.code === 'waiting') {
       rest = Math.min(GIVE_WAY_MS, (before.everySeconds ?? Infinity) * 1000);
       if (work === 'sync') this.requested ||= before.requested;
     } else if (failure && work === 'sync') this.noteFailure(before.status.lastSync, failure);
-    else if (failure && failure.code !== 'cancelled') rest = FAILED_CHORE_MS;
+    else if (failure && failure.code !== 'cancelled')
+      rest = work === 'drill' ? FAILED_DRILL_MS : FAILED_CHORE_MS;
     this.restsUntil.set(work, performance.now() + Math.max(rest, SHORTEST_REST_MS));
   }
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { dueChores } from './chores.ts';
+import { dueChores, isDrillDue } from './chores.ts';
 
 const DAY = 86_400_000;
 const NOW = Date.parse('2030-05-01T12:00:00Z');
@@ -40,4 +40,19 @@ test.each([
   [{ lastSync: { outcome: 'failed' } }, {}, ['read-back', 'pack']],
 ])('with %j and %j, only %j', (status, more, chores) => {
   expect(due(allDone(60), status, more)).toEqual(chores);
+});
+
+test('a drill comes after the first day, then weekly, and daily while it fails', () => {
+  const isDue = (drill, status = {}, age = 99) =>
+    isDrillDue(
+      { drill: { everySeconds: 7 * 86_400, last: null, ...drill }, mirroredAt: ago(0), files: 1, ...status },
+      NOW - age * DAY,
+      NOW,
+    );
+  expect([isDue({}, {}, 0.9), isDue({}, {}, 1)]).toEqual([false, true]);
+  expect([6.9, 7, -1].map((days) => isDue({ last: { at: ago(days) } }))).toEqual([false, true, true]);
+  expect([0.9, 1].map((days) => isDue({ last: { at: ago(days) }, failing: true }))).toEqual([false, true]);
+  expect(isDue({ everySeconds: null })).toBe(false);
+  expect(isDue({}, { paused: true })).toBe(false);
+  expect(isDue({}, { mirroredAt: null, files: 0 })).toBe(false);
 });

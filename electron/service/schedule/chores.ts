@@ -1,4 +1,5 @@
 // Which upkeep a mirror is due for between its syncs. Times are in milliseconds.
+import type { MirrorStatus } from '#shared/status.ts';
 import type { State } from '../../engine/store/state.ts';
 import { CLOCK_SLACK_MS, DAY_MS, HOUR_MS } from '../../engine/time.ts';
 import type { Timing } from './next-run.ts';
@@ -11,6 +12,24 @@ export type ChoreDates = Pick<State, 'round' | 'allReadSince' | 'comparing' | 'c
 const READ_BACK_MS = 5 * DAY_MS;
 const COMPARE_MS = 28 * DAY_MS;
 const PACK_MS = 7 * DAY_MS;
+
+/** A failed drill is repeated this soon, since a later one that passes is what clears it. */
+const DRILL_AGAIN_MS = DAY_MS;
+
+/** The first comes a day after the mirror was made, so that nobody waits a week to learn whether it works. */
+export function isDrillDue(
+  { drill, paused, mirroredAt, files }: Pick<MirrorStatus, 'drill' | 'paused' | 'mirroredAt' | 'files'>,
+  createdAt: number,
+  now: number,
+): boolean {
+  if (drill.everySeconds === null || paused || (mirroredAt === null && files === 0)) return false;
+  const since = now - (drill.last ? Date.parse(drill.last.at) : createdAt);
+  const interval = Math.min(
+    drill.everySeconds * 1000,
+    drill.last && !drill.failing ? Infinity : DRILL_AGAIN_MS,
+  );
+  return since >= interval || since < -CLOCK_SLACK_MS;
+}
 
 /** The most pressing first. */
 export function dueChores(

@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { isActive } from '#shared/jobs.ts';
+import { isActive, type Job } from '#shared/jobs.ts';
 import type { MirrorStatus } from '#shared/status.ts';
 import type { Context } from '../../engine/context.ts';
 import { commandLineJobs } from '../jobs/beacons.ts';
@@ -20,15 +20,21 @@ export function jobRunner(home: string, jobs: Jobs, practice: PracticeRun): Runn
     return { home, onProgress, signal: signal ? AbortSignal.any([signal, stop]) : stop };
   }
 
+  const activeOn = (name: string): Job[] =>
+    [...jobs.list(), ...commandLineJobs(home)].filter((job) => job.mirror === name && isActive(job));
+
   return {
-    isBusy: (name) =>
-      [...jobs.list(), ...commandLineJobs(home)].some((job) => job.mirror === name && isActive(job)),
+    isBusy: (name) => activeOn(name).length > 0,
+    isWanted: (name) => activeOn(name).some((job) => !job.scheduled),
     run(status, work, stop) {
       const { name } = status;
       if (work !== 'sync') {
-        return jobs.run(randomUUID(), async (context) =>
-          runInWorker('chore', { name, chore: work }, await unattended(status, context, stop)),
-        );
+        return jobs.run(randomUUID(), async (context) => {
+          const own = await unattended(status, context, stop);
+          return work === 'drill'
+            ? runInWorker('drill', { name, background: true }, own)
+            : runInWorker('chore', { name, chore: work }, own);
+        });
       }
       return new Promise((resolve) => {
         jobs.startScheduled(name, (context) => {

@@ -6,6 +6,7 @@ import { mirrorStatus, mirrorStatuses } from '../../engine/mirror/status.ts';
 import { isoTime } from '../../engine/time.ts';
 import { Agenda, type Work } from './agenda.ts';
 import { isDischarging } from './battery.ts';
+import { isDrillDue } from './chores.ts';
 import { isCatchingUp, nextRun, type Timing } from './next-run.ts';
 
 /** How soon it notices what the command line has changed. */
@@ -17,8 +18,10 @@ const MOST_AT_ONCE = 2;
 
 /** What does the work that the scheduler chooses. */
 export interface Runner {
-  /** Whether a person's job has the mirror. */
+  /** Whether a job has the mirror. */
   isBusy(name: string): boolean;
+  /** Whether a person is running any job on it, even one that takes no lock. */
+  isWanted(name: string): boolean;
   /** Rejects with `busy` if it gave way to someone, with `waiting` if it lost the line, and with `cancelled` if it was stopped. */
   run(status: MirrorStatus, work: Work, stop: AbortSignal): Promise<unknown>;
 }
@@ -39,6 +42,8 @@ export class Scheduler {
   private onBattery = false;
   private timer: NodeJS.Timeout | undefined;
   private closed = false;
+  /** A drill may take hours and only reads, so the mirror's syncs go on beside it. */
+  private drilling: { name: string; stop(): void } | undefined;
 
   constructor(
     private readonly home: string,
@@ -135,6 +140,12 @@ export class Scheduler {
 
   private tendChores(candidates: Candidate[], now: number): void {
     const spareBattery = (): boolean => this.onBattery || isDischarging();
+    const { drilling } = this;
+    if (drilling) {
+      const isPaused = candidates.find(({ status }) => status.name === drilling.name)?.status.paused ?? true;
+      if (isPaused || spareBattery() || this.runner.isWanted(drilling.name)) drilling.stop();
+      return;
+    }
     const busy = candidates.find(({ agenda }) => agenda.running && agenda.running.work !== 'sync');
     if (busy) {
       if (busy.status.paused || spareBattery()) busy.agenda.running?.stop();
@@ -142,7 +153,8 @@ export class Scheduler {
     }
     for (const candidate of candidates) {
       const { status, agenda, timing } = candidate;
-      const chore = this.isFree(candidate) && agenda.dueChore(status, timing, now);
+      const drill = agenda.restLeft('drill') === 0 && isDrillDue(status, timing.createdAt, now) && 'drill';
+      const chore = this.isFree(candidate) && (drill || agenda.dueChore(status, timing, now));
       if (chore && !spareBattery()) return this.start(candidate, chore);
     }
   }
@@ -156,12 +168,15 @@ export class Scheduler {
     const stopping = new AbortController();
     const began = performance.now();
     const ended = (failure?: Failure): void => {
+      if (work === 'drill') this.drilling = undefined;
       agenda.ended(work, timing, performance.now() - began, failure);
       this.lookIn(0);
     };
     // A request that comes during this sync may be about a change that its scan has missed.
     if (work === 'sync') agenda.requested = false;
-    agenda.running = { work, stop: () => stopping.abort() };
+    const stop = (): void => stopping.abort();
+    if (work === 'drill') this.drilling = { name: status.name, stop };
+    else agenda.running = { work, stop };
     this.runner.run(status, work, stopping.signal).then(
       () => ended(),
       (error: unknown) => ended(toFailure(error)),

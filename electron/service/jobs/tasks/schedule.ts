@@ -1,5 +1,8 @@
 import { constants, setPriority } from 'node:os';
+import { LifeboatError } from '#shared/errors.ts';
+import { plural } from '#shared/format.ts';
 import type { Context } from '../../../engine/context.ts';
+import { drillMirror, type DrillOptions } from '../../../engine/drill/drill.ts';
 import { packInBackground } from '../../../engine/history/pack-in-background.ts';
 import { compareSlice } from '../../../engine/verify/compare-slice.ts';
 import { readBackSlice } from '../../../engine/verify/read-back.ts';
@@ -21,5 +24,16 @@ export const SCHEDULE_TASKS = {
     lowerPriority();
     await CHORES[chore](name, context);
     return null;
+  },
+  /** Its result is in the mirror's status, so one that could not be stored there is a failure to show. */
+  async drill({ name, ...options }: { name: string } & DrillOptions, context: Context): Promise<null> {
+    if (options.background) lowerPriority();
+    const { notStored, problemCount } = await drillMirror(name, options, context);
+    if (!notStored) return null;
+    const outcome = problemCount === 0 ? 'passed' : `found ${plural(problemCount, 'problem')}`;
+    throw new LifeboatError(
+      'disk-error',
+      `The drill ${outcome}, but its result could not be stored. ${notStored}`,
+    );
   },
 };

@@ -12,6 +12,8 @@ import { checkConfiguration } from '../../../engine/mirror/configure.ts';
 import { SETTINGS } from '../../../engine/mirror/typed-settings.ts';
 import { typedPath } from '../../typed-path.ts';
 
+const PATH_KEYS = ['ssh-config', 'drill.scratch'];
+
 function show(configuration: Configuration): TypedSettings {
   return {
     ...Object.fromEntries([...SETTINGS].map(([key, setting]) => [key, setting.show(configuration)])),
@@ -29,7 +31,11 @@ function assign(configuration: Configuration, key: string, typed: string): void 
   const setting = SETTINGS.get(key);
   if (!setting) throw new LifeboatError('usage', `There is no setting named "${key}".`);
   const text = typed.trim();
-  setting.set(configuration, key === 'ssh-config' && text ? typedPath(text, 'usage') : text, 'this setting');
+  setting.set(
+    configuration,
+    PATH_KEYS.includes(key) && text ? typedPath(text, 'usage') : text,
+    'this setting',
+  );
 }
 
 /** Tries each change alone, so that every mistake can be shown at its own field. */
