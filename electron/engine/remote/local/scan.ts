@@ -45,12 +45,12 @@ export class LocalScan {
     return this.gate.write(entries, new Map());
   }
 
-  private async entryOf(path: BytePath, name: BytePath, depth: number): Promise<Entry | void> {
+  private async entryOf(path: BytePath, name: BytePath, depth: number): Promise<Entry | undefined> {
     const absolute = join(this.rootPath, path);
     const stats = disk.exactStats(absolute);
     if (!stats || this.request.excludes.matches(path, stats.isDirectory())) return;
     if (depth > MAX_DEPTH || !fitsLocally(path, name, this.request.maxPathBytes))
-      return this.noteUnread(path, 'too-deep');
+      return void this.noteUnread(path, 'too-deep');
     const entry = entryAt(absolute, stats);
     if (!entry && this.specials.length < MAX_SPECIALS) this.specials.push(path);
     if (entry?.kind === 'folder') entry.tree = await this.descend(path, stats, depth);

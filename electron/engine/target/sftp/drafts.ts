@@ -50,7 +50,7 @@ export class DraftWriter {
   }
 
   private async fill(
-    { draft, entry, onBytes }: DraftOrder,
+    { draft, entry, meter, onBytes }: DraftOrder,
     copy: ByteSource,
   ): Promise<Shortfall[] | undefined> {
     const { client, writer } = this.wire;
@@ -69,8 +69,9 @@ export class DraftWriter {
       ]);
       if (size !== entry.size) throw new Refusal('the server kept only part of it');
       const flushing = writer.fsync(handle).catch(tolerate('unsupported'));
-      // Some disks report a failed write only now.
-      await Promise.all([flushing, (closing = client.close(handle))]);
+      // Some disks report a failed write only now, and a large file can keep them silent for long.
+      const storing = Promise.all([flushing, (closing = client.close(handle))]);
+      await (entry.size > PIECE_BYTES ? meter.excuse(storing) : storing);
       return shortfalls;
     } catch (error) {
       if (!(error instanceof SftpError)) throw error;
@@ -79,7 +80,7 @@ export class DraftWriter {
         .catch((why: unknown) => {
           const mayBeFull = why instanceof Refusal && error.status === 'failure';
           throw mayBeFull
-            ? new Refusal('the server could not store it; its disk or this account’s quota may be full')
+            ? new Refusal('the server could not store it; its disk or a quota may be full')
             : why;
         })
         .finally(() => writer.remove(toBuffer(draft)).catch(ifRefused));

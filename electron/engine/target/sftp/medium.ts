@@ -28,7 +28,7 @@ const IN_FLIGHT_BYTES = 4 << 20;
 
 export class SftpMedium implements Medium {
   /** A small file takes seven round trips, so it is their number that fills a distant line. */
-  readonly width = 512;
+  readonly width = 1024;
   private readonly refusals: Refusals;
   private readonly drafts: DraftWriter;
   private readonly handles: Gate;

@@ -50,10 +50,11 @@ export async function upload(
   try {
     for (let offset = 0; offset < copy.size && failures.length === 0; offset += PIECE_BYTES) {
       const length = Math.min(PIECE_BYTES, copy.size - offset);
-      const piece = Buffer.from(await copy.read(offset, length));
-      hash.update(piece);
       await wire.inFlight.enter(length);
-      const sending: Promise<unknown> = send(piece, offset)
+      // A later read may overwrite what this one returns.
+      const reading = copy.read(offset, length).then((data) => Buffer.from(data));
+      const sending: Promise<unknown> = reading
+        .then((piece) => send(piece, offset))
         .then(
           () => onBytes(length),
           (error: unknown) => failures.push(error),
@@ -63,6 +64,7 @@ export async function upload(
           wire.inFlight.leave(length);
         });
       underWay.add(sending);
+      hash.update(await reading);
     }
   } finally {
     // Servers reuse handles, so nothing may be sent on this one once it is closed.

@@ -14,7 +14,7 @@ import type { Requests } from '../../remote/sftp/requests.ts';
 
 /** What every server must accept in one write, and as many handles as a scan keeps open. */
 const ASSUMED = { writeBytes: 32 << 10, handles: 64 };
-const MOST = { writeBytes: 64 << 10, handles: 256 };
+const MOST = { writeBytes: 64 << 10, handles: 500 };
 /** Of a write's packet, with the longest handle. */
 const WRITE_OVERHEAD = 300;
 const LEAST_WRITE_BYTES = 512;

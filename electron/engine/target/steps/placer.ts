@@ -13,6 +13,8 @@ const WORTH_ASKING_BYTES = 64 << 10;
 
 /** Makes one change at a time, in a folder that has been confirmed. What it will not do, it refuses. */
 export class Placer {
+  private readonly listings = new Map<BytePath, Promise<Set<BytePath> | undefined>>();
+
   constructor(
     private readonly medium: Medium,
     private readonly folders: Folders,
@@ -143,8 +145,16 @@ export class Placer {
 
   /** A name that answers but is not listed stands for another, as on a disk that ignores letter case. */
   private async whyTaken(path: BytePath): Promise<Refusal> {
-    const names = await this.medium.names(parentOf(path)).catch(shrug);
-    return !names || names.includes(nameOf(path))
+    const [folder, name] = [parentOf(path), nameOf(path)];
+    // A whole folder of names may be taken, so a listing serves for as long as it has them.
+    const earlier = this.listings.get(folder);
+    if (!earlier || !(await earlier)?.has(name))
+      this.listings.set(
+        folder,
+        this.medium.names(folder).then((names) => new Set(names), shrug),
+      );
+    const names = await this.listings.get(folder);
+    return !names || names.has(name)
       ? new Refusal('something has been put there since the scan', 'changed')
       : new Refusal('that disk cannot tell its name from another in the same folder');
   }
