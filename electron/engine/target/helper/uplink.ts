@@ -45,6 +45,7 @@ export class Uplink {
   private readonly inFlight: Promise<void>[] = [];
   private readonly gauge = new Gauge();
   private changes = 0;
+  private unanswered = 0;
   private answeredAt = 0;
   private frameBytes = FRAME.leastBytes;
   private readonly listener: Listener = { data: (data) => this.hear(data) };
@@ -79,17 +80,18 @@ export class Uplink {
   async send(): Promise<void> {
     const { steps, contentBytes } = this;
     if (steps.length === 0) return;
-    const { roundTripMs } = this.session.frames.gauge;
-    const level = DEFLATE_LEVELS[effortFor(Infinity, { rate: this.rate, roundTripMs, leastRate: undefined })];
+    const level = this.deflateLevel();
     const body = steps.view();
     const packed =
       level && shrinks(body) ? await promisify(deflate)(body, { level, chunkSize: 256 << 10 }) : body;
     const [sentAt, sentBytes] = [performance.now(), Math.min(body.length, packed.length)];
     const answer = this.session.stream('write', body, this.listener, packed).then((last) => {
+      this.unanswered--;
       this.time(sentAt, sentBytes, last);
       this.meter.add(0, contentBytes);
     });
     answer.catch(() => undefined);
+    this.unanswered++;
     this.inFlight.push(answer);
     steps.length = this.contentBytes = 0;
     if (this.inFlight.length >= FRAMES_IN_FLIGHT) await this.inFlight.shift();
@@ -108,6 +110,14 @@ export class Uplink {
     await this.meter.excuse(this.session.stream('finish', Buffer.alloc(0), this.listener));
     if (this.tickets.size > 0) throw protocolError('no outcome for some of the changes');
     return true;
+  }
+
+  /** A fast line that keeps up is waiting for this computer, which packing would only slow. */
+  private deflateLevel(): number | undefined {
+    const keepsUp = this.frameBytes === FRAME.mostBytes && this.unanswered <= 1;
+    if (keepsUp && !this.meter.limit()) return 0;
+    const { roundTripMs } = this.session.frames.gauge;
+    return DEFLATE_LEVELS[effortFor(Infinity, { rate: this.rate, roundTripMs, leastRate: undefined })];
   }
 
   private get rate(): number | undefined {
