@@ -31,11 +31,11 @@ test('a wipe is held and mapped; the copy is kept, and then the change is accept
   await expect(page.getByText('60 files missing from the server')).toBeVisible();
 
   await button(page, 'Keep my copy').click();
-  await expect(button(page, 'Get the files back')).toBeVisible();
+  await expect(button(page, 'Browse the files')).toBeVisible();
   await button(page, 'Check again').click();
   await expect(page.getByText('still held')).toBeVisible();
   await page.reload();
-  await expect(button(page, 'Get the files back')).toBeVisible();
+  await expect(button(page, 'Browse the files')).toBeVisible();
 
   await button(page, 'Accept the change…').press('Enter');
   await expect(page.getByLabel('Type film to confirm')).toHaveAccessibleDescription(/removes 60 files/);

@@ -1,5 +1,6 @@
 import { expect } from '@playwright/test';
 import { button, expectSound, test } from './fixtures.ts';
+import { confirm, figure } from './recovering.ts';
 import { serve } from './serving.ts';
 
 test('a newcomer mirrors the practice studio, and rehearses each disaster', async ({ page, lifeboat }) => {
@@ -66,4 +67,39 @@ test('the practice mirror still syncs with no service, and after a restart', asy
   } finally {
     await restarted.stop();
   }
+});
+
+test('a newcomer recovers the practice studio from a wipe, and from a bad restore with work on top', async ({
+  page,
+}) => {
+  test.slow();
+  const click = async (...names: (string | RegExp)[]) => {
+    for (const name of names) await page.getByRole('button', { name, exact: true }).click();
+  };
+  await click(
+    'Try it with a practice studio',
+    'Wipe the server',
+    'Sync after the wipe',
+    'Review the hold',
+    'Recover',
+  );
+  await click('Continue', 'Show me the plan', 'Put back 145 files', 'Continue', 'Sync now', 'Finish');
+  await expect(page.getByRole('article')).toContainText('Good copy');
+
+  await click('Wipe the server', 'Sync after the wipe', 'Restore a bad backup', 'Sync after the bad restore');
+  await click('Work for a week', 'Recover the studio');
+  await page.getByRole('radio', { name: /restored from a backup/ }).check();
+  await click('Continue', 'Compare');
+  await expect(figure(page, 'To restore')).toHaveText('103');
+  await expect(figure(page, 'New work')).toHaveText('6');
+  // Over SFTP a base has no hashes, so 6 edits and 10 older files are only probable, beside the 3 conflicts.
+  await click('Review 19 files');
+  await expect(page.getByRole('listbox', { name: 'Rows' }).getByRole('option').first()).toBeVisible();
+  await page.keyboard.type('s'.repeat(19));
+  await expect(page.getByText('Every file has a decision.')).toBeVisible();
+  await click('See what will change', /^Change \d+ files$/, 'Continue', 'Sync now');
+  await confirm(page, 'Accept the change…', 'practice');
+  await click('Finish');
+  await expect(page.getByRole('article')).toContainText('Good copy');
+  await expect(button(page, 'Restore a bad backup')).toBeEnabled();
 });

@@ -56,7 +56,7 @@ test('held and paused, the copy can be kept and restored, but the server is left
   await expect(button(page, 'Accept the change…')).toBeDisabled();
 
   await button(page, 'Keep my copy').press('Enter');
-  await button(page, 'Get the files back').press('Enter');
+  await button(page, 'Browse the files').press('Enter');
   await button(page, 'Restore…').press('Enter');
   await page.getByRole('dialog').getByRole('textbox').fill(site.at('rescued'));
   await page.keyboard.press('Enter');

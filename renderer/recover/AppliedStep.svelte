@@ -1,5 +1,6 @@
 <script lang="ts">
   import StepForward from '@lucide/svelte/icons/step-forward';
+  import { plural } from '#shared/format.ts';
   import Button from '../ui/Button.svelte';
   import Choice from '../ui/Choice.svelte';
   import Panel from '../ui/Panel.svelte';
@@ -31,10 +32,15 @@
     {...outcome.complete ? toResume(guide) : unfinished}
   >
     <Changes {outcome} />
-    {#if outcome.report}<Report name={guide.name} file={outcome.report} />{/if}
+    {#if outcome.proof}
+      <p>
+        Checked afterwards, and proved right: {plural(outcome.proof.files + outcome.proof.links, 'file')}.
+      </p>
+    {/if}
+    <Report name={guide.name} {outcome} file={outcome.report} />
   </Step>
   {#if !outcome.complete}
-    <Panel title="Other ways on">
+    <Panel title="Other choices">
       <Choice
         icon={StepForward}
         title="The rest is right as it is"

@@ -13,7 +13,7 @@
 {:else}
   <SnapshotField
     label="Your copy as of"
-    hint="Each is dated by the sync that last found a change. Choose an earlier one only if the trouble began before it."
+    hint="Choose an earlier one only if the trouble had already reached your copy."
     snapshots={draft.snapshots}
     held={draft.held}
     bind:value={() => draft.at, (id) => (draft.at = id)}

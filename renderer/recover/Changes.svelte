@@ -12,7 +12,11 @@
 
 <FigureRow
   figures={[
-    [dryRun ? 'To put back' : 'Put back', formatCount(outcome.restored), 'where there was nothing'],
+    [
+      dryRun ? 'To put back' : 'Put back',
+      formatCount(outcome.restored),
+      dryRun ? 'missing now' : 'were missing',
+    ],
     [
       dryRun ? 'To replace' : 'Replaced',
       formatCount(outcome.overwritten + outcome.merged),
@@ -34,6 +38,12 @@
   paths={outcome.skipped}
   title="left alone"
   message="Someone’s work may be in them. Compare again to see them as they are now."
+/>
+<Listed
+  paths={outcome.unread}
+  noun="path"
+  title="that the server would not show"
+  message="These were not compared."
 />
 {#if undecided > 0}
   <Callout

@@ -33,10 +33,10 @@
     </p>
     <FigureRow
       figures={[
-        ['Already right', formatCount(agree), 'the same on both sides'],
-        ['To put back', formatCount(restore), 'lost, damaged or old'],
+        ['Already right', formatCount(agree), 'the same in both'],
+        ['To restore', formatCount(restore), 'lost, damaged or old'],
         ['New work', formatCount(keep), 'kept as it is'],
-        ['To review', formatCount(review), 'Lifeboat will not guess'],
+        ['To review', formatCount(review), 'yours to decide'],
       ]}
     />
     <Listed

@@ -2,12 +2,10 @@
 <script lang="ts">
   import type { RestoreOutcome } from '#shared/api/recover.ts';
   import { formatBytes, formatCount, plural } from '#shared/format.ts';
-  import Callout from '../ui/Callout.svelte';
   import FigureRow from '../ui/FigureRow.svelte';
   import Listed from './Listed.svelte';
   import NeverHeld from './NeverHeld.svelte';
   import Report from './Report.svelte';
-  import { SHORTFALLS } from './wording.ts';
 
   const { name, outcome }: { name: string; outcome: RestoreOutcome } = $props();
   const { proof, differing, failed } = $derived(outcome);
@@ -25,17 +23,7 @@
   ]}
 />
 <Listed paths={failed} tone="danger" title="that could not be put back" />
-{#if proof}<Listed paths={proof.unproved} tone="danger" title="that could not be proved right" />{/if}
 <Listed paths={differing} title="with other content than in your copy" message="Left exactly as found." />
-{#each outcome.shortfalls as { kind, count, examples } (kind)}
-  <Listed
-    paths={{ first: examples, count }}
-    tone="neutral"
-    noun="path"
-    title="with something not carried over"
-    message="{SHORTFALLS[kind]} could not be set there."
-  />
-{/each}
 {#if outcome.otherAttributes > 0}
   <p class="muted">
     {plural(outcome.otherAttributes, 'file')} had the right content under another date or permissions, and kept
@@ -43,8 +31,4 @@
   </p>
 {/if}
 <NeverHeld {outcome} />
-{#if outcome.report}
-  <Report {name} file={outcome.report.html} />
-{:else if outcome.reportFault}
-  <Callout tone="warning" title="The report could not be written" message={outcome.reportFault} />
-{/if}
+<Report {name} {outcome} file={outcome.report?.html} />

@@ -43,7 +43,7 @@
     <RestoreResult {name} {outcome} />
   </Step>
   {#if differing > 0}
-    <Panel title="Other ways on">
+    <Panel title="Other choices">
       <div>
         <Choice
           icon={Replace}

@@ -26,7 +26,7 @@
   }
 </script>
 
-{#if resumed}
+{#if resumed && !moves}
   <Step
     {guide}
     title="The mirror is running again"
@@ -40,7 +40,7 @@
       <Callout tone="warning" title="It still needs attention" message={forWindow(status.reason)} />
     {/if}
   </Step>
-{:else if hold}
+{:else if hold && !moves}
   <StillHeld {guide} {hold} />
 {:else}
   <Step
@@ -56,7 +56,7 @@
     <p>Until it syncs, new work on the server has no copy.</p>
     <SyncTrouble {status} {jobs} {controls} />
   </Step>
-  <Panel title="Other ways on">
+  <Panel title="Other choices">
     <Choice
       icon={DoorOpen}
       title="Not on this computer"

@@ -21,7 +21,8 @@
 <Stage title="One last confirmation">
   <p>
     The server still differs from your copy, so the guard has not let go. That is expected if you kept the
-    server’s version of a file, or let a deletion stand. Look through the differences below.
+    server’s version of a file, or let a deletion stand. Look through the differences below, and do not accept
+    if anything is missing that you still want.
   </p>
   {#if job}<RunningJob {job} {controls} />{/if}
   <Refusal {controls} />

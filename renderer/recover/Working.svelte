@@ -39,7 +39,7 @@
 <Stage {title}>
   {#if job}
     <RunningJob {job} {controls} />
-    <p class="muted">{words.comfort} It goes on if you close this window.</p>
+    <p class="muted">{words.comfort} Closing this window does not stop it.</p>
   {:else}
     {#if unknownKey}
       <HostKeyQuestion {...unknownKey} ontrust={trust} />

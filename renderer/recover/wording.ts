@@ -27,7 +27,7 @@ export const STORY_OPTIONS: Option<Story>[] = [
 
 const ONLY_READS = 'This only looks. Nothing is being changed.';
 const WHOLE_FILES =
-  'You can cancel at any time: no file is left half written, and it carries on where it stopped.';
+  'You can cancel at any time, and carry on later. A file takes its place only once it is whole.';
 const SAVES_FIRST = `Each file is saved beside your copy before it is replaced. ${WHOLE_FILES}`;
 
 export const WORK_WORDS: Record<Work, { doing: string; noun: string; comfort: string }> = {

@@ -105,11 +105,15 @@ export type SheetsRead =
   | { errors: Excerpt<SheetRemark> }
   | (Pick<ImportReport, 'rows' | 'decided'> & { notes: Excerpt<SheetRemark> });
 
+export interface ProofOutcome extends Omit<Proof, 'unproved'> {
+  unproved: Excerpt<PathTrouble>;
+}
+
 export interface RestoreOutcome extends Omit<RestoreReport, 'differing' | 'failed' | 'unread' | 'proof'> {
   differing: Excerpt<string>;
   failed: Excerpt<PathTrouble>;
   unread: Excerpt<string>;
-  proof: (Omit<Proof, 'unproved'> & { unproved: Excerpt<PathTrouble> }) | null;
+  proof: ProofOutcome | null;
   whole: boolean;
 }
 
@@ -117,7 +121,9 @@ export interface PlanOutcome extends Omit<PlanSummary, 'unread'> {
   unread: Excerpt<string>;
 }
 
-export interface ApplyOutcome extends Omit<ApplyReport, 'skipped' | 'failed'> {
+export interface ApplyOutcome extends Omit<ApplyReport, 'skipped' | 'failed' | 'unread' | 'proof'> {
+  unread: Excerpt<string>;
+  proof: ProofOutcome | null;
   skipped: Excerpt<PathTrouble>;
   failed: Excerpt<PathTrouble>;
 }

@@ -9,6 +9,8 @@ import type { TaskInput } from '../jobs/tasks.ts';
 import type { PracticeRun } from '../practice.ts';
 import type { Questions } from '../secrets/questions.ts';
 
+type Kind = 'sync' | 'verify' | 'drill';
+
 /** The jobs that a person starts, which may therefore ask for a secret. */
 export function jobHandlers(
   home: string,
@@ -19,7 +21,7 @@ export function jobHandlers(
   Handlers,
   'startSync' | 'previewSync' | 'startVerify' | 'startDrill' | 'cancelJob' | 'startPractice' | 'workADay'
 > {
-  function start<Kind extends 'sync' | 'verify' | 'drill'>(kind: Kind, input: TaskInput<Kind>): Job {
+  function start(kind: Kind, input: TaskInput<Kind>): Job {
     const status = mirrorStatus(home, input.name);
     return jobs.start(status.name, kind, async (context) => {
       if (practice.owns(status)) await practice.openStudio();

@@ -40,6 +40,9 @@ export function recoverHandlers(
       const recovery = withAnswers(recoveries.of(name), answers);
       checkReady(work, recovery);
       if (work === 'overwrite' || work === 'apply') recovery.replacingSince ??= new Date().toISOString();
+      // A recovery takes no lock, so a scheduled sync would not know to give way.
+      for (const job of jobs.list())
+        if (job.mirror === name && job.scheduled && isActive(job)) jobs.cancel(job.id);
       return jobs.start(name, WORKS[work].kind, async (context) => {
         recoveries.update(name, { ...recovery, work });
         try {

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import type { CallInput, CallOutput } from '#shared/api.ts';
-import type { ApplyOutcome, PlanOutcome, RestoreOutcome } from '#shared/api/recover.ts';
+import type { ApplyOutcome, PlanOutcome, ProofOutcome, RestoreOutcome } from '#shared/api/recover.ts';
 import type { PlanSummary } from '#shared/reconcile.ts';
-import { isWhole, type ReplacedInfo, type RestoreOptions } from '#shared/restore.ts';
+import { isWhole, type Proof, type ReplacedInfo, type RestoreOptions } from '#shared/restore.ts';
 import { listBases } from '../../../engine/bases/bases.ts';
 import type { Context } from '../../../engine/context.ts';
 import { diskPath, makeFolderAndParents } from '../../../engine/disk/files.ts';
@@ -26,6 +26,8 @@ import { excerpt } from '../summary.ts';
 type Named<Options = unknown> = { name: string } & Options;
 
 const outcomeOf = (plan: PlanSummary): PlanOutcome => ({ ...plan, unread: excerpt(plan.unread) });
+const shortened = (proof: Proof | null): ProofOutcome | null =>
+  proof && { ...proof, unproved: excerpt(proof.unproved) };
 
 export const RECOVER_TASKS = {
   async restore({ name, ...options }: Named<RestoreOptions>, context: Context): Promise<RestoreOutcome> {
@@ -36,7 +38,7 @@ export const RECOVER_TASKS = {
       differing: excerpt(differing),
       failed: excerpt(failed),
       unread: excerpt(unread),
-      proof: proof && { ...proof, unproved: excerpt(proof.unproved) },
+      proof: shortened(proof),
       whole: isWhole(report),
     };
   },
@@ -46,7 +48,14 @@ export const RECOVER_TASKS = {
 
   async applyPlan({ name, ...options }: Named<ApplyOptions>, context: Context): Promise<ApplyOutcome> {
     const report = await applyPlan(name, options, context);
-    return { ...report, skipped: excerpt(report.skipped), failed: excerpt(report.failed) };
+    const { skipped, failed, unread, proof } = report;
+    return {
+      ...report,
+      skipped: excerpt(skipped),
+      failed: excerpt(failed),
+      unread: excerpt(unread),
+      proof: shortened(proof),
+    };
   },
 
   listBases: ({ name }: Named, { home }: Context) => listBases(home, name),
