@@ -4,8 +4,19 @@ import { expect, type Page } from '@playwright/test';
 import { frame } from '../../electron/practice/pictures.ts';
 import { Random } from '../../electron/practice/random.ts';
 import { must } from '../rig/process.ts';
-import { button, expectSound, test } from './fixtures.ts';
+import { openSite } from '../rig/site.ts';
+import { button, expectSound, test as base } from './fixtures.ts';
 import { chosenRow, diverge, expectRow, expectSaved, many, openQueue, plan, write } from './review.ts';
+
+/** Only a verbose sshd logs the end of a connection. */
+const test = base.extend({
+  // eslint-disable-next-line no-empty-pattern -- Playwright reads a fixture's needs from this pattern.
+  async site({}, use) {
+    const site = await openSite({ sshd: ['LogLevel VERBOSE'] });
+    await use(site);
+    await site.close();
+  },
+});
 
 const side = (page: Page, tree: string) => page.getByRole('group', { name: `${tree}’s content` });
 const script = (changes: Record<number, string> = {}) =>
@@ -63,6 +74,7 @@ test('each kind of row is shown honestly, as text and never as markup', async ({
 
   await expect(row.locator('del')).toHaveText(['Line 10 of the film', 'Line 40 of the script']);
   await expect(row.locator('ins')).toHaveText(['Line 10 of the script', 'A new ending']);
+  await expect(row).toContainText('They differ in 2 places.');
   await expect(row.locator('mark')).toHaveText(['film', 'script']);
   await expect(row.getByRole('row', { name: /^Base/ })).toContainText('2024');
   await expectSound(page);
@@ -176,5 +188,5 @@ test('a sign-in that is declined is not asked for at every row, and leaving sign
 
   const logged = site.serverLog().length;
   await page.getByRole('link', { name: 'Settings' }).click();
-  await expect.poll(() => site.serverLog().slice(logged)).toMatch(/disconnect|closed|reset/i);
+  await expect.poll(() => site.serverLog().slice(logged)).toMatch(/Connection (closed|reset)|Disconnected/);
 });

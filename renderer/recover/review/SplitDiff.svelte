@@ -10,6 +10,12 @@
     onunfold,
   }: { changes: TextPreview; titles: [string, string]; onunfold: () => void } = $props();
   const rows = $derived(splitRows(changes.lines));
+  const isChanged = (index: number): boolean =>
+    changes.lines[index]?.kind === 'added' || changes.lines[index]?.kind === 'removed';
+  /** Said up front, since some may lie below the fold. */
+  const places = $derived(
+    changes.lines.filter((_, index) => isChanged(index) && !isChanged(index - 1)).length,
+  );
 </script>
 
 {#snippet half(line: Half | undefined, tag: 'del' | 'ins' | 'span')}
@@ -28,6 +34,7 @@
 {/snippet}
 
 <table aria-label="{titles[0]} and {titles[1].toLowerCase()}, line by line">
+  <caption class="muted">They differ in {changes.cut ? 'at least ' : ''}{plural(places, 'place')}.</caption>
   <colgroup><col class="narrow" /><col /><col class="narrow" /><col /></colgroup>
   <thead>
     <tr>
@@ -61,6 +68,10 @@
 
   .narrow {
     width: 62px;
+  }
+
+  caption {
+    text-align: left;
   }
 
   th {

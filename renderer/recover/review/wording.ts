@@ -29,7 +29,7 @@ export function valueName(facet: Facet, value: string): string {
 
 /** What applying the plan will do to the server if the row is given this decision. */
 export function effectOf({ mirror, server, canMerge, rule }: PlanRow, decision: Decision): string {
-  if (decision === 'merged') return canMerge ? 'Writes both sets of changes' : 'No merge is proposed';
+  if (decision === 'merged') return canMerge ? 'Joins both sides’ work' : 'No merge is proposed';
   if (decision === 'server') return server ? `Keeps the server’s ${server.kind}` : 'Leaves it off the server';
   if (rule === 'mirror-damaged') return 'Will fail while the mirror’s copy is damaged';
   if (!server) return `Puts the ${mirror?.kind} back on the server`;
