@@ -24,11 +24,25 @@ test.each([
 ])('a replacement is flushed before it takes the name (%i files)', (count, order) => {
   const cwd = fs.mkdtempSync(path.join(os.tmpdir(), 'writer-'));
   onTestFinished(() => fs.rmSync(cwd, { recursive: true }));
-  const entry = { kind: 'file', mode: 0o644, uid: 0, gid: 0, mtime: 0n, size: 3, linkGroup: 0, hash: sha256('new') };
+  const entry = {
+    kind: 'file',
+    mode: 0o644,
+    uid: 0,
+    gid: 0,
+    mtime: 0n,
+    size: 3,
+    linkGroup: 0,
+    hash: sha256('new'),
+  };
   const steps = new Steps();
   for (let name = 0; name < count; name++) {
     fs.symlinkSync('old', `${cwd}/${name}`);
-    steps.change({ action: 'write-file', path: `${name}`, entry, replaces: { entry: { kind: 'link', target: 'old' } } });
+    steps.change({
+      action: 'write-file',
+      path: `${name}`,
+      entry,
+      replaces: { entry: { kind: 'link', target: 'old' } },
+    });
     steps.literal(Buffer.from('new'));
     steps.seal();
   }
