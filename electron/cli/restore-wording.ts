@@ -42,17 +42,17 @@ export function describePlan(plan: RestorePlan): string[] {
   ];
 }
 
-export function describeProof(report: RestoreReport): string[] {
+function describeProof(report: RestoreReport): string[] {
   if (!report.proof) return [];
   return [words.describeProof(report), ...section(words.TITLES.unproved, report.proof.unproved)];
 }
 
-export function describeShortfalls({ shortfalls }: RestoreReport): string[] {
+function describeShortfalls({ shortfalls }: RestoreReport): string[] {
   return shortfalls.map((tally) => `${words.describeShortfall(tally)}, such as ${tally.examples[0]}`);
 }
 
 /** How to undo it, and where the report is. */
-export function describeRecords(report: RestoreReport): string[] {
+function describeRecords(report: RestoreReport): string[] {
   const { replaced, reportFault } = report;
   return [
     ...(replaced

@@ -29,10 +29,17 @@ const UNREAD = {
   'too-deep': 'its path on the target is too long or too deep',
 };
 
-/** Parents first. `onDraft` is told of what cut runs left in the folders that are met. */
+interface Options {
+  /** Told of what cut runs left in the folders that are met. */
+  onDraft?: (draft: Located) => void;
+  /** A folder that the target lacks is given without what it holds. */
+  skipsMissing?: boolean;
+}
+
+/** Parents first. */
 export function* pairs(
   { wanted, view, isBarred }: Sides,
-  onDraft?: (draft: Located) => void,
+  { onDraft, skipsMissing }: Options = {},
 ): Generator<Pair> {
   const chosen = new Set(wanted.paths);
   const onTheWay = ancestorsOf(wanted.paths);
@@ -45,7 +52,7 @@ export function* pairs(
     const isClash =
       !!have && (isFolder !== (have.entry.kind === 'folder') || (isFolder && isBarred(have.path)));
     const blocked = above ?? (unread.size > 0 ? unread.get(want.path) : undefined);
-    if (isFolder) {
+    if (isFolder && (have || !skipsMissing)) {
       const obstacle = have?.entry.kind === 'folder' ? 'the mirror itself' : `a ${have?.entry.kind}`;
       open.push({
         children: zipByName(eachChild(wanted.trees, want), eachChild(view.trees, isClash ? undefined : have)),

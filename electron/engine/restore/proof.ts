@@ -11,7 +11,7 @@ import { guessesIn, NOT_READ, standingOf } from './survey.ts';
 
 const CHANGED = 'the target now holds something else there';
 
-export const proofMethod = ({ transport }: Remote): Proof['method'] =>
+const proofMethod = ({ transport }: Remote): Proof['method'] =>
   transport === 'sftp' ? 'downloaded' : 'hashed';
 
 /** Covers all that is wanted but the paths that were `left`, which are reported already. */

@@ -5,7 +5,7 @@ import type { Meter } from '../meter.ts';
 import type { Remote } from '../remote/remote.ts';
 import type { Keeper } from '../replaced/keeper.ts';
 import type { Change, Outcome, Target } from '../target/target.ts';
-import { type BytePath, display } from '../tree/names.ts';
+import { display } from '../tree/names.ts';
 import { changesOf } from './changes.ts';
 import { Owners } from './owners.ts';
 import type { Sides } from './pairs.ts';

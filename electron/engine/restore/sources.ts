@@ -1,4 +1,4 @@
-import { type Content, pour, tryContent } from '../disk/source.ts';
+import { type Content, FileContent, pour, tryContent } from '../disk/source.ts';
 import { type Hash, sha256 } from '../hash.ts';
 import type { Meter } from '../meter.ts';
 import { copyChecked, fileOpener, localOpeners, type Opener } from '../store/contents.ts';
@@ -15,6 +15,8 @@ import { atRoot, walkFiles } from '../tree/walk.ts';
 import { reading } from '../history/reader.ts';
 
 const TWINS = 4;
+/** Up to this size, reading the wrong version costs less than looking in history first. */
+const SMALL_BYTES = 32 << 10;
 const NOTHING: Content = { size: 0, read: () => Promise.resolve(Buffer.alloc(0)), close: () => undefined };
 
 /** Every place where a file's content may be, likeliest first, in a mirror that a sync may be changing. */
@@ -36,13 +38,16 @@ export class Sources {
 
   /** For a `Target`, which checks what it is given. */
   supply(file: LocatedFile): Supply {
-    return (attempt) =>
-      file.entry.size === 0
-        ? attempt(NOTHING)
-        : this.search(file, async (openers) => {
-            for (const open of openers) if (await tryContent(open, attempt)) return true;
-            return false;
-          });
+    return async (attempt) => {
+      const { size } = file.entry;
+      if (size === 0) return attempt(NOTHING);
+      const inCopy = (): Content => new FileContent(join(this.layout.current, file.place), this.meter);
+      if (size <= SMALL_BYTES && (await tryContent(inCopy, attempt))) return true;
+      return this.search(file, async (openers) => {
+        for (const open of openers) if (await tryContent(open, attempt)) return true;
+        return false;
+      });
+    };
   }
 
   /** Unchecked, and so good only as the basis of a delta. */

@@ -80,9 +80,9 @@ export class Survey {
   ): Promise<Survey> {
     const { files, bytes } = sides.view.root.tree;
     meter.begin('comparing', { files, bytes });
-    const wrong: Wrong = files > 0 ? await prover.check(remote, guessesIn(pairs(sides))) : new Map();
+    const wrong = await prover.check(remote, guessesIn(pairs(sides, { skipsMissing: true })));
     const survey = new Survey(sides, wrong, owners, overwrite);
-    for (const pair of pairs(sides, (draft) => survey.drafts.push(draft))) {
+    for (const pair of pairs(sides, { onDraft: (draft) => survey.drafts.push(draft) })) {
       survey.add(pair);
       const pause = meter.breathe();
       if (pause) await pause;

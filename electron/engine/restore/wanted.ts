@@ -17,6 +17,7 @@ import { type BytePath, display, ROOT } from '../tree/names.ts';
 import { Patterns } from '../tree/patterns.ts';
 import type { TreeStore } from '../tree/trees.ts';
 import { atRoot, finder } from '../tree/walk.ts';
+import { cached } from './cached-trees.ts';
 import { Sources } from './sources.ts';
 
 export const NO_SOUND_COPY = 'the mirror holds no sound copy of it; run verify --repair';
@@ -60,7 +61,7 @@ function fromSnapshot(
   return {
     ...snapshot,
     id: snapshotId(snapshot.number),
-    trees: catalog,
+    trees: cached(catalog),
     root: rootOf(catalog, snapshot),
     sources: new Sources(layout, meter),
     whyMissing: (file) =>

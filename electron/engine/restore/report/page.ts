@@ -81,7 +81,7 @@ function restored(report: RestoreReport): Html {
     ${line(`${dryRun ? 'To write' : 'Written'}: ${amount}.`)}
     ${line(present > 0 && `There already, with the same content: ${plural(present, 'file')}.`)}
     ${line(removed > 0 && `Removed, as decided: ${plural(removed, 'file')}.`)}
-    ${replaced && html`<p>What was replaced is saved in the mirror as ${replaced.id}: ${words.describeAmount(replaced)}. To put it back: <code>${words.undoCommand(report, replaced.id)}</code></p>`}
+    ${replaced && html`<p>What was replaced is saved in the mirror as ${replaced.id}: ${words.describeAmount(replaced)}. To put it back:<br /><code>${words.undoCommand(report, replaced.id)}</code></p>`}
     ${counted('Chosen paths', paths)} ${counted(dryRun ? 'To be replaced' : 'Replaced', overwritten)}`;
 }
 
