@@ -28,7 +28,7 @@
     </p>
     {#if last?.estimate}
       <p title={ESTIMATE_SCOPE}>
-        A full recovery takes {describeEstimate(last.estimate)}, plus the time to reach the server.
+        A full recovery takes {describeEstimate(last.estimate)}, not counting a network.
       </p>
     {:else}
       <p>A drill that passes proves a restore, and measures how long a recovery takes.</p>
