@@ -18,9 +18,11 @@ export interface DocketProgress {
   canUndo: boolean;
 }
 
+const UNASKED = { restore: 'mirror', keep: 'server', review: null } as const;
+
 /** Whose version a row ends with. Null while it waits for a person. */
 export function choiceOf(row: Pick<DocketRow, 'verdict' | 'decision'>): Decision | null {
-  return row.decision ?? ({ restore: 'mirror', keep: 'server', review: null } as const)[row.verdict];
+  return row.decision ?? UNASKED[row.verdict];
 }
 
 /** Something about a sheet. `row` counts as a spreadsheet does, and is null for the whole file. */

@@ -10,14 +10,14 @@ const { addMirror } = useSite();
 const LONG_AGO = 1_600_000_000;
 
 describe.each(TRANSPORTS)('over %s', (transport) => {
-  async function mirrorOf(files: Record<string, string>, prepare = (_tree: string) => {}) {
+  async function mirrorOf(files: Record<string, string>, prepare?: (tree: string) => void) {
     const mirror = await addMirror({ transport });
     const { tree, home } = mirror;
     const on = (name: string) => path.join(tree, name);
     const save = (name: string, text: string, when = Date.now() / 1000 + 60) =>
       fs.utimesSync(write(tree, name, text), when, when);
     for (const [name, text] of Object.entries({ anchor: 'stays', ...files })) save(name, text, LONG_AGO);
-    prepare(tree);
+    prepare?.(tree);
     await mirror.sync();
     const idOf = (name: string) =>
       Docket.open(home, 'film')
@@ -202,7 +202,19 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
     expect(mirror.list()).toEqual(['anchor']);
   });
 
-  test.runIf(transport === 'helper')('hard links rejoin, with a name that survived too', async () => {
+  test('a row that has been excluded since the plan is not taken for gone', async () => {
+    const mirror = await mirrorOf({});
+    mirror.save('cache/extra', 'new');
+    await mirror.plan();
+    mirror.decide({ 'cache/extra': 'mirror' });
+    await mirror.cli.must('set', 'film', '--exclude', 'cache');
+    expect(await mirror.apply()).toMatchObject({ removed: 1, alreadyDone: 0 });
+  });
+
+  // SFTP cannot see hard links.
+  if (transport === 'sftp') return;
+
+  test('hard links rejoin, with a name that survived too', async () => {
     const mirror = await mirrorOf({ a1: 'a', b1: 'b', c1: 'c' }, (tree) => {
       for (const name of 'abc') fs.linkSync(path.join(tree, `${name}1`), path.join(tree, `${name}2`));
     });

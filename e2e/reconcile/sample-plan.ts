@@ -5,7 +5,10 @@ import { register } from '../../electron/engine/mirror/registry.ts';
 import { fromText } from '../../electron/engine/tree/names.ts';
 import { Docket } from '../../electron/engine/reconcile/docket/docket.ts';
 
-export const idFor = (path: string): string => `f0${sha256(path).slice(0, 14)}`;
+export const idFor = (path: string): string =>
+  sha256(path)
+    .slice(0, 20)
+    .replace(/\d/g, (digit) => 'ghjkmnpqrs'[digit]);
 
 /** Keeps a plan of these rows for the mirror `name`, which it registers. A row is to `review` unless it says. */
 export function keepSample(

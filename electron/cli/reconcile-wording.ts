@@ -29,9 +29,9 @@ function again(typed: Typed, source: string, ...words: string[]): string {
   return commandLine('reconcile', typed.name, ...words, ...server, ...flag('--ssh-config', typed.sshConfig));
 }
 
-function describeBases(typed: Typed, { source, file }: PlanReport, bases: BaseInfo[]): string[] {
+function describeBases(typed: Typed, { source, file, counts }: PlanReport, bases: BaseInfo[]): string[] {
   const best = bases.find(({ suggested }) => suggested) ?? bases[0];
-  if (!best) return [];
+  if (!best || counts.restore + counts.review === 0) return [];
   const describe = ({ id, takenAt, files, suggested }: BaseInfo): string =>
     `${id}  ${localTime(takenAt)}  ${plural(files, 'file')}${suggested ? '  (suggested)' : ''}`;
   return [

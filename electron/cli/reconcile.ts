@@ -82,12 +82,18 @@ async function apply(typed: Typed, files: string[], options: Options, context: C
       'usage',
       'Applying a plan changes the server, and there is no terminal to ask on; add --yes, or --dry-run to see what it would do.',
     );
+  let isAsking = false;
+  // The progress line would write over the question.
+  const onProgress: Context['onProgress'] = (progress) => {
+    if (!isAsking) context.onProgress?.(progress);
+  };
   const ask: ApplyOptions['confirm'] = async (coming) => {
+    isAsking = true;
     clearProgress();
     print([...describeApply(typed, coming), ''], process.stderr);
-    return confirm('Go ahead?');
+    return confirm('Go ahead?').finally(() => (isAsking = false));
   };
-  const report = await asJob(name, 'reconcile', context, (job) =>
+  const report = await asJob(name, 'reconcile', { ...context, onProgress }, (job) =>
     askingAboutHost(options, (hostKey) =>
       applyPlan(name, { files, source, sshConfig, hostKey, dryRun, confirm: yes ? undefined : ask }, job),
     ),

@@ -10,6 +10,7 @@ import { onTarget, routeOf } from '../../restore/destination.ts';
 import { Sources } from '../../restore/sources.ts';
 import { snapshotId } from '../../store/snapshot.ts';
 import { isoTime } from '../../time.ts';
+import { Patterns } from '../../tree/patterns.ts';
 import { Docket } from '../docket/docket.ts';
 import { recordAnswers, takeIn } from '../sheet/intake.ts';
 import { Desk } from './desk.ts';
@@ -50,6 +51,9 @@ export async function applyPlan(name: string, options: ApplyOptions, context: Co
     );
   const order = new Order(docket, intake);
   const tasks = tasksOf(docket, order.given);
+  // A row that has been excluded since the plan must not look as if it were gone.
+  const patterns = new Patterns(mirror.settings.excludes);
+  const excludes = tasks.some(({ path }) => patterns.covers(path)) ? [] : mirror.settings.excludes;
   const desk = new Desk(home, name, source);
 
   const agree = async (coming: Result | undefined): Promise<void> => {
@@ -74,6 +78,7 @@ export async function applyPlan(name: string, options: ApplyOptions, context: Co
         source,
         tasks,
         emptyFolders,
+        excludes,
         desk,
         catalog,
         snapshot,

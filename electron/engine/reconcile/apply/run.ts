@@ -27,6 +27,8 @@ export interface Job {
   desk: Desk;
   tasks: Task[];
   emptyFolders: BytePath[];
+  /** Patterns of what need not be listed. */
+  excludes: string[];
   catalog: Catalog;
   snapshot: Snapshot;
   sources: Sources;
@@ -97,12 +99,8 @@ export class Run {
   }
 
   private async look({ remote }: Target): Promise<Sight> {
-    const { source, catalog, snapshot, meter } = this.job;
-    const view = await lookAt(
-      remote,
-      { trees: catalog, root: this.root, excludes: snapshot.excludes },
-      meter,
-    );
+    const { source, catalog, excludes, meter } = this.job;
+    const view = await lookAt(remote, { trees: catalog, root: this.root, excludes }, meter);
     // It was there for the plan. Its disk may have been unmounted, and nothing may land on the disk beneath.
     if (isUnmade(view)) throw sourceError('missing', parseSource(source).path);
     return { remote, view, prover: this.prover, meter };

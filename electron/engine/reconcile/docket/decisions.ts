@@ -35,20 +35,26 @@ export class Decisions {
     this.journal = new Journal(path, recordSchema);
   }
 
-  /** True if anything was new. */
-  refresh(): boolean {
-    const news = this.journal.news();
-    for (const record of news) {
-      if ('undo' in record) this.steps.delete(record.undo);
-      else this.steps.set(record.step, record.answers);
+  /** Returns the answers that have come or been undone since the last call. */
+  refresh(): Answers[] {
+    const touched: Answers[] = [];
+    let hasUndo = false;
+    for (const record of this.journal.news()) {
+      if ('undo' in record) {
+        touched.push(...(this.steps.get(record.undo) ?? []));
+        this.steps.delete(record.undo);
+        hasUndo = true;
+      } else {
+        touched.push(...record.answers);
+        this.steps.set(record.step, record.answers);
+        this.take(record.answers);
+      }
     }
-    const added = news.filter((record) => 'step' in record);
-    if (added.length === news.length) for (const { answers } of added) this.take(answers);
-    else {
+    if (hasUndo) {
       this.latest.clear();
       for (const answers of this.steps.values()) this.take(answers);
     }
-    return news.length > 0;
+    return touched;
   }
 
   of(id: string): Answers | undefined {

@@ -52,7 +52,7 @@ export class Docket {
     this.summary = { ...readSummary(shelf, plan), name };
     this.all = (rows ?? readPart<PlanRow>(this.folder, 'rows')).map((row, index) => {
       this.indexes.set(row.id, index);
-      return { ...row, decision: null, applied: false };
+      return Object.assign(row, { decision: null, applied: false });
     });
     this.decisions = new Decisions(join(shelf, 'decisions'));
     this.appliedLog = new Journal(join(this.folder, 'applied'), appliedSchema);
@@ -180,12 +180,15 @@ export class Docket {
   private refresh(): void {
     const applied = this.appliedLog.news();
     for (const { ids, choice } of applied) for (const id of ids) this.appliedAs.set(id, choice);
-    if (!this.decisions.refresh() && applied.length === 0) return;
-    for (const row of this.all) {
-      const decision = this.decisions.of(row.id)?.decision ?? null;
-      // Another plan, with another base, may have proposed a merge for the same versions.
-      row.decision = decision === 'merged' && !row.canMerge ? null : decision;
-      row.applied = this.appliedAs.get(row.id) === choiceOf(row);
-    }
+    for (const { ids } of [...applied, ...this.decisions.refresh()]) for (const id of ids) this.update(id);
+  }
+
+  private update(id: string): void {
+    const row = this.row(id);
+    if (!row) return;
+    const decision = this.decisions.of(id)?.decision ?? null;
+    // Another plan, with another base, may have proposed a merge for the same versions.
+    row.decision = decision === 'merged' && !row.canMerge ? null : decision;
+    row.applied = this.appliedAs.get(id) === choiceOf(row);
   }
 }

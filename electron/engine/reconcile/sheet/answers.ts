@@ -41,7 +41,7 @@ export const idOf = (row: SheetRow): string => wordOf(cellOf(row, 'id'));
 export function isEntry(row: SheetRow): boolean {
   const words = wordsOf(row);
   return (
-    (/^[a-z\d]{10,}$/.test(idOf(row)) && /\d/.test(idOf(row))) ||
+    /^[a-z\d]{16,}$/.test(idOf(row)) ||
     isOneOf(FILE_VERDICTS, wordOf(cellOf(row, 'verdict'))) ||
     words.some((word) => isOneOf(DECISIONS, word))
   );
@@ -109,7 +109,7 @@ export function readAnswers(sheets: Sheet[], rows: readonly DocketRow[], rowOf: 
           notes.push({ ...place, message: `${row.path}: ${odd}` });
       } else if (!line.aboveHeader && isEntry(line)) {
         const message = id
-          ? `the plan has no row with the id ${quote(id)}; copy the id back from the plan, or delete the row`
+          ? `the plan has no row with the id ${quote(id)}; if it was edited, copy it back, and if it is from another plan, delete the row`
           : 'it has no id; copy the id back from the plan, or delete the row';
         faults.push({ ...place, message });
       }

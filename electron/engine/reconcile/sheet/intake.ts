@@ -59,7 +59,7 @@ function notOurs(home: string, name: string, ids: string[], sheets: Sheet[]): Li
   const files = sheets.length === 1 ? sheets[0]?.file : plural(sheets.length, 'sheet');
   const message = owner
     ? `The plan in ${files} is for the mirror ${owner}, not ${name}, so nothing was changed.`
-    : `This computer keeps no plan of ${name} with the ids in ${files}, so nothing was changed. If the plan was made on another computer, plan again here with the same flags and a new file name; the same ids will then match.`;
+    : `This computer keeps no plan of ${name} with the ids in ${files}, so nothing was changed. If the plan was made on another computer, plan again here with the same flags; the same ids will then match, and decisions in the file are kept.`;
   return new LifeboatError('bad-plan', printable(message));
 }
 
