@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { LifeboatError } from '#shared/errors.ts';
 import type { Context } from '../context.ts';
 import { Line, type LineOwner } from '../line/line.ts';
@@ -6,6 +5,7 @@ import type { Meter } from '../meter.ts';
 import { openRemote } from '../remote/open.ts';
 import type { ServerRemote } from '../remote/remote.ts';
 import type { Connection, ConnectOptions } from '../ssh/connection.ts';
+import { connectOptionsFor } from '../ssh/own-files.ts';
 import { parseSource } from '../ssh/source.ts';
 import type { Registration } from './registry.ts';
 import type { Settings } from './settings.ts';
@@ -51,7 +51,7 @@ function signInOptions(
 ): ConnectOptions {
   return {
     sshConfig: registration.sshConfig,
-    acceptedHostKeys: join(home, 'known_hosts'),
+    ...connectOptionsFor(home),
     hostKey,
     mayBeReinstalled,
   };

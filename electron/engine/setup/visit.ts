@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import type { Estimate, Outline, ScannedSource, ServerFolder } from '#shared/api/setup.ts';
 import { LifeboatError } from '#shared/errors.ts';
 import type { Context } from '../context.ts';
@@ -7,6 +6,7 @@ import { openRemote, type Transport } from '../remote/open.ts';
 import type { ServerRemote, Scan } from '../remote/remote.ts';
 import { connect } from '../ssh/connect.ts';
 import type { Connection, SshTarget } from '../ssh/connection.ts';
+import { connectOptionsFor } from '../ssh/own-files.ts';
 import { parseSource } from '../ssh/source.ts';
 import { EMPTY_ROOT } from '../tree/codec.ts';
 import { display } from '../tree/names.ts';
@@ -51,8 +51,8 @@ export class Visit {
   static async begin(destination: Destination, { home, signal, askSecret }: Context): Promise<Visit> {
     const { server, sshConfig, hostKey } = destination;
     const target = parseServer(server);
-    const acceptedHostKeys = join(home, 'known_hosts');
-    const connection = await connect(target, { sshConfig, acceptedHostKeys, hostKey, askSecret, signal });
+    const options = { ...connectOptionsFor(home), sshConfig, hostKey, askSecret, signal };
+    const connection = await connect(target, options);
     return new Visit(destination, target, connection);
   }
 

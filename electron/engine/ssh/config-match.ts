@@ -18,6 +18,20 @@ const KEYWORDS = [
   'canonicalizehostname',
   'canonicaldomains',
   'proxyjump',
+  'certificatefile',
+  'preferredauthentications',
+  'pubkeyauthentication',
+  'passwordauthentication',
+  'kbdinteractiveauthentication',
+  'gssapiauthentication',
+  'hostbasedauthentication',
+  'batchmode',
+  'numberofpasswordprompts',
+  'revokedhostkeys',
+  'knownhostscommand',
+  'pkcs11provider',
+  'hostkeyalgorithms',
+  'controlpath',
 ] as const;
 
 export type Keyword = (typeof KEYWORDS)[number];

@@ -16,6 +16,7 @@ import {
   firstValue,
   hostNameOf,
   isYes,
+  type Keyword,
   localUser,
   userOf,
 } from './config-match.ts';
@@ -37,6 +38,23 @@ export interface HostSettings {
   knownHostsFiles: string[];
   hostKeyAlias: string | undefined;
   connectTimeoutSeconds: number | undefined;
+  certificateFiles: string[];
+  /** SSH's names for the methods, in order. Undefined if ssh_config gives none. */
+  preferredAuthentications: string[] | undefined;
+  pubkeyAuthentication: boolean;
+  passwordAuthentication: boolean;
+  kbdInteractiveAuthentication: boolean;
+  gssapiAuthentication: boolean;
+  hostbasedAuthentication: boolean;
+  batchMode: boolean;
+  numberOfPasswordPrompts: number;
+  revokedHostKeys: string | undefined;
+  /** As written, with its tokens. */
+  knownHostsCommand: string | undefined;
+  pkcs11Provider: string | undefined;
+  /** As written, with any leading `+`, `-` or `^`. */
+  hostKeyAlgorithms: string | undefined;
+  controlPath: string | undefined;
   /** The line that asks for a route which Lifeboat cannot take. Such a host must not be dialled directly. */
   detour: Directive | undefined;
 }
@@ -112,7 +130,7 @@ function detourOf(chosen: Chosen, hostName: string): Directive | undefined {
   return isShort && isSet(domains) && isYes(firstValue(chosen, 'canonicalizehostname')) ? domains : undefined;
 }
 
-export function resolveHost(target: SshTarget, sshConfig?: string): HostSettings {
+export async function resolveHost(target: SshTarget, sshConfig?: string): Promise<HostSettings> {
   const chosen = chooseDirectives(readConfigFiles(sshConfig), target);
   const hostName = hostNameOf(target, chosen);
   const port = target.port ?? portOf(chosen.port?.[0]);
@@ -123,6 +141,9 @@ export function resolveHost(target: SshTarget, sshConfig?: string): HostSettings
     directives && [...new Set(directives.flatMap((directive) => expandPaths(directive, tokens)))];
   const defaultPair = (folder: string, name: string): string[] =>
     [name, `${name}2`].map((file) => path.join(folder, file));
+  const unlessNone = (keyword: Keyword): string | undefined =>
+    chosen[keyword]?.[0]?.values.join(' ').replace(/^none$/i, '') || undefined;
+  const isOn = (keyword: Keyword): boolean => !/^(no|false)$/i.test(firstValue(chosen, keyword) ?? '');
 
   return {
     alias: target.host,
@@ -138,6 +159,20 @@ export function resolveHost(target: SshTarget, sshConfig?: string): HostSettings
     ],
     hostKeyAlias,
     connectTimeoutSeconds: secondsOf(chosen.connecttimeout?.[0]),
+    certificateFiles: pathsOf(chosen.certificatefile) ?? [],
+    preferredAuthentications: firstValue(chosen, 'preferredauthentications')?.split(','),
+    pubkeyAuthentication: isOn('pubkeyauthentication'),
+    passwordAuthentication: isOn('passwordauthentication'),
+    kbdInteractiveAuthentication: isOn('kbdinteractiveauthentication'),
+    gssapiAuthentication: isYes(firstValue(chosen, 'gssapiauthentication')),
+    hostbasedAuthentication: isYes(firstValue(chosen, 'hostbasedauthentication')),
+    batchMode: isYes(firstValue(chosen, 'batchmode')),
+    numberOfPasswordPrompts: Number(firstValue(chosen, 'numberofpasswordprompts') ?? 3),
+    revokedHostKeys: pathsOf(chosen.revokedhostkeys)?.[0],
+    knownHostsCommand: unlessNone('knownhostscommand'),
+    pkcs11Provider: unlessNone('pkcs11provider'),
+    hostKeyAlgorithms: firstValue(chosen, 'hostkeyalgorithms'),
+    controlPath: pathsOf(chosen.controlpath)?.[0],
     detour: detourOf(chosen, hostName),
   };
 }

@@ -6,7 +6,7 @@ import { Wire } from './wire.ts';
 /** Reaches a server as its ssh_config entry says, checks its host key, and signs in. */
 export async function connect(target: SshTarget, options: ConnectOptions): Promise<Connection> {
   if (options.signal?.aborted) throw cancelled();
-  const settings = resolveHost(target, options.sshConfig);
+  const settings = await resolveHost(target, options.sshConfig);
   if (settings.detour) throw needsDetour(settings, settings.detour);
 
   const wire = new Wire(settings, options.signal);

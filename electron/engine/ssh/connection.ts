@@ -9,7 +9,17 @@ export interface SshTarget {
   port?: number;
 }
 
+export type SshClient = 'built-in' | 'openssh';
+
+export type ConnectStep = 'lookup' | 'connection' | 'host-key' | 'sign-in';
+
 export interface ConnectOptions {
+  /** Forces one client. If unset, LIFEBOAT_SSH_CLIENT decides, and then `auto`. */
+  client?: SshClient | 'auto' | undefined;
+  /** This machine's own key, offered whenever the file exists. */
+  ownKey?: string | undefined;
+  /** Hears of each step that succeeds for the final host, in a few printable words; again after a handover. */
+  onStep?: ((step: ConnectStep, detail: string) => void) | undefined;
   /** Read instead of the user's and the system's ssh_config, as `ssh -F` does. */
   sshConfig?: string | undefined;
   /** Lifeboat's own known_hosts: read after the user's, and the only one that it writes. */
@@ -38,6 +48,7 @@ export interface Channel {
 
 /** A signed-in SSH connection. Its calls reject with a `LifeboatError`. */
 export interface Connection {
+  client: SshClient;
   /** Resolves undefined if the server refuses to run commands. */
   exec(command: string): Promise<Channel | undefined>;
   /** Resolves undefined if the server has no SFTP subsystem. */

@@ -102,6 +102,7 @@ export async function startSession(
   const client = await handshake(wire, settings, options);
   const throttle = new Throttle(client, wire);
   return {
+    client: 'built-in',
     exec: (command) => openChannel(wire, throttle, (done) => client.exec(command, done)),
     sftp: () => openChannel(wire, throttle, (done) => client.subsys('sftp', done)),
     wireBytes: () => wire.bytes(),

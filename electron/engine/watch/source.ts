@@ -1,5 +1,4 @@
 // Stays connected to a mirror's server and passes on what the helper sees. It takes no lock and writes nothing.
-import { join } from 'node:path';
 import { LifeboatError } from '#shared/errors.ts';
 import type { Context } from '../context.ts';
 import { OBJECT } from '../guard/git.ts';
@@ -7,6 +6,7 @@ import { Line } from '../line/line.ts';
 import type { Mirror } from '../mirror/mirror.ts';
 import { type WatchListener, watchThrough } from '../remote/helper/watch.ts';
 import { startHelper } from '../remote/open.ts';
+import { connectOptionsFor } from '../ssh/own-files.ts';
 import { watchSilence } from '../ssh/silence.ts';
 import { parseSource } from '../ssh/source.ts';
 import { LITTER } from '../store/litter.ts';
@@ -72,7 +72,7 @@ async function watchOn(
   const request = { excludes, scratch: new Patterns(settings.scratch).rules, spared: SPARED, maxWatches };
   const connection = await line.connect(source, {
     sshConfig: registration.sshConfig,
-    acceptedHostKeys: join(home, 'known_hosts'),
+    ...connectOptionsFor(home),
     silenceMs: LINK_SILENCE_MS,
     askSecret,
   });
