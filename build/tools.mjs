@@ -24,6 +24,10 @@ export const CHROMIUM = {
 /** @type {Tool[]} */
 const LINUX_TOOLS = [
   { names: ['setpriv'], debianPackage: 'util-linux' },
+  {
+    names: ['x86_64', 'aarch64'].map((chip) => `/lib/${chip}-linux-gnu/security/pam_oath.so`),
+    debianPackage: 'libpam-oath',
+  },
   { names: ['mkfs.exfat'], debianPackage: 'exfatprogs' },
   { names: ['mount.exfat-fuse'], debianPackage: 'exfat-fuse' },
 ];
@@ -34,6 +38,7 @@ const TOOLS = [
   CHROMIUM,
   { names: ['ssh-keygen'], debianPackage: 'openssh-client' },
   { names: ['dropbear'], debianPackage: 'dropbear-bin' },
+  { names: ['puttygen'], debianPackage: 'putty-tools' },
   { names: ['python3'], debianPackage: 'python3' },
   { names: ['git'], debianPackage: 'git' },
   { names: ['tcsh'], debianPackage: 'tcsh' },
