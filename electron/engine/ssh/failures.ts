@@ -2,6 +2,7 @@ import { type ErrorCode, LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
 import { configError, type Directive } from './config-file.ts';
 import type { HostSettings } from './config.ts';
+import { NeedsOpenSsh } from './openssh/handover.ts';
 import { CANCELLED } from '../context.ts';
 
 const LONGEST_QUOTE = 80;
@@ -83,11 +84,12 @@ export function hungUp(settings: HostSettings): LifeboatError {
 
 export function cannotAgree(settings: HostSettings, error: Error): LifeboatError {
   const cause = quote(error.message.replace('Handshake failed: ', ''));
-  return failure(
+  const fallback = failure(
     'protocol',
     `No secure connection could be agreed with ${settings.alias} (${cause}); ` +
       'ask its administrator to allow curve25519 and AES with an Ed25519, ECDSA or RSA host key.',
   );
+  return cause.startsWith('no matching') ? new NeedsOpenSsh(fallback, "this server's algorithms") : fallback;
 }
 
 export function passwordExpired({ alias, user }: HostSettings): LifeboatError {

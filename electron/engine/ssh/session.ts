@@ -1,10 +1,13 @@
 import ssh2, { type AuthenticationType, type Client, type ClientCallback, type NextAuthHandler } from 'ssh2';
+import { LifeboatError } from '#shared/errors.ts';
+import { printable } from '#shared/format.ts';
 import { offerAlgorithms } from './algorithms.ts';
 import { adoptChannel } from './channel.ts';
 import type { HostSettings } from './config.ts';
 import type { Channel, Connection, ConnectOptions } from './connection.ts';
 import { cancelled, cannotAgree, passwordExpired, wentSilent } from './failures.ts';
 import { HostKeyCheck } from './host-key.ts';
+import { fingerprintOf, keyTypeOf } from './known-hosts.ts';
 import { takeShortcuts } from './shortcuts.ts';
 import { SignIn } from './sign-in.ts';
 import { Throttle } from './throttle.ts';
@@ -23,11 +26,13 @@ function handshake(wire: Wire, settings: HostSettings, options: ConnectOptions):
   const signIn: SignIn = new SignIn(settings, options.askSecret, () => wire.close(signIn.refusal()));
   const silenceMs = options.silenceMs ?? DEFAULT_SILENCE_MS;
   let stage: 'agreeing' | 'signing-in' | 'ready' = 'agreeing';
+  let shownKey = '';
 
   client.once('handshake', () => {
     stage = 'signing-in';
     const unsaved = hostKeys.remember();
-    if (unsaved) wire.close(unsaved);
+    if (unsaved) return wire.close(unsaved);
+    options.onStep?.('host-key', shownKey);
     wire.closeOnSilence(silenceMs, wentSilent(settings), () => signIn.isWaiting);
   });
   client.on('change password', () => wire.close(passwordExpired(settings)));
@@ -50,6 +55,7 @@ function handshake(wire: Wire, settings: HostSettings, options: ConnectOptions):
     keepaliveCountMax: Infinity,
     hostVerifier(key: Buffer) {
       const objection = hostKeys.objection(key);
+      shownKey = printable(`${keyTypeOf(key)} ${fingerprintOf(key)}`);
       if (objection) wire.close(objection);
       return !objection;
     },
@@ -57,7 +63,7 @@ function handshake(wire: Wire, settings: HostSettings, options: ConnectOptions):
       signIn
         .next(methods, wasAccepted === true)
         .then((method) => (method && wire.isOpen ? attempt(method) : wire.close(signIn.refusal())))
-        .catch(() => wire.close(signIn.refusal()));
+        .catch((error) => wire.close(error instanceof LifeboatError ? error : signIn.refusal()));
     },
   });
   wire.noteGreeting();
@@ -66,6 +72,7 @@ function handshake(wire: Wire, settings: HostSettings, options: ConnectOptions):
   return new Promise((resolve, reject) => {
     client.once('ready', () => {
       stage = 'ready';
+      options.onStep?.('sign-in', printable(`as ${settings.user}`));
       resolve(client);
     });
     void wire.closed.then(() => reject(wire.failure));

@@ -1,6 +1,7 @@
 import net from 'node:net';
 import type { LifeboatError } from '#shared/errors.ts';
 import type { HostSettings } from './config.ts';
+import type { ConnectOptions } from './connection.ts';
 import { cancelled, cannotDial, hungUp, lost, notSsh, timedOut } from './failures.ts';
 import { type SilenceWatch, watchSilence } from './silence.ts';
 
@@ -24,6 +25,7 @@ export class Wire {
   constructor(
     private readonly settings: HostSettings,
     private readonly signal: AbortSignal | undefined,
+    onStep?: ConnectOptions['onStep'],
   ) {
     this.closed = new Promise((resolve) => (this.announceClosed = resolve));
     const socket = net.connect({
@@ -36,8 +38,13 @@ export class Wire {
     this.socket = socket;
     // A server waits for this line before it offers its algorithms, and ssh2 is still being loaded.
     socket.write(`SSH-2.0-${SOFTWARE}\r\n`);
+    if (net.isIP(settings.hostName)) onStep?.('lookup', settings.hostName);
+    socket.once('lookup', (error, address) => error ?? onStep?.('lookup', address));
     let isConnected = false;
-    socket.once('connect', () => (isConnected = true));
+    socket.once('connect', () => {
+      isConnected = true;
+      onStep?.('connection', `${socket.remoteAddress}, port ${settings.port}`);
+    });
     socket.on('error', (error) => (isConnected ? this.drop() : this.close(cannotDial(settings, error))));
     socket.on('end', () => this.drop());
     signal?.addEventListener('abort', this.cancel);
@@ -49,6 +56,7 @@ export class Wire {
       () =>
         this.close(this.greeting && !this.speaksSsh() ? notSsh(settings, this.greeting) : timedOut(settings)),
     );
+    if (signal?.aborted) this.cancel();
   }
 
   /** Call once ssh2 has paused the socket: listening sooner would take bytes from it. */
