@@ -87,10 +87,17 @@ export function describeEstimate({ seconds, basis }: RecoveryEstimate): string {
   return `${basis === 'bound' ? 'at most' : 'about'} ${plural(Math.ceil(seconds / length), unit)}`;
 }
 
-export function describeDrilled({ files, bytes, earlierVersions, everything }: DrillResult): string {
+export function describeDrilled({
+  files,
+  bytes,
+  earlierVersions,
+  everything,
+  problems,
+}: DrillResult): string {
+  const whole = problems.every(({ kind }) => kind === 'command') ? 'everything' : 'all that it could';
   const earlier =
     earlierVersions > 0 ? `, ${earlierVersions === 1 ? 'one' : earlierVersions} of them from history` : '';
-  return `${everything ? 'everything' : 'a sample'}: ${plural(files, 'file')} (${formatBytes(bytes)})${earlier}`;
+  return `${everything ? whole : 'a sample'}: ${plural(files, 'file')} (${formatBytes(bytes)})${earlier}`;
 }
 
 export function describeDrillFailure({ problems, problemCount }: DrillResult): string {

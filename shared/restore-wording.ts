@@ -36,8 +36,28 @@ export function describeShortfall({ kind, count }: ShortfallTally): string {
   return `${SHORTFALLS[kind]} on ${plural(count, 'path')}`;
 }
 
-export function describeOtherAttributes(count: number): string {
-  return `${plural(count, 'file')} with the right content kept another mode or date; --overwrite puts those back.`;
+/** What was there already, and is not quite as the mirror has it. */
+export function describeKept({ otherAttributes, otherFolderModes, otherOwners }: RestoreReport): string[] {
+  const kept = [
+    otherAttributes && `${plural(otherAttributes, 'file')} with the right content kept another mode or date`,
+    otherFolderModes && `${plural(otherFolderModes, 'folder')} kept another mode`,
+    otherOwners && `${plural(otherOwners, 'path')} kept another owner or group`,
+  ];
+  return kept.filter(Boolean).map((what) => `${what}; --overwrite puts those back.`);
+}
+
+export function describeReset(count: number): string {
+  return `The mode, date or owner was put back on ${plural(count, 'path')}.`;
+}
+
+export function describeRefusal(refusal: string): string {
+  return `The real run would be refused. ${refusal}`;
+}
+
+export function ownerAdvice({ shortfalls }: RestoreReport): string[] {
+  return shortfalls.some(({ kind }) => kind === 'owner')
+    ? ['To put owners back, restore with --overwrite as root, once their accounts exist on the target.']
+    : [];
 }
 
 /** As it would be typed into a shell. */
@@ -45,6 +65,6 @@ export function quoted(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
 }
 
-export function undoCommand({ name, target }: RestoreReport, id: string): string {
-  return `lifeboat restore ${quoted(name)} ${quoted(target)} --at ${id} --overwrite`;
+export function undoCommand({ name, target, connectFlags = [] }: RestoreReport, id: string): string {
+  return `lifeboat restore ${[name, target, ...connectFlags].map(quoted).join(' ')} --at ${id} --overwrite`;
 }

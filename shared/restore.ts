@@ -57,6 +57,11 @@ export interface RestorePlan extends RestoreSubject {
   present: number;
   /** Those of them with another mode or date. Only `overwrite` puts that back. */
   otherAttributes: number;
+  /** Likewise the folders with another mode, and the files, links and folders with another owner or group. */
+  otherFolderModes: number;
+  otherOwners: number;
+  /** The target's own folder has yet to be made. */
+  isNewFolder: boolean;
   /** What the target holds otherwise, and will be left alone. A folder is never replaced, nor anything by a folder. */
   differing: string[];
   /** The paths that `replacing` counts. */
@@ -107,6 +112,15 @@ export interface RestoreReport extends RestoreSubject {
   present: number;
   /** Those of them that were left with another mode or date. */
   otherAttributes: number;
+  /** Likewise the folders with another mode, and the files, links and folders with another owner or group. */
+  otherFolderModes?: number;
+  otherOwners?: number;
+  /** The paths that an overwrite gave only their mode, date or owner. */
+  reset?: number;
+  /** After a dry run: why the real one would be refused. */
+  refusal?: string;
+  /** The flags with which the target was reached, for the command that undoes this one. */
+  connectFlags?: string[];
   /** What the target holds otherwise. It was left alone. */
   differing: string[];
   /** Those of the restored paths at which something else stood. */
@@ -131,6 +145,14 @@ export interface RestoreReport extends RestoreSubject {
 }
 
 /** Whether the target now holds, provably, all that was asked for. */
-export function isWhole({ differing, failed, unread, proof, undecided = 0 }: RestoreReport): boolean {
+export function isWhole({
+  differing,
+  failed,
+  unread,
+  proof,
+  refusal,
+  undecided = 0,
+}: RestoreReport): boolean {
+  if (refusal) return false;
   return differing.length + failed.length + unread.length + (proof?.unproved.length ?? 0) + undecided === 0;
 }

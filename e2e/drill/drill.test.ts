@@ -246,6 +246,20 @@ test('it works beside the writer, under a hold, and on a read-only mirror', asyn
   expect(mirror.status()).toMatchObject({ verdict: 'held', drill: { last: { at, problemCount: 0 } } });
 });
 
+test('a failure that the disk will not store still makes the verdict damaged, until a drill passes', async () => {
+  const mirror = await withHistory();
+  const file = path.join(mirror.current, 'plan.txt');
+  const sound = fs.readFileSync(file);
+  rot(file);
+  fs.chmodSync(path.join(mirror.folder, '.lifeboat'), 0o500);
+  const { stdout } = await mirror.cli.run('drill', 'film');
+  expect(stdout).toMatch(/drill failed[^]*all that it could[^]*could not be stored/);
+  expect(mirror.status().verdict).toBe('damaged');
+  fs.writeFileSync(file, sound);
+  await drill(mirror);
+  expect(mirror.status().verdict).toBe('fresh');
+});
+
 test('the service runs a drill by itself when one is due', async () => {
   const mirror = await withHistory();
   await mirror.cli.must('set', 'film', 'drill.every=1s');

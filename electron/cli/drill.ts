@@ -3,7 +3,6 @@ import {
   describeDrilled,
   describeEstimate,
   describeInterval,
-  type DrillProblem,
   type DrillReport,
   type DrillResult,
   type DrillStatus,
@@ -14,15 +13,12 @@ import { plural } from '#shared/format.ts';
 import { drillMirror } from '../engine/drill/drill.ts';
 import { withBeacon } from '../service/jobs/beacons.ts';
 import { command, type CommonOptions, EXIT, run } from './run.ts';
-import { listed, localTime, quoted } from './wording.ts';
+import { describeProblem, listed, localTime, quoted } from './wording.ts';
 
 interface Options extends CommonOptions {
   full?: boolean;
   scratch?: string;
 }
-
-const describeProblem = ({ kind, path, detail }: DrillProblem): string =>
-  `${kind.padEnd(8)} ${path && `${path}: `}${detail}`;
 
 const outcomeOf = ({ problemCount }: DrillResult): string =>
   problemCount === 0 ? 'passed' : `failed, with ${plural(problemCount, 'problem')}`;
@@ -77,7 +73,7 @@ function describeReport(report: DrillReport): string[] {
       ? ['Not tested, since the scratch disk cannot hold them:', ...listed(skipped.map(({ path }) => path))]
       : []),
     ...describeRecovery(report),
-    ...(notStored ? [`The result could not be stored, so "status" will not show it. ${notStored}`] : []),
+    ...(notStored ? [`The result could not be stored in the mirror. ${notStored}`] : []),
   ];
   return [`${name}: drill ${outcomeOf(report)}`, ...details.map((line) => `  ${line}`)];
 }

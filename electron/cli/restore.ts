@@ -1,6 +1,7 @@
 import { type Command, Option } from 'commander';
 import { isWhole, type RestoreOptions, type RestorePlan } from '#shared/restore.ts';
 import { restoreMirror } from '../engine/index.ts';
+import { loadMirror } from '../engine/mirror/mirror.ts';
 import { asJob } from './job.ts';
 import { limitOption } from './limit.ts';
 import { describePlan, describeRestore } from './restore-wording.ts';
@@ -68,9 +69,12 @@ export function registerRestore(program: Command): void {
         const report = await asJob(name, 'restore', outer, (context) =>
           askingAboutHost(options, (hostKey) => restoreMirror(name, { ...request, hostKey }, context)),
         );
+        const { source } = loadMirror(outer.home, name).settings;
+        const at = options.at && report.snapshot.startsWith('s') ? report.snapshot : undefined;
+        const flags = { '--ssh-config': options.sshConfig, '--host-key': options.hostKey, '--at': at };
         return {
           json: report,
-          lines: describeRestore(report),
+          lines: describeRestore(report, { source, flags }),
           exit: isWhole(report) ? EXIT.fine : EXIT.attention,
         };
       }),

@@ -17,7 +17,9 @@ function ask(prompt: string, output: Writable): Promise<string | undefined> {
 }
 
 export async function confirm(question: string): Promise<boolean> {
-  return /^y(es)?$/i.test((await ask(`${printable(question)} [y/N] `, process.stderr))?.trim() ?? '');
+  const answer = await ask(`${printable(question)} [y/N] `, process.stderr);
+  if (answer === undefined) process.stderr.write('\n');
+  return /^y(es)?$/i.test(answer?.trim() ?? '');
 }
 
 /** For a step that needs `--yes` where nobody can be asked. */

@@ -5,7 +5,7 @@ import { verifyMirror } from '../engine/index.ts';
 import { asJob } from './job.ts';
 import { limitOption } from './limit.ts';
 import { askingAboutHost, command, type CommonOptions, EXIT, hostKeyOption, run } from './run.ts';
-import { describeProblem, listed, quoted } from './wording.ts';
+import { describeProblem, quoted, section } from './wording.ts';
 
 interface Options extends CommonOptions {
   source?: boolean;
@@ -35,8 +35,6 @@ function nextSteps({ name, problems }: VerifyReport): string[] {
 export function describeVerify(report: VerifyReport): string[] {
   const { name, problems, repaired, writtenOff, changedOnSource } = report;
   const result = problems.length > 0 ? plural(problems.length, 'problem') : 'no problems';
-  const section = (title: string, lines: string[]): string[] =>
-    lines.length > 0 ? [title, ...listed(lines)] : [];
   const details = [
     ...problems.map(describeProblem),
     ...section(`Repaired ${plural(repaired.length, 'problem')}:`, repaired.map(describeProblem)),

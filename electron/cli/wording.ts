@@ -1,7 +1,8 @@
 // Pieces of output that several commands print.
 import { formatBytes, formatCount, plural } from '#shared/format.ts';
 import type { Finding, FolderTally, Hold } from '#shared/guard.ts';
-import type { ChangeCounts, Problem, Unread } from '#shared/reports.ts';
+import type { ChangeCounts, Unread } from '#shared/reports.ts';
+import type { PathTrouble } from '#shared/restore.ts';
 import { quoted } from '#shared/restore-wording.ts';
 import { patternFor } from '../engine/tree/patterns.ts';
 
@@ -38,12 +39,21 @@ export function listed(lines: string[], total = lines.length): string[] {
     : shown;
 }
 
+/** Nothing, if there are no lines. */
+export function section(title: string, lines: string[]): string[] {
+  return lines.length > 0 ? [title, ...listed(lines)] : [];
+}
+
+export function troubles(all: PathTrouble[]): string[] {
+  return all.map(({ path, detail }) => `${path}: ${detail}`);
+}
+
 export function describeChanges(changes: ChangeCounts): string {
   const parts = Object.entries(changes).filter(([, count]) => count > 0);
   return parts.map(([kind, count]) => `${formatCount(count as number)} ${kind}`).join(', ');
 }
 
-export function describeProblem({ kind, path, detail }: Problem): string {
+export function describeProblem({ kind, path, detail }: PathTrouble & { kind: string }): string {
   return `${kind.padEnd(8)} ${path && `${path}: `}${detail}`;
 }
 

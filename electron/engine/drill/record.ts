@@ -1,7 +1,7 @@
 // The last drill's result. It has a file of its own, since a drill runs beside the mirror's writer.
 import { z } from 'zod';
 import { type DrillResult, type DrillStatus, isRepairable } from '#shared/drill.ts';
-import { diskPath, writeAtomically } from '../disk/files.ts';
+import { diskPath, removeAll, writeAtomically } from '../disk/files.ts';
 import { sha256 } from '../hash.ts';
 import type { Mirror } from '../mirror/mirror.ts';
 import { readDocument, readJson, writeDocument } from '../store/document.ts';
@@ -48,8 +48,16 @@ export function drillFolder(home: string, { identity }: Mirror): BytePath {
 
 const outputPath = (home: string, mirror: Mirror): BytePath => join(drillFolder(home, mirror), 'output.json');
 
-export function readRecord({ layout }: Mirror): DrillRecord {
-  return readDocument(layout.drill, recordSchema) ?? { suspects: [], needsFull: false, repairable: true };
+/** A failure is noted here first: a disk that is dying or full is the likeliest both to fail and to refuse the news. */
+const failurePath = (home: string, mirror: Mirror): BytePath =>
+  join(drillFolder(home, mirror), 'failure.json');
+
+export function readRecord(mirror: Mirror, home?: string): DrillRecord {
+  const stored = readDocument(mirror.layout.drill, recordSchema);
+  const unstored = home === undefined ? undefined : readJson(failurePath(home, mirror), recordSchema);
+  if (unstored?.last && unstored.last.at > (stored?.last?.at ?? ''))
+    return { ...unstored, fault: stored?.fault };
+  return stored ?? { suspects: [], needsFull: false, repairable: true };
 }
 
 /** What a command printed may be a secret, so that stays with its user. */
@@ -65,8 +73,15 @@ export function saveResult(
     problems: problems.slice(0, EXAMPLES),
     command: command && { ...command, output: '' },
   };
-  writeDocument(mirror.layout.drill, { last, repairable: problems.every(isRepairable), ...rest });
-  if (command) writeAtomically(outputPath(home, mirror), JSON.stringify({ at, output: command.output }));
+  const record = { last, repairable: problems.every(isRepairable), ...rest };
+  try {
+    if (problems.length > 0) writeAtomically(failurePath(home, mirror), JSON.stringify(record));
+    else removeAll(failurePath(home, mirror));
+    if (command) writeAtomically(outputPath(home, mirror), JSON.stringify({ at, output: command.output }));
+  } finally {
+    writeDocument(mirror.layout.drill, record);
+  }
+  removeAll(failurePath(home, mirror));
 }
 
 export function saveFault(mirror: Mirror, fault: DrillRecord['fault']): void {
@@ -91,7 +106,7 @@ function withOutput(last: DrillResult, home: string | undefined, mirror: Mirror)
 }
 
 export function drillStatus(mirror: Mirror, state: State, home: string | undefined): DrillStatus {
-  const record = readRecord(mirror);
+  const record = readRecord(mirror, home);
   const { last, fault = null } = record;
   const { drill, everySeconds, liveWatch } = mirror.registration;
   const every = (drill.everySeconds ?? Infinity) * 1000;

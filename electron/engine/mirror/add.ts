@@ -3,8 +3,8 @@ import type { Place, SeedFacts } from '#shared/api/setup.ts';
 import { LifeboatError } from '#shared/errors.ts';
 import type { MirrorStatus } from '#shared/status.ts';
 import type { Context } from '../context.ts';
-import { disk } from '../disk/disk.ts';
-import { diskPath, makeFolderAndParents, removeAll, typedPath } from '../disk/files.ts';
+import { disk, hasErrno } from '../disk/disk.ts';
+import { diskPath, makeFolderAndParents, readWhole, removeAll, typedPath } from '../disk/files.ts';
 import { accepts, probeTraits } from '../disk/traits.ts';
 import { Meter } from '../meter.ts';
 import type { Transport } from '../remote/open.ts';
@@ -204,6 +204,17 @@ export async function addMirror(
   return { ...mirrorStatus(home, name), ...(seed && { seed }) };
 }
 
+/** A mirror is private to its account, whose number is seldom the same on the machine that it is carried to. */
+function refuseIfShut(folder: string): void {
+  try {
+    readWhole(layoutOf(folder).identity);
+  } catch (error) {
+    if (!hasErrno(error, 'EACCES', 'EPERM')) throw error;
+    const message = `This account may not read ${folder}, which says nothing of the copy; run Lifeboat as the folder's owner or as root, or give the folder to this account (chown -R).`;
+    throw new LifeboatError('disk-error', message, { errno: 'EACCES' });
+  }
+}
+
 /** Lists an existing mirror's folder under its name. It writes nothing there, so a read-only disk will do. */
 export async function openMirror(
   wanted: { folder: string; sshConfig?: string | undefined; name?: string | undefined },
@@ -212,6 +223,7 @@ export async function openMirror(
   const folder = realFolder(wanted.folder);
   const identity = readIdentity(folder);
   if (!identity) {
+    refuseIfShut(folder);
     const message = `${folder} is not a mirror's folder; choose the one that holds README.txt and current/.`;
     throw new LifeboatError('not-a-mirror', message);
   }

@@ -101,7 +101,10 @@ export function registrationOf(home: string, name: string): Registration {
     const message = `This account's entry for ${name} cannot be read; run "lifeboat open" on the mirror's folder to renew it.`;
     throw new LifeboatError('unavailable', message);
   }
-  const known = names.length > 0 ? `the mirrors here are ${names.join(', ')}` : 'add one with "lifeboat add"';
+  const known =
+    names.length > 0
+      ? `the mirrors here are ${names.join(', ')}`
+      : 'add one with "lifeboat add", or run "lifeboat open" on the folder of one that exists';
   throw new LifeboatError('unknown-mirror', `There is no mirror named "${name}"; ${known}.`);
 }
 

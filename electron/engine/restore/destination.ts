@@ -52,11 +52,32 @@ export function routeOf(
   };
 }
 
+/** `root@studio` alone would make a folder of that name here, and the restore would seem to have succeeded. */
+function refuseBareServer({ settings }: Mirror, target: string): void {
+  const isServer = /^[\w.-]+@[\w.-]+$/.test(target) || target === parseSource(settings.source).host;
+  if (!isServer || disk.lstat(diskPath(typedPath(target)))) return;
+  throw new LifeboatError(
+    'usage',
+    `"${target}" looks like a server with no folder, so nothing was restored; write ${target}:PATH, or ./${target} for a folder on this computer.`,
+  );
+}
+
 export function placeOf(mirror: Mirror, home: string, options: Overrides & { target: string }): Place {
   const { target } = options;
+  refuseBareServer(mirror, target);
   return REMOTE.test(target)
     ? routeOf(mirror, { ...options, source: target })
     : { folder: checkFolder(home, target), keepOut: mirror.layout.root };
+}
+
+/** What a later command needs, besides the target, to reach it as this one did. */
+export function connectFlagsOf(place: Place, { sshConfig, hostKey, transport }: Overrides): string[] {
+  if ('folder' in place) return [];
+  return [
+    ...(sshConfig ? ['--ssh-config', typedPath(sshConfig)] : []),
+    ...(hostKey ? ['--host-key', hostKey] : []),
+    ...(transport ? ['--transport', transport] : []),
+  ];
 }
 
 export function labelOf(place: Place): string {

@@ -19,3 +19,11 @@ test('a number that nobody has is kept, for when the account is made again', () 
   expect(owners.of(program(1002))).toMatchObject({ uid: 1002 });
   expect(owners.isOrphan(program(1002))).toBe(false);
 });
+
+test.each([
+  ['the target', recorded, { users: { 1001: '1001' }, groups: { 50: '50' } }],
+  ['the source', { users: { 1001: '1001' }, groups: { 50: '50' } }, recorded],
+])('numbers are kept where %s, as in a chroot, lists them in place of names', (_, before, now) => {
+  const unnamed = new Owners(before, now, { uid: 7, gid: 8 });
+  expect(unnamed.of(program(1001))).toMatchObject({ uid: 1001, gid: 50, mode: 0o4755 });
+});

@@ -7,6 +7,10 @@ const SET_ID = 0o6000;
 
 type Names = Record<string, string>;
 
+/** An SFTP server that knows no names, as in a chroot, lists the number in the name's place. */
+const named = (names: Names): Names =>
+  Object.fromEntries(Object.entries(names).filter(([number, name]) => name !== number));
+
 /** Null for a number that is someone else's on the target, while its own name is unknown there. */
 function renumbering(recorded: Names, there: Names): Map<number, number | null> {
   const numbers = new Map(Object.entries(there).map(([number, name]) => [name, Number(number)]));
@@ -29,8 +33,8 @@ export class Owners {
     there: Accounts,
     private readonly keeper: Pick<Entry, 'uid' | 'gid'>,
   ) {
-    this.users = renumbering(recorded.users, there.users);
-    this.groups = renumbering(recorded.groups, there.groups);
+    this.users = renumbering(named(recorded.users), named(there.users));
+    this.groups = renumbering(named(recorded.groups), named(there.groups));
   }
 
   /** A target that cannot be asked shows only the names of those who own something on it. */

@@ -28,6 +28,7 @@ const UNREAD = {
   unreadable: 'this account cannot read it on the target',
   'too-deep': 'its path on the target is too long or too deep',
 };
+const SPECIAL = 'a socket, pipe or device stands in the way';
 
 interface Options {
   /** Told of what cut runs left in the folders that are met. */
@@ -43,7 +44,10 @@ export function* pairs(
 ): Generator<Pair> {
   const chosen = new Set(wanted.paths);
   const onTheWay = ancestorsOf(wanted.paths);
-  const unread = new Map(view.unread.map(({ path, cause }) => [path, UNREAD[cause]]));
+  const obstacles = new Map([
+    ...view.unread.map(({ path, cause }) => [path, UNREAD[cause]] as const),
+    ...view.specials.map((path) => [path, SPECIAL] as const),
+  ]);
   const open: { children: ReturnType<typeof zipByName>; isChosen: boolean; blocked: string | undefined }[] =
     [];
 
@@ -51,7 +55,7 @@ export function* pairs(
     const isFolder = want.entry.kind === 'folder';
     const isClash =
       !!have && (isFolder !== (have.entry.kind === 'folder') || (isFolder && isBarred(have.path)));
-    const blocked = above ?? (unread.size > 0 ? unread.get(want.path) : undefined);
+    const blocked = above ?? (obstacles.size > 0 ? obstacles.get(want.path) : undefined);
     if (isFolder && (have || !skipsMissing)) {
       const obstacle = have?.entry.kind === 'folder' ? 'the mirror itself' : `a ${have?.entry.kind}`;
       open.push({

@@ -3,6 +3,7 @@ import { sum } from '../collections.ts';
 import type { Remote } from '../remote/remote.ts';
 import { isFile } from '../tree/entry.ts';
 import type { Survey } from './survey.ts';
+import { isUnmade } from './view.ts';
 
 /** All that is known before connecting. */
 export type Subject = Omit<RestoreSubject, 'transport'>;
@@ -21,6 +22,9 @@ export function planOf(subject: Subject, { transport }: Remote, survey: Survey):
     savingBytes,
     present,
     otherAttributes,
+    otherFolderModes: survey.otherFolderModes,
+    otherOwners: survey.otherOwners,
+    isNewFolder: isUnmade(survey.sides.view),
     differing,
     overwriting,
     blocked,

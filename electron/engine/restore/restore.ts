@@ -9,7 +9,7 @@ import { Keeper } from '../replaced/keeper.ts';
 import type { Place } from '../target/open.ts';
 import { isoTime } from '../time.ts';
 import { type BytePath, display, join, ROOT } from '../tree/names.ts';
-import { labelOf, onTarget, placeOf } from './destination.ts';
+import { connectFlagsOf, labelOf, onTarget, placeOf } from './destination.ts';
 import { checkReportFile, withReport } from './report/write.ts';
 import { type Result, Run } from './run.ts';
 import { Unfinished } from './unfinished.ts';
@@ -65,7 +65,8 @@ export async function restoreMirror(
     const result = await reading(mirror.layout, (catalog) =>
       restore(findWanted(mirror, catalog, request, meter), meter),
     );
-    return { ...result, startedAt, seconds: meter.seconds, wireBytes: meter.wireBytes(), report: null };
+    const cost = { seconds: meter.seconds, wireBytes: meter.wireBytes() };
+    return { ...result, startedAt, ...cost, connectFlags: connectFlagsOf(place, request), report: null };
   });
   const isDue = request.report !== undefined || !(dryRun || scratch);
   return isDue ? withReport(report, home, request.report) : report;

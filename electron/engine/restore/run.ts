@@ -1,5 +1,5 @@
 // One restore, over as many connections as it takes: look, plan, save, write, prove.
-import { LifeboatError } from '#shared/errors.ts';
+import { hasCode, LifeboatError } from '#shared/errors.ts';
 import type { Amount, PathTrouble, Proof, RestorePlan, RestoreReport } from '#shared/restore.ts';
 import type { Meter } from '../meter.ts';
 import type { Remote } from '../remote/remote.ts';
@@ -46,6 +46,8 @@ export class Run {
   /** As approved. A later connection finds this run's own work already there. */
   private first: { plan: RestorePlan; present: Amount } | undefined;
   private written: Written | undefined;
+  private refusal: string | undefined;
+  private reset = 0;
 
   constructor(private readonly setting: Setting) {
     this.prover = new Prover(setting.meter);
@@ -53,7 +55,7 @@ export class Run {
 
   /** After a dropped link, call it again. */
   async on(target: Target): Promise<Result> {
-    const { subject, dryRun, meter } = this.setting;
+    const { subject, dryRun, unfinished, meter } = this.setting;
     const { prover } = this;
     const { remote } = target;
     if (!this.written) {
@@ -62,7 +64,7 @@ export class Run {
       const survey = await Survey.take(
         remote,
         sides,
-        { prover, owners, overwrite: subject.overwrite },
+        { prover, owners, overwrite: subject.overwrite, inherited: unfinished.folders },
         meter,
       );
       this.first ??= {
@@ -90,7 +92,12 @@ export class Run {
 
   private async propose(plan: RestorePlan, survey: Survey): Promise<RestorePlan> {
     const { dryRun, keeper, approve, meter } = this.setting;
-    if (!dryRun) keeper.checkRoom([...survey.doomed.values()]);
+    try {
+      keeper.checkRoom([...survey.doomed.values()]);
+    } catch (error) {
+      if (!dryRun || !hasCode(error, 'disk-error', 'disk-full')) throw error;
+      this.refusal = error.message;
+    }
     if (await meter.excuse(Promise.resolve(approve(plan)))) return plan;
     throw new LifeboatError('cancelled', 'Nothing was changed.');
   }
@@ -133,6 +140,7 @@ export class Run {
     const lacks = new Set(outcome.shortfalls);
     if (survey.owners.isOrphan(entry)) lacks.add('owner');
     for (const kind of lacks) this.shortfalls.add(kind, path);
+    if (change.action === 'set-attributes' && lacks.size === 0 && survey.doomed.has(path)) this.reset++;
     if (change.action === 'set-attributes' || entry.kind === 'folder') return;
     this.prover.forget(path);
     done.files++;
@@ -153,6 +161,10 @@ export class Run {
       bytes: done.bytes + Math.max(0, survey.present.bytes - present.bytes),
       present: Math.min(present.files, survey.present.files),
       otherAttributes: subject.overwrite ? 0 : plan.otherAttributes,
+      otherFolderModes: subject.overwrite ? 0 : plan.otherFolderModes,
+      otherOwners: subject.overwrite ? 0 : plan.otherOwners,
+      reset: this.reset,
+      ...(this.refusal && { refusal: this.refusal }),
       differing: survey.differing,
       overwritten: [...overwritten].filter((path) => !troubled.has(path)),
       failed: troubles.sort((a, b) => (a.path < b.path ? -1 : 1)),

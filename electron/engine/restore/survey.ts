@@ -45,11 +45,21 @@ export function linkGroupOf({ linkGroup, mtime, hash }: FileEntry): string | und
 const sameDate = (a: Entry, b: Entry): boolean => wholeSeconds(a.mtime) === wholeSeconds(b.mtime);
 const sameOwner = (a: Entry, b: Entry): boolean => a.uid === b.uid && a.gid === b.gid;
 
+interface Terms {
+  prover: Prover;
+  owners: Owners;
+  overwrite: boolean;
+  /** Folders that an interrupted run made. This one gives them their attributes in any case. */
+  inherited: Set<BytePath>;
+}
+
 export class Survey {
   readonly missing: Amount = { files: 0, bytes: 0 };
   readonly replacing: Amount = { files: 0, bytes: 0 };
   readonly present: Amount = { files: 0, bytes: 0 };
   otherAttributes = 0;
+  otherFolderModes = 0;
+  otherOwners = 0;
   readonly differing: string[] = [];
   readonly overwriting: string[] = [];
   readonly blocked: PathTrouble[] = [];
@@ -65,23 +75,27 @@ export class Survey {
   /** How many files of each size will be written. */
   readonly sizes = new Map<number, number>();
 
+  readonly owners: Owners;
+  readonly overwrite: boolean;
+  private readonly inherited: Set<BytePath>;
+  private readonly specials: Set<BytePath>;
+
   private constructor(
     readonly sides: Sides,
     readonly wrong: Wrong,
-    readonly owners: Owners,
-    readonly overwrite: boolean,
-  ) {}
+    { owners, overwrite, inherited }: Terms,
+  ) {
+    this.owners = owners;
+    this.overwrite = overwrite;
+    this.inherited = inherited;
+    this.specials = new Set(sides.view.specials);
+  }
 
-  static async take(
-    remote: Remote,
-    sides: Sides,
-    { prover, owners, overwrite }: { prover: Prover; owners: Owners; overwrite: boolean },
-    meter: Meter,
-  ): Promise<Survey> {
+  static async take(remote: Remote, sides: Sides, terms: Terms, meter: Meter): Promise<Survey> {
     const { files, bytes } = sides.view.root.tree;
     meter.begin('comparing', { files, bytes });
-    const wrong = await prover.check(remote, guessesIn(pairs(sides, { skipsMissing: true })));
-    const survey = new Survey(sides, wrong, owners, overwrite);
+    const wrong = await terms.prover.check(remote, guessesIn(pairs(sides, { skipsMissing: true })));
+    const survey = new Survey(sides, wrong, terms);
     for (const pair of pairs(sides, { onDraft: (draft) => survey.drafts.push(draft) })) {
       survey.add(pair);
       const pause = meter.breathe();
@@ -96,7 +110,7 @@ export class Survey {
     const standing = standingOf(pair, this.wrong);
     if (standing === 'blocked') {
       this.left.add(path);
-      if (entry.kind !== 'folder')
+      if (entry.kind !== 'folder' || this.specials.has(path))
         this.blocked.push({ path: display(path), detail: pair.blocked ?? NOT_READ });
     } else if (!have) {
       if (entry.kind === 'folder') this.unsettledFolders.push(path);
@@ -117,19 +131,24 @@ export class Survey {
     const { path } = want;
     const entry = this.owners.of(want.entry);
     const sameMode = entry.mode === have.entry.mode;
+    const isOwned = sameOwner(entry, have.entry);
     const resets = this.overwrite && isChosen;
+    const counts = isChosen && !this.inherited.has(path);
+    if (counts && !isOwned) this.otherOwners++;
     if (entry.kind === 'folder') {
       if (sameMode && !(entry.mode & 0o200)) this.unsettledFolders.push(path);
-      if (resets && !(sameMode && sameOwner(entry, have.entry)))
-        this.doomed.set(path, { found: have, attributesOnly: true });
+      if (counts && !sameMode) this.otherFolderModes++;
+      if (resets && !(sameMode && isOwned)) this.doomed.set(path, { found: have, attributesOnly: true });
       return;
     }
     this.present.files++;
+    if (entry.kind === 'link' && resets && !isOwned)
+      this.doomed.set(path, { found: have, attributesOnly: true });
     if (entry.kind !== 'file' || !isFile(have)) return;
     this.present.bytes += entry.size;
     const isAlike = sameMode && sameDate(entry, have.entry);
     if (!isAlike) this.otherAttributes++;
-    if (resets && !(isAlike && sameOwner(entry, have.entry))) {
+    if (resets && !(isAlike && isOwned)) {
       const found = { ...have, entry: { ...have.entry, hash: entry.hash } };
       this.doomed.set(path, { found, attributesOnly: true });
     }

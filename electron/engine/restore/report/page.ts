@@ -35,7 +35,7 @@ const counted = (title: string, items: (string | PathTrouble)[]): Html | false =
   list(`${title} (${formatCount(items.length)})`, items);
 
 function verdict(report: RestoreReport): Html {
-  const { dryRun, differing, failed, unread, proof, undecided = 0 } = report;
+  const { dryRun, differing, failed, unread, proof, refusal, undecided = 0 } = report;
   const open = [
     differing.length > 0 && `${formatCount(differing.length)} left as found`,
     failed.length > 0 && `${formatCount(failed.length)} not restored`,
@@ -51,6 +51,7 @@ function verdict(report: RestoreReport): Html {
       : 'Finished, with paths to look at';
   return html`<header class="${isDone && 'whole'}">
     <h1>${title}</h1>
+    ${refusal && line(words.describeRefusal(refusal))}
     ${line(open.length > 0 && `Paths: ${open.join(', ')}.`)}
   </header>`;
 }
@@ -75,26 +76,28 @@ function facts({ name, snapshot, takenAt, target, paths, startedAt, seconds }: R
 }
 
 function restored(report: RestoreReport): Html {
-  const { dryRun, present, removed = 0, replaced, overwritten = [], paths } = report;
+  const { dryRun, present, removed = 0, reset = 0, replaced, overwritten = [], paths } = report;
   const amount = words.describeAmount({ files: report.restored, bytes: report.bytes });
   return html`<h2>What ${dryRun ? 'would be' : 'was'} restored</h2>
     ${line(`${dryRun ? 'To write' : 'Written'}: ${amount}.`)}
     ${line(present > 0 && `There already, with the same content: ${plural(present, 'file')}.`)}
+    ${line(reset > 0 && words.describeReset(reset))}
     ${line(removed > 0 && `Removed, as decided: ${plural(removed, 'file')}.`)}
     ${replaced && html`<p>What was replaced is saved in the mirror as ${replaced.id}: ${words.describeAmount(replaced)}. To put it back:<br /><code>${words.undoCommand(report, replaced.id)}</code></p>`}
     ${counted('Chosen paths', paths)} ${counted(dryRun ? 'To be replaced' : 'Replaced', overwritten)}`;
 }
 
 function left(report: RestoreReport): Html {
-  const { differing, failed, shortfalls, otherAttributes, undecided = 0 } = report;
+  const { differing, failed, shortfalls, undecided = 0 } = report;
   const parts = [
     line(undecided > 0 && `Still to decide: ${plural(undecided, 'row')} of the plan.`),
-    line(otherAttributes > 0 && words.describeOtherAttributes(otherAttributes)),
+    ...words.describeKept(report).map(line),
     counted(words.TITLES.failed, failed),
     counted(words.TITLES.differing, differing),
     ...shortfalls.map((tally) =>
       list(words.describeShortfall(tally), tally.examples.slice(0, 10), tally.count),
     ),
+    ...words.ownerAdvice(report).map(line),
   ];
   return html`<h2>What is left</h2>
     ${parts.some(Boolean) ? parts : line('Nothing.')}`;

@@ -1,0 +1,81 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { expect, test } from 'vitest';
+import { useSite } from '../rig/mirror.ts';
+import { run } from '../rig/process.ts';
+import { put, read, shell } from '../rig/scene.ts';
+import { reach, studio, WAYS } from './scene.ts';
+
+const { site, addMirror } = useSite();
+
+/** Presses Ctrl-C at the question, once the progress line has had time to draw over it. */
+const INTERRUPTING = `
+import os, pty, sys, time
+pid, terminal = pty.fork()
+if not pid: os.execv(sys.argv[1], sys.argv[1:])
+try:
+    while data := os.read(terminal, 4096):
+        os.write(1, data)
+        if b'[y/N]' in data:
+            time.sleep(0.6)
+            os.write(terminal, b'\\x03')
+except OSError: pass`;
+
+test('the plan of an overwrite tells of folder modes, and its question has a line to itself', async () => {
+  const mirror = await addMirror();
+  await studio(mirror);
+  put(mirror.tree, 'shots/a.scn', 'mine');
+  shell(mirror.tree, 'chmod 777 shots bare');
+  const { entry, options } = mirror.cli;
+  const args = [process.execPath, entry, ...reach(mirror, 'helper').args, '--overwrite'];
+  const { stdout } = await run('python3', ['-c', INTERRUPTING, ...args], options);
+  expect(stdout).toMatch(/reset +the mode of 2 folders/);
+  expect(stdout).toMatch(/\[y\/N\] \S*\r\nNothing was changed/);
+  expect(read(mirror.tree, 'shots/a.scn')).toBe('mine');
+  expect(await reach(mirror, 'local').restore()).toMatchObject({ otherFolderModes: 2 });
+});
+
+test('the commands that it suggests reach the same target in the same way', async () => {
+  const mirror = await addMirror();
+  await studio(mirror);
+  put(mirror.at('other'), 'plan.txt', 'mine');
+  const [target, config] = [`studio-lan:${mirror.at('other')}`, `--ssh-config ${site().sshConfig}`];
+  const args = ['restore', 'film', target, ...config.split(' '), '--at', 's1'];
+  expect((await mirror.cli.run(...args)).stdout).toContain(
+    `lifeboat reconcile film --server ${target} ${config} --at s1 --plan`,
+  );
+  expect((await mirror.cli.must(...args, '--overwrite', '--yes')).stdout).toContain(
+    `lifeboat restore film ${target} ${config} --at r1 --overwrite`,
+  );
+});
+
+test('a server named without a folder is not taken for a folder here, and a new folder is pointed out', async () => {
+  const mirror = await addMirror();
+  await studio(mirror);
+  for (const target of ['studio', 'root@new.example'])
+    await expect(mirror.restore(target, { dryRun: true })).rejects.toThrow(`write ${target}:PATH`);
+  const isNew: boolean[] = [];
+  for (const target of [mirror.tree, mirror.at('flim')])
+    await mirror.restore(target, { dryRun: true, approve: (plan) => isNew.push(plan.isNewFolder) > 0 });
+  expect(isNew).toEqual([false, true]);
+});
+
+test('a dry run says when the mirror could not save what would be replaced', async () => {
+  const mirror = await addMirror();
+  await studio(mirror);
+  put(mirror.tree, 'shots/a.scn', 'mine');
+  fs.chmodSync(path.join(mirror.folder, '.lifeboat'), 0o500);
+  const { code, stdout } = await mirror.cli.run(...reach(mirror, 'local').args, '--overwrite', '--dry-run');
+  expect([code, stdout]).toEqual([4, expect.stringMatching(/would be refused.*read-only/)]);
+});
+
+test.each(WAYS)('by %s, a pipe in the way is named as the cause', async (way) => {
+  const mirror = await addMirror();
+  await studio(mirror);
+  shell(mirror.tree, 'rm -r bare empty; mkfifo bare empty');
+  const detail = expect.stringContaining('pipe');
+  expect((await reach(mirror, way).restore()).failed).toEqual([
+    { path: 'bare', detail },
+    { path: 'empty', detail },
+  ]);
+});
