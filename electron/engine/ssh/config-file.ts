@@ -4,21 +4,29 @@ import path from 'node:path';
 import { LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
 import { decodeText } from '../text.ts';
-import { matchesPattern } from './patterns.ts';
 
 /** One line of an ssh_config file. */
 export interface Directive {
   /** In lower case. */
   keyword: string;
+  /** The keyword as it was written. */
+  name: string;
   values: [string, ...string[]];
+  /** All that follows the keyword, with its quotes and any comment. */
+  text: string;
   file: string;
   line: number;
-  /** For `Include`: the lines of each file that it names. */
-  included?: Directive[][];
 }
 
-const DEEPEST_INCLUDE = 16;
-const LINE = /^([^\s=]+)\s*=?\s*(.*)$/s;
+export interface ConfigFile {
+  directives: Directive[];
+  /** Where the relative paths of its `Include` lines start. */
+  includeFolder: string;
+  /** How many `Include` lines led here. */
+  depth: number;
+}
+
+const LINE = /^([^\s=]+)[\s=]*(.*)$/s;
 const WORD = /(?:\\["'\\ ]|"(?:\\["'\\]|[^"])*"|'(?:\\["'\\]|[^'])*'|[^\s"'])+|["']/g;
 const QUOTING = /\\(["'\\ ])|"((?:\\["'\\]|[^"])*)"|'((?:\\["'\\]|[^'])*)'/g;
 
@@ -27,8 +35,18 @@ export const userSshFolder = (): string => path.join(os.homedir(), '.ssh');
 export const systemSshFolder = (): string =>
   process.platform === 'win32' ? path.join(process.env.ProgramData ?? 'C:\\ProgramData', 'ssh') : '/etc/ssh';
 
+export function localUser(): string {
+  try {
+    return os.userInfo().username;
+  } catch {
+    // A container's account may have no entry in the password file.
+    return process.env.USER ?? process.env.USERNAME ?? '';
+  }
+}
+
+/** Leaves the `~name` of another account as it is. */
 export function expandTilde(file: string): string {
-  return file.replace(/^~(?=$|[/\\])/, () => os.homedir());
+  return file.replace(/^~([^/\\]*)/, (whole, name) => (name === '' || name === localUser() ? os.homedir() : whole));
 }
 
 export function configError(at: Pick<Directive, 'file' | 'line'>, problem: string): LifeboatError {
@@ -52,26 +70,6 @@ function splitWords(text: string): string[] | undefined {
   return words;
 }
 
-function listFolder(folder: string): string[] {
-  try {
-    return fs.readdirSync(folder).sort();
-  } catch {
-    return [];
-  }
-}
-
-function glob(pattern: string): string[] {
-  if (!/[*?]/.test(pattern)) return [pattern];
-  const last = path.basename(pattern);
-  const isWanted = (name: string): boolean =>
-    matchesPattern(last, name) && (last.startsWith('.') || !name.startsWith('.'));
-  return glob(path.dirname(pattern)).flatMap((folder) =>
-    listFolder(folder)
-      .filter(isWanted)
-      .map((name) => path.join(folder, name)),
-  );
-}
-
 /** Undefined if there is no such file. One that cannot be read is an error: it might name a jump host. */
 function readText(file: string): string | undefined {
   try {
@@ -84,40 +82,36 @@ function readText(file: string): string | undefined {
   }
 }
 
-function readFile(file: string, includeFolder: string, depth = 0): Directive[] | undefined {
-  return readText(file)
-    ?.split('\n')
-    .flatMap((text, index): Directive[] => {
-      const [, keyword, rest = ''] = LINE.exec(text.trim()) ?? [];
-      if (keyword === undefined || keyword.startsWith('#')) return [];
-      const at = { file, line: index + 1 };
-      // PowerShell's `>>` adds UTF-16 lines to a UTF-8 file, and they must not pass as unknown settings.
-      if (text.includes('\0')) throw configError(at, 'holds zero bytes; save the whole file as UTF-8');
-      const words = splitWords(rest);
-      if (!words) throw configError(at, 'opens a quote that it never closes; close it');
-      const [first, ...others] = words;
-      if (first === undefined) throw configError(at, `gives ${keyword} no value; add one or remove the line`);
-
-      const directive: Directive = { keyword: keyword.toLowerCase(), values: [first, ...others], ...at };
-      if (directive.keyword !== 'include') return [directive];
-      if (depth >= DEEPEST_INCLUDE) throw configError(at, 'includes files in a circle; remove that Include');
-      const included = words
-        .flatMap((pattern) => glob(path.resolve(includeFolder, expandTilde(pattern))))
-        .map((name) => readFile(name, includeFolder, depth + 1) ?? []);
-      return [{ ...directive, included }];
-    });
+function parseLine(text: string, at: Pick<Directive, 'file' | 'line'>): Directive[] {
+  const [, name, rest = ''] = LINE.exec(text.trim()) ?? [];
+  if (name === undefined || name.startsWith('#')) return [];
+  // PowerShell's `>>` adds UTF-16 lines to a UTF-8 file, and they must not pass as unknown settings.
+  if (text.includes('\0')) throw configError(at, 'holds zero bytes; save the whole file as UTF-8');
+  const words = splitWords(rest);
+  if (!words) throw configError(at, 'opens a quote that it never closes; close it');
+  const [first, ...others] = words;
+  if (!first) throw configError(at, `gives ${name} no value; add one or remove the line`);
+  const keyword = name.replaceAll('"', '').toLowerCase();
+  return [{ keyword, name, values: [first, ...others], text: rest, ...at }];
 }
 
-/** The lines of `sshConfig` alone, or else of the user's file and then the system's. */
-export function readConfigFiles(sshConfig?: string): Directive[][] {
-  if (sshConfig === undefined) {
-    return [
-      readFile(path.join(userSshFolder(), 'config'), userSshFolder()) ?? [],
-      readFile(path.join(systemSshFolder(), 'ssh_config'), systemSshFolder()) ?? [],
-    ];
-  }
-  const directives = readFile(expandTilde(sshConfig), userSshFolder());
-  if (directives) return [directives];
+/** Undefined if there is no such file. */
+export function readDirectives(file: string): Directive[] | undefined {
+  return readText(file)
+    ?.split('\n')
+    .flatMap((text, index) => parseLine(text, { file, line: index + 1 }));
+}
+
+/** `sshConfig` alone, or else the user's file and then the system's. */
+export function readConfigFiles(sshConfig?: string): ConfigFile[] {
+  const open = (folder: string, name: string): ConfigFile => ({
+    directives: readDirectives(path.join(folder, name)) ?? [],
+    includeFolder: folder,
+    depth: 0,
+  });
+  if (sshConfig === undefined) return [open(userSshFolder(), 'config'), open(systemSshFolder(), 'ssh_config')];
+  const directives = readDirectives(expandTilde(sshConfig));
+  if (directives) return [{ directives, includeFolder: userSshFolder(), depth: 0 }];
   const message = `There is no ssh_config file at ${sshConfig}; check the path given to --ssh-config.`;
   throw new LifeboatError('bad-ssh-config', printable(message));
 }

@@ -1,27 +1,26 @@
-import { createHash } from 'node:crypto';
-import { isIP } from 'node:net';
-import os from 'node:os';
 import path from 'node:path';
+import type { AlgorithmLists } from './algorithms.ts';
 import {
-  configError,
+  type ConfigFile,
   type Directive,
   expandTilde,
   readConfigFiles,
   systemSshFolder,
   userSshFolder,
 } from './config-file.ts';
-import {
-  type Chosen,
-  chooseDirectives,
-  firstValue,
-  hostNameOf,
-  isYes,
-  type Keyword,
-  localUser,
-  userOf,
-} from './config-match.ts';
+import { addressFamily } from './config/canonical.ts';
+import { chooseLines } from './config/choose.ts';
+import { isNone } from './config/chosen.ts';
+import { findHandover } from './config/handover.ts';
+import { readIncluded } from './config/include.ts';
+import { type Proxy, proxyOf } from './config/proxy.ts';
+import { Query, type QueryOptions } from './config/query.ts';
+import { expandPath, expandText, type Facts } from './config/tokens.ts';
+import { sshIsAtLeast } from './config/version.ts';
 import type { SshTarget } from './connection.ts';
-import { parsePort } from './source.ts';
+import { refusedByConfig } from './failures.ts';
+import type { NeedsOpenSsh } from './openssh/handover.ts';
+import { checkTarget } from './source.ts';
 
 /** What `ssh -G` would answer for one host, with every path expanded. */
 export interface HostSettings {
@@ -55,133 +54,116 @@ export interface HostSettings {
   /** As written, with any leading `+`, `-` or `^`. */
   hostKeyAlgorithms: string | undefined;
   controlPath: string | undefined;
-  /** The line that asks for a route which Lifeboat cannot take. Such a host must not be dialled directly. */
-  detour: Directive | undefined;
+  algorithms: AlgorithmLists;
+  /** In bits, for the host's key and the user's. */
+  requiredRsaSize: number;
+  /** macOS keeps the key's passphrase, where only its own `ssh` finds it. */
+  useKeychain: boolean;
+  /** 0 for either. */
+  addressFamily: 0 | 4 | 6;
+  bindAddress: string | undefined;
+  connectionAttempts: number;
+  /** A host that has one must never be dialled directly. */
+  proxy: Proxy | undefined;
+  /** Set if some line asks for what only OpenSSH can do. */
+  handover: NeedsOpenSsh | undefined;
 }
-
-type Tokens = Record<string, string>;
 
 const WINDOWS_AGENT = '\\\\.\\pipe\\openssh-ssh-agent';
-const SECONDS: Record<string, number> = { '': 1, s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
 
-function tokensFor(alias: string, hostName: string, port: number, user: string, keyAlias?: string): Tokens {
-  const machine = os.hostname();
-  return {
-    '%': '%',
-    C: createHash('sha1').update(`${machine}${hostName}${port}${user}`).digest('hex'),
-    d: os.homedir(),
-    h: hostName,
-    i: String(process.getuid?.() ?? 0),
-    k: keyAlias ?? alias,
-    L: machine.replace(/\..*/, ''),
-    l: machine,
-    n: alias,
-    p: String(port),
-    r: user,
-    u: localUser(),
-  };
-}
-
-function expandPaths(directive: Directive, tokens: Tokens): string[] {
-  const expand = (whole: string, token?: string, variable?: string): string => {
-    const value = variable === undefined ? tokens[token ?? ''] : process.env[variable];
-    if (value === undefined)
-      throw configError(directive, `uses ${whole}, which has no value here; replace it`);
-    return value;
-  };
-  return directive.values
-    .filter((value) => value.toLowerCase() !== 'none')
-    .map((value) => expandTilde(value.replace(/%(.?)|\$\{([^}]*)\}/g, expand)));
-}
-
-function portOf(directive: Directive | undefined): number {
-  if (!directive) return 22;
-  const port = parsePort(directive.values[0]);
-  if (port === undefined) throw configError(directive, 'has a wrong port; use a number from 1 to 65535');
-  return port;
-}
-
-function secondsOf(directive: Directive | undefined): number | undefined {
-  const text = directive?.values[0].toLowerCase() ?? 'none';
-  if (!directive || text === 'none') return undefined;
-  if (!/^(\d+[smhdw])*\d*$/.test(text))
-    throw configError(directive, 'has a wrong time; use a number of seconds');
-  const parts = [...text.matchAll(/(\d+)(\D?)/g)];
-  return (
-    parts.reduce((sum, [, count, unit = '']) => sum + Number(count) * (SECONDS[unit] ?? 1), 0) || undefined
-  );
-}
-
-function agentOf(directive: Directive | undefined, tokens: Tokens): string | undefined {
-  if (!directive || directive.values[0] === 'SSH_AUTH_SOCK') {
+function agentOf(line: Directive | undefined, facts: Facts): string | undefined {
+  if (!line || line.values[0] === 'SSH_AUTH_SOCK') {
     return process.env.SSH_AUTH_SOCK || (process.platform === 'win32' ? WINDOWS_AGENT : undefined);
   }
-  const variable = /^\$(\w+)$/.exec(directive.values[0])?.[1];
-  return variable ? process.env[variable] || undefined : expandPaths(directive, tokens)[0];
+  const [value] = line.values;
+  const variable = /^\$(\w+)$/.exec(value)?.[1];
+  if (variable) return process.env[variable] || undefined;
+  return isNone(value) ? undefined : expandPath(line, value, facts);
 }
 
-function detourOf(chosen: Chosen, hostName: string): Directive | undefined {
-  const isSet = (directive?: Directive): boolean => (directive?.values[0].toLowerCase() ?? 'none') !== 'none';
-  const [proxy] = chosen.proxyjump ?? [];
-  if (isSet(proxy)) return proxy;
-  // ssh would try a short name under each of these domains, and the full name may have a jump host.
-  const [domains] = chosen.canonicaldomains ?? [];
-  const isShort = !isIP(hostName) && !hostName.includes('.');
-  return isShort && isSet(domains) && isYes(firstValue(chosen, 'canonicalizehostname')) ? domains : undefined;
+function finalFacts(query: Query): Facts {
+  const { target, chosen } = query;
+  const facts = { ...query.facts(), keyAlias: chosen.value('hostkeyalias')?.toLowerCase() ?? target.host };
+  const line = target.user === undefined ? chosen.line('user') : undefined;
+  const hasTokens = line && /%|\$\{/.test(facts.user) && sshIsAtLeast(10, 0);
+  return hasTokens ? { ...facts, user: expandText(line, facts.user, facts) } : facts;
 }
 
-export async function resolveHost(target: SshTarget, sshConfig?: string): Promise<HostSettings> {
-  const chosen = chooseDirectives(readConfigFiles(sshConfig), target);
-  const hostName = hostNameOf(target, chosen);
-  const port = target.port ?? portOf(chosen.port?.[0]);
-  const user = userOf(target, chosen);
-  const hostKeyAlias = firstValue(chosen, 'hostkeyalias')?.toLowerCase();
-  const tokens = tokensFor(target.host, hostName, port, user, hostKeyAlias);
-  const pathsOf = (directives: Directive[] | undefined): string[] | undefined =>
-    directives && [...new Set(directives.flatMap((directive) => expandPaths(directive, tokens)))];
+function settingsOf(query: Query): HostSettings {
+  const { chosen } = query;
+  const facts = finalFacts(query);
+  const paths = (keyword: string): string[] | undefined => {
+    const expand = (line: Directive): string[] =>
+      line.values.filter((value) => !isNone(value)).map((value) => expandPath(line, value, facts));
+    return chosen.line(keyword) && [...new Set(chosen.all(keyword).flatMap(expand))];
+  };
   const defaultPair = (folder: string, name: string): string[] =>
     [name, `${name}2`].map((file) => path.join(folder, file));
-  const unlessNone = (keyword: Keyword): string | undefined =>
-    chosen[keyword]?.[0]?.values.join(' ').replace(/^none$/i, '') || undefined;
-  const isOn = (keyword: Keyword): boolean => !/^(no|false)$/i.test(firstValue(chosen, keyword) ?? '');
 
   return {
-    alias: target.host,
-    hostName,
-    port,
-    user,
-    identityFiles: pathsOf(chosen.identityfile),
-    identitiesOnly: isYes(firstValue(chosen, 'identitiesonly')),
-    agent: agentOf(chosen.identityagent?.[0], tokens),
+    alias: query.target.host,
+    hostName: facts.hostName,
+    port: facts.port,
+    user: facts.user,
+    identityFiles: paths('identityfile'),
+    identitiesOnly: chosen.flag('identitiesonly', false),
+    agent: agentOf(chosen.line('identityagent'), facts),
     knownHostsFiles: [
-      ...(pathsOf(chosen.userknownhostsfile) ?? defaultPair(userSshFolder(), 'known_hosts')),
-      ...(pathsOf(chosen.globalknownhostsfile) ?? defaultPair(systemSshFolder(), 'ssh_known_hosts')),
+      ...(paths('userknownhostsfile') ?? defaultPair(userSshFolder(), 'known_hosts')),
+      ...(paths('globalknownhostsfile') ?? defaultPair(systemSshFolder(), 'ssh_known_hosts')),
     ],
-    hostKeyAlias,
-    connectTimeoutSeconds: secondsOf(chosen.connecttimeout?.[0]),
-    certificateFiles: pathsOf(chosen.certificatefile) ?? [],
-    preferredAuthentications: firstValue(chosen, 'preferredauthentications')?.split(','),
-    pubkeyAuthentication: isOn('pubkeyauthentication'),
-    passwordAuthentication: isOn('passwordauthentication'),
-    kbdInteractiveAuthentication: isOn('kbdinteractiveauthentication'),
-    gssapiAuthentication: isYes(firstValue(chosen, 'gssapiauthentication')),
-    hostbasedAuthentication: isYes(firstValue(chosen, 'hostbasedauthentication')),
-    batchMode: isYes(firstValue(chosen, 'batchmode')),
-    numberOfPasswordPrompts: Number(firstValue(chosen, 'numberofpasswordprompts') ?? 3),
-    revokedHostKeys: pathsOf(chosen.revokedhostkeys)?.[0],
-    knownHostsCommand: unlessNone('knownhostscommand'),
-    pkcs11Provider: unlessNone('pkcs11provider'),
-    hostKeyAlgorithms: firstValue(chosen, 'hostkeyalgorithms'),
-    controlPath: pathsOf(chosen.controlpath)?.[0],
-    detour: detourOf(chosen, hostName),
+    hostKeyAlias: chosen.value('hostkeyalias')?.toLowerCase(),
+    connectTimeoutSeconds: chosen.seconds('connecttimeout'),
+    certificateFiles: paths('certificatefile') ?? [],
+    preferredAuthentications: chosen.value('preferredauthentications')?.split(','),
+    pubkeyAuthentication: chosen.oneOf('pubkeyauthentication', ['yes', 'no', 'unbound', 'host-bound']) !== 'no',
+    passwordAuthentication: chosen.flag('passwordauthentication', true),
+    kbdInteractiveAuthentication: chosen.flag('kbdinteractiveauthentication', true),
+    gssapiAuthentication: chosen.flag('gssapiauthentication', false),
+    hostbasedAuthentication: chosen.flag('hostbasedauthentication', false),
+    batchMode: chosen.flag('batchmode', false),
+    numberOfPasswordPrompts: chosen.count('numberofpasswordprompts', 3),
+    revokedHostKeys: paths('revokedhostkeys')?.[0],
+    knownHostsCommand: chosen.unlessNone('knownhostscommand')?.text,
+    pkcs11Provider: chosen.unlessNone('pkcs11provider')?.values[0],
+    hostKeyAlgorithms: chosen.value('hostkeyalgorithms'),
+    controlPath: paths('controlpath')?.[0],
+    algorithms: {
+      kexalgorithms: chosen.value('kexalgorithms'),
+      hostkeyalgorithms: chosen.value('hostkeyalgorithms'),
+      ciphers: chosen.value('ciphers'),
+      macs: chosen.value('macs'),
+    },
+    requiredRsaSize: chosen.count('requiredrsasize', 1024),
+    useKeychain: process.platform === 'darwin' && chosen.flag('usekeychain', false),
+    addressFamily: addressFamily(chosen),
+    bindAddress: chosen.value('bindaddress'),
+    connectionAttempts: chosen.count('connectionattempts', 1),
+    proxy: proxyOf(query, facts),
+    handover: findHandover(query),
   };
+}
+
+/** As `ssh -G` does, this runs the commands of `Match exec`, and looks up names for `CanonicalDomains`. */
+export async function resolveHost(
+  target: SshTarget,
+  sshConfig?: string,
+  options: QueryOptions = {},
+): Promise<HostSettings> {
+  checkTarget(target);
+  const query = new Query(target, sshConfig, options);
+  await chooseLines(readConfigFiles(sshConfig), query);
+  const refusal = query.chosen.line('refuseconnection');
+  if (refusal) throw refusedByConfig(target, refusal);
+  return settingsOf(query);
 }
 
 /** The aliases that ssh_config spells out in full, in its order. */
 export function listHosts(sshConfig?: string): string[] {
-  const namesIn = (files: Directive[][]): string[] =>
-    files
-      .flat()
-      .flatMap(({ keyword, values, included = [] }) => (keyword === 'host' ? values : namesIn(included)));
-  return [...new Set(namesIn(readConfigFiles(sshConfig)))].filter((name) => !/[*?!,]/.test(name));
+  const namesIn = (file: ConfigFile): string[] =>
+    file.directives.flatMap((line) => {
+      if (line.keyword === 'host') return line.values;
+      return line.keyword === 'include' ? readIncluded(file, line, line.values.map(expandTilde)).flatMap(namesIn) : [];
+    });
+  return [...new Set(readConfigFiles(sshConfig).flatMap(namesIn))].filter((name) => !/[*?!,]/.test(name));
 }

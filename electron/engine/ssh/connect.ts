@@ -1,10 +1,12 @@
 import { LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
-import { resolveHost } from './config.ts';
 import type { Connection, ConnectOptions, SshClient, SshTarget } from './connection.ts';
-import { cancelled, needsDetour } from './failures.ts';
+import { cancelled } from './failures.ts';
+import { signingIn } from './keys/dialling.ts';
 import { NeedsOpenSsh } from './openssh/handover.ts';
-import { Wire } from './wire.ts';
+import { followRoute } from './route/follow.ts';
+import { checkRoute, planRoute } from './route/plan.ts';
+import { checkTarget } from './source.ts';
 
 const CHOICES = ['auto', 'built-in', 'openssh'] as const;
 
@@ -16,20 +18,10 @@ function chooseClient({ client }: ConnectOptions): SshClient | 'auto' {
   throw new LifeboatError('usage', printable(message));
 }
 
-async function connectBuiltIn(target: SshTarget, options: ConnectOptions): Promise<Connection> {
-  const settings = await resolveHost(target, options.sshConfig);
-  if (settings.detour) throw new NeedsOpenSsh(needsDetour(settings, settings.detour), 'a proxy');
-
-  const wire = new Wire(settings, options.signal, options.onStep);
-  options.onDial?.(() => wire.bytes());
-  try {
-    // Loading ssh2 takes as long as a round trip, so it happens while the first one is under way.
-    const { startSession } = await import('./session.ts');
-    return await startSession(wire, settings, options);
-  } catch (error) {
-    wire.close();
-    throw error;
-  }
+async function connectBuiltIn(target: SshTarget, options: ConnectOptions, mayShare: boolean): Promise<Connection> {
+  const route = await planRoute(target, options);
+  await checkRoute(route, mayShare);
+  return followRoute(route, options);
 }
 
 async function handOver(target: SshTarget, options: ConnectOptions, why?: NeedsOpenSsh): Promise<Connection> {
@@ -38,15 +30,20 @@ async function handOver(target: SshTarget, options: ConnectOptions, why?: NeedsO
   return connectWithOpenSsh(target, options, why);
 }
 
-/** Reaches a server as its ssh_config entry says, checks its host key, and signs in. */
-export async function connect(target: SshTarget, options: ConnectOptions): Promise<Connection> {
-  if (options.signal?.aborted) throw cancelled();
+async function connectOnce(target: SshTarget, options: ConnectOptions): Promise<Connection> {
   const client = chooseClient(options);
   if (client === 'openssh') return handOver(target, options);
   try {
-    return await connectBuiltIn(target, options);
+    return await connectBuiltIn(target, options, client === 'auto');
   } catch (error) {
     if (client === 'auto' && error instanceof NeedsOpenSsh) return handOver(target, options, error);
     throw error;
   }
+}
+
+/** Reaches a server as its ssh_config entry says, checks its host key, and signs in. */
+export async function connect(target: SshTarget, options: ConnectOptions): Promise<Connection> {
+  if (options.signal?.aborted) throw cancelled();
+  checkTarget(target);
+  return signingIn(options, (dialling) => connectOnce(target, dialling));
 }

@@ -18,6 +18,8 @@ export interface ConnectOptions {
   client?: SshClient | 'auto' | undefined;
   /** This machine's own key, offered whenever the file exists. */
   ownKey?: string | undefined;
+  /** The final host is offered `ownKey` and no other key, to prove that it gets in alone. */
+  onlyOwnKey?: boolean | undefined;
   /** Hears of each step that succeeds for the final host, in a few printable words; again after a handover. */
   onStep?: ((step: ConnectStep, detail: string) => void) | undefined;
   /** Read instead of the user's and the system's ssh_config, as `ssh -F` does. */

@@ -2,12 +2,13 @@ import { type ErrorCode, LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
 import { configError, type Directive } from './config-file.ts';
 import type { HostSettings } from './config.ts';
+import type { SshTarget } from './connection.ts';
 import { NeedsOpenSsh } from './openssh/handover.ts';
 import { CANCELLED } from '../context.ts';
 
 const LONGEST_QUOTE = 80;
 
-const failure = (code: ErrorCode, message: string): LifeboatError =>
+export const failure = (code: ErrorCode, message: string): LifeboatError =>
   new LifeboatError(code, printable(message));
 
 const quote = (text: string): string =>
@@ -17,7 +18,7 @@ const quote = (text: string): string =>
     .join('')
     .slice(0, LONGEST_QUOTE);
 
-function describe({ alias, hostName, port }: HostSettings): string {
+export function describe({ alias, hostName, port }: HostSettings): string {
   return alias.toLowerCase() === hostName
     ? `${alias} (port ${port})`
     : `${alias} (${hostName}, port ${port})`;
@@ -27,13 +28,24 @@ export function cancelled(): LifeboatError {
   return failure('cancelled', CANCELLED);
 }
 
-export function needsDetour(settings: HostSettings, line: Directive): LifeboatError {
-  const problem =
-    line.keyword === 'canonicaldomains'
-      ? `completes the name ${settings.alias} with CanonicalDomains, which Lifeboat cannot do; use the full name`
-      : `reaches ${settings.alias} through ${line.keyword === 'proxyjump' ? 'ProxyJump' : 'ProxyCommand'}, ` +
-        'which Lifeboat cannot use yet; forward a local port to it with ssh -L and mirror through that port';
-  return configError(line, problem);
+export function refusedByConfig({ host }: SshTarget, line: Directive): LifeboatError {
+  const reason = quote(line.values.join(' '));
+  return configError(line, `refuses connections to ${host} ("${reason}"); use another server, or remove the line`);
+}
+
+export function notInDomains(name: string, domains: string[]): LifeboatError {
+  return failure(
+    'unreachable',
+    `No server named ${name} was found in CanonicalDomains (${domains.join(', ') || 'none'}); ` +
+      'check the spelling, and that your network or VPN is up.',
+  );
+}
+
+export function wrongFamily({ alias, hostName, addressFamily }: HostSettings): LifeboatError {
+  return failure(
+    'bad-ssh-config',
+    `${hostName} is no IPv${addressFamily} address, as AddressFamily demands for ${alias}; correct ssh_config.`,
+  );
 }
 
 export function timedOut(settings: HostSettings): LifeboatError {
@@ -44,6 +56,13 @@ export function timedOut(settings: HostSettings): LifeboatError {
 }
 
 export function cannotDial(settings: HostSettings, error: NodeJS.ErrnoException): LifeboatError {
+  if (error.syscall === 'bind') {
+    return failure(
+      'unreachable',
+      `This computer cannot call ${settings.alias} from ${settings.bindAddress} (${error.code}); ` +
+        'join the network that gives it that address, or correct BindAddress in ssh_config.',
+    );
+  }
   switch (error.code) {
     case 'ETIMEDOUT':
       return timedOut(settings);

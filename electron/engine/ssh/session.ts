@@ -1,13 +1,11 @@
-import ssh2, { type AuthenticationType, type Client, type ClientCallback, type NextAuthHandler } from 'ssh2';
+import ssh2, { type Client, type ClientCallback, type NextAuthHandler } from 'ssh2';
 import { LifeboatError } from '#shared/errors.ts';
-import { printable } from '#shared/format.ts';
 import { offerAlgorithms } from './algorithms.ts';
 import { adoptChannel } from './channel.ts';
 import type { HostSettings } from './config.ts';
 import type { Channel, Connection, ConnectOptions } from './connection.ts';
 import { cancelled, cannotAgree, passwordExpired, wentSilent } from './failures.ts';
 import { HostKeyCheck } from './host-key.ts';
-import { fingerprintOf, keyTypeOf } from './known-hosts.ts';
 import { takeShortcuts } from './shortcuts.ts';
 import { SignIn } from './sign-in.ts';
 import { Throttle } from './throttle.ts';
@@ -20,19 +18,18 @@ const DEFAULT_SILENCE_MS = 48_000;
 const PINGS_IN_A_SILENCE = 4;
 
 /** Checks the host key and signs in. Whatever goes wrong, now or later, closes the wire with its reason. */
-function handshake(wire: Wire, settings: HostSettings, options: ConnectOptions): Promise<Client> {
+export function handshake(wire: Wire, settings: HostSettings, options: ConnectOptions): Promise<Client> {
   const client = new ssh2.Client();
   const hostKeys = new HostKeyCheck(settings, options);
-  const signIn: SignIn = new SignIn(settings, options.askSecret, () => wire.close(signIn.refusal()));
+  const signIn: SignIn = new SignIn(settings, options, () => wire.close(signIn.refusal()));
   const silenceMs = options.silenceMs ?? DEFAULT_SILENCE_MS;
   let stage: 'agreeing' | 'signing-in' | 'ready' = 'agreeing';
-  let shownKey = '';
 
   client.once('handshake', () => {
     stage = 'signing-in';
     const unsaved = hostKeys.remember();
     if (unsaved) return wire.close(unsaved);
-    options.onStep?.('host-key', shownKey);
+    options.onStep?.('host-key', hostKeys.describe());
     wire.closeOnSilence(silenceMs, wentSilent(settings), () => signIn.isWaiting);
   });
   client.on('change password', () => wire.close(passwordExpired(settings)));
@@ -45,34 +42,34 @@ function handshake(wire: Wire, settings: HostSettings, options: ConnectOptions):
   });
 
   client.connect({
-    sock: wire.socket,
+    sock: wire.stream,
     ident: SOFTWARE,
     username: settings.user,
-    algorithms: offerAlgorithms(hostKeys.knownTypes()),
+    algorithms: offerAlgorithms(hostKeys.knownTypes(), settings.algorithms),
     // The wire keeps the time. Pings only draw bytes from a quiet server: an answer may queue for minutes behind data.
     readyTimeout: 0,
     keepaliveInterval: silenceMs / PINGS_IN_A_SILENCE,
     keepaliveCountMax: Infinity,
     hostVerifier(key: Buffer) {
       const objection = hostKeys.objection(key);
-      shownKey = printable(`${keyTypeOf(key)} ${fingerprintOf(key)}`);
       if (objection) wire.close(objection);
       return !objection;
     },
-    authHandler(methods: AuthenticationType[] | null, wasAccepted: boolean | null, attempt: NextAuthHandler) {
+    authHandler(_methods: unknown, _wasAccepted: unknown, attempt: NextAuthHandler) {
       signIn
-        .next(methods, wasAccepted === true)
+        .next()
         .then((method) => (method && wire.isOpen ? attempt(method) : wire.close(signIn.refusal())))
         .catch((error) => wire.close(error instanceof LifeboatError ? error : signIn.refusal()));
     },
   });
   wire.noteGreeting();
   takeShortcuts(client);
+  signIn.follow(client);
 
   return new Promise((resolve, reject) => {
     client.once('ready', () => {
       stage = 'ready';
-      options.onStep?.('sign-in', printable(`as ${settings.user}`));
+      options.onStep?.('sign-in', signIn.describe());
       resolve(client);
     });
     void wire.closed.then(() => reject(wire.failure));

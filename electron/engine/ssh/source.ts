@@ -12,8 +12,9 @@ const ADDRESS = /^(?:(?<user>[^/]*)@)?(?:\[(?<address>[^\]]*)\]|(?<name>[^:/[\]]
 const SHORT = /^(?:(?<user>[^:/]*)@)?(?:\[(?<address>[^\]]*)\]|(?<name>[^:/[\]]*)):(?<path>.*)$/s;
 const LOCAL_PATH = /^(?:[/\\~]|\.\.?(?:[/\\]|$)|[A-Z]:[/\\]|[a-z]:\\|file:\/|[^:]*\/)/;
 const HOST_NAME = /^[\p{L}\p{N}_][\p{L}\p{N}_.+-]*$/u;
-// Directory accounts hold `@`, `\` and spaces, so only what a shell would act on is kept out.
-const USER_NAME = /^[^-\s][^\p{Cc}'"`;&|<>(){}]*$/u;
+// OpenSSH's own rules. Directory accounts hold `@`, `\` and spaces, so those are kept only out of commands.
+const WRONG_HOST = /^$|^-|[\s\p{Cc}'"`$\\;&|<>(){},]/u;
+const WRONG_USER = /^$|^[-\s]|[\p{Cc}'"`;&|<>(){}]|\s-|\\$/u;
 
 function refuse(message: string): never {
   throw new LifeboatError('bad-source', printable(message));
@@ -24,13 +25,19 @@ export function parsePort(text: string): number | undefined {
   return /^\d+$/.test(text) && port >= 1 && port <= 65_535 ? port : undefined;
 }
 
+/** Refuses a name that could pass for an option or for shell syntax, wherever it came from. */
+export function checkTarget({ host, user }: SshTarget): void {
+  if (WRONG_HOST.test(host)) refuse(`"${host}" is not a server's name or address; correct it.`);
+  if (user !== undefined && WRONG_USER.test(user)) refuse(`"${user}" cannot be an account's name; correct it.`);
+}
+
 function toTarget({ user, address, name }: Record<string, string | undefined>): SshTarget {
   const host = address ?? name ?? '';
   if (host === '') refuse(`The source names no server; ${FORM}.`);
   if (host.startsWith('-')) refuse(`A server's name cannot begin with a dash, as "${host}" does; ${FORM}.`);
   if (!HOST_NAME.test(host) && !isIPv6(host)) refuse(`"${host}" is not a server's name or address; ${FORM}.`);
   if (user === undefined) return { host };
-  if (user.startsWith('-') || !USER_NAME.test(user)) {
+  if (WRONG_USER.test(user)) {
     refuse(`"${user}" cannot be an account's name; write the source as user@host:path.`);
   }
   return { host, user };

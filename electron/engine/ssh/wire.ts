@@ -1,8 +1,8 @@
-import net from 'node:net';
+import type { Duplex } from 'node:stream';
 import type { LifeboatError } from '#shared/errors.ts';
 import type { HostSettings } from './config.ts';
-import type { ConnectOptions } from './connection.ts';
-import { cancelled, cannotDial, hungUp, lost, notSsh, timedOut } from './failures.ts';
+import { cancelled, hungUp, lost, notSsh, timedOut } from './failures.ts';
+import type { Carrier, OpenCarrier } from './route/carrier.ts';
 import { type SilenceWatch, watchSilence } from './silence.ts';
 
 const DEFAULT_CONNECT_SECONDS = 30;
@@ -11,61 +11,49 @@ const GREETING_KEPT = 16_384;
 
 /** The bytes to and from a server, and the one place that knows why they stopped. The first reason wins. */
 export class Wire {
-  readonly socket: net.Socket;
+  readonly stream: Duplex;
+  /** When the real wire, under any jump hosts, was dialled. */
+  readonly dialledAt: number;
   failure: LifeboatError | undefined;
   isOpen = true;
-  readonly dialledAt = performance.now();
   /** Resolves when the wire closes, for whatever reason. */
   readonly closed: Promise<void>;
   private announceClosed = (): void => undefined;
+  private readonly carrier: Carrier;
   private watch: SilenceWatch;
   private greeting = '';
   private readonly cancel = (): void => this.close(cancelled());
 
   constructor(
     private readonly settings: HostSettings,
+    open: OpenCarrier,
     private readonly signal: AbortSignal | undefined,
-    onStep?: ConnectOptions['onStep'],
   ) {
     this.closed = new Promise((resolve) => (this.announceClosed = resolve));
-    const socket = net.connect({
-      host: settings.hostName,
-      port: settings.port,
-      noDelay: true,
-      // Node gives each of a name's addresses but the last 250 ms, less than a satellite's round trip.
-      autoSelectFamilyAttemptTimeout: 2000,
-    });
-    this.socket = socket;
+    const carrier = open((failure) => this.close(failure));
+    this.carrier = carrier;
+    this.stream = carrier.stream;
+    this.dialledAt = carrier.dialledAt;
     // A server waits for this line before it offers its algorithms, and ssh2 is still being loaded.
-    socket.write(`SSH-2.0-${SOFTWARE}\r\n`);
-    if (net.isIP(settings.hostName)) onStep?.('lookup', settings.hostName);
-    socket.once('lookup', (error, address) => error ?? onStep?.('lookup', address));
-    let isConnected = false;
-    socket.once('connect', () => {
-      isConnected = true;
-      onStep?.('connection', `${socket.remoteAddress}, port ${settings.port}`);
-    });
-    socket.on('error', (error) => (isConnected ? this.drop() : this.close(cannotDial(settings, error))));
-    socket.on('end', () => this.drop());
+    this.stream.write(`SSH-2.0-${SOFTWARE}\r\n`);
+    this.stream.on('error', () => this.drop()).on('end', () => this.drop());
     signal?.addEventListener('abort', this.cancel);
 
-    const limitMs = (settings.connectTimeoutSeconds ?? DEFAULT_CONNECT_SECONDS) * 1000;
-    this.watch = watchSilence(
-      () => socket.bytesRead,
-      limitMs,
-      () =>
-        this.close(this.greeting && !this.speaksSsh() ? notSsh(settings, this.greeting) : timedOut(settings)),
-    );
+    const seconds = settings.connectTimeoutSeconds ?? carrier.patienceSeconds ?? DEFAULT_CONNECT_SECONDS;
+    this.watch = watchSilence(carrier.heard, seconds * 1000, () => {
+      const isStranger = this.greeting && !this.speaksSsh();
+      this.close(isStranger ? notSsh(settings, this.greeting) : this.explained(timedOut(settings)));
+    });
     if (signal?.aborted) this.cancel();
   }
 
-  /** Call once ssh2 has paused the socket: listening sooner would take bytes from it. */
+  /** Call once ssh2 has paused the stream: listening sooner would take bytes from it. */
   noteGreeting(): void {
     const note = (data: Buffer): void => {
       this.greeting += data.toString('latin1');
-      if (this.speaksSsh() || this.greeting.length > GREETING_KEPT) this.socket.off('data', note);
+      if (this.speaksSsh() || this.greeting.length > GREETING_KEPT) this.stream.off('data', note);
     };
-    this.socket.on('data', note);
+    this.stream.on('data', note);
   }
 
   speaksSsh(): boolean {
@@ -77,18 +65,19 @@ export class Wire {
     if (!this.isOpen) return;
     this.watch.stop();
     let excuses = 0;
-    const heard = (): number => this.socket.bytesRead + (isExcused() ? ++excuses : excuses);
+    const heard = (): number => this.carrier.heard() + (isExcused() ? ++excuses : excuses);
     this.watch = watchSilence(heard, limitMs, () => this.close(failure));
   }
 
+  /** Both directions of the real wire, so with what jump hosts add. */
   bytes(): number {
-    return this.socket.bytesRead + this.socket.bytesWritten;
+    return this.carrier.bytes();
   }
 
   /** The other end hung up, or sent what ssh2 could not take. */
   drop(why?: Error): void {
-    if (this.speaksSsh()) this.close(lost(this.settings, why));
-    else this.close(this.greeting ? notSsh(this.settings, this.greeting) : hungUp(this.settings));
+    if (this.speaksSsh()) this.close(this.explained(lost(this.settings, why)));
+    else this.close(this.explained(this.greeting ? notSsh(this.settings, this.greeting) : hungUp(this.settings)));
   }
 
   close(failure?: LifeboatError): void {
@@ -97,7 +86,11 @@ export class Wire {
     this.failure = failure;
     this.watch.stop();
     this.signal?.removeEventListener('abort', this.cancel);
-    this.socket.destroy();
+    this.carrier.close();
     this.announceClosed();
+  }
+
+  private explained(failure: LifeboatError): LifeboatError {
+    return this.carrier.explain?.(failure) ?? failure;
   }
 }
