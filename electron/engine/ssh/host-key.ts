@@ -2,7 +2,17 @@ import { LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
 import type { HostSettings } from './config.ts';
 import type { ConnectOptions } from './connection.ts';
-import { findKnownKeys, fingerprintOf, keyTypeOf, type KnownKey, rememberKey } from './known-hosts.ts';
+import { isTooShort } from './keys/fields.ts';
+import { findKnownKeys, fingerprintOf, keyTypeOf, type KnownKey, readRevokedKeys, rememberKey } from './known-hosts.ts';
+import { NeedsOpenSsh } from './openssh/handover.ts';
+
+/** Forgives what copying adds or drops: spaces, padding, and the name of the hash. */
+export function isFingerprint(typed: string | undefined, fingerprint: string): boolean {
+  return `SHA256:${typed?.trim().replace(/^SHA256:|=+$/gi, '')}` === fingerprint;
+}
+
+const withStanding = (keys: KnownKey[], standing: KnownKey['standing']): KnownKey[] =>
+  keys.filter((known) => known.standing === standing);
 
 /** Decides whether the key that a server shows is that server's. No setting in ssh_config relaxes it. */
 export class HostKeyCheck {
@@ -12,6 +22,7 @@ export class HostKeyCheck {
   /** ssh also honours a line that leaves out the port, though a mismatch with it proves nothing. */
   private readonly forAnyPort: KnownKey[];
   private newlyAccepted: Buffer | undefined;
+  private shown: Buffer = Buffer.alloc(0);
 
   constructor(
     private readonly settings: HostSettings,
@@ -32,21 +43,22 @@ export class HostKeyCheck {
 
   /** Undefined if the key is to be trusted. */
   objection(key: Buffer): LifeboatError | undefined {
-    const revoked = [...this.forName, ...this.forAnyPort].find(
-      (known) => known.isRevoked && known.key.equals(key),
-    );
-    if (revoked) return this.revokedError(revoked);
-    if (this.trusted().some((known) => known.key.equals(key))) return undefined;
+    this.shown = key;
+    const known = [...this.forName, ...this.forAnyPort];
+    const revoked = withStanding(known, 'revoked').find((line) => line.key.equals(key));
+    if (revoked) return this.revokedError(key, revoked.file);
+    const objection = this.checkSize(key) ?? this.checkRevocationList(key);
+    if (objection) return objection;
+    const doubt = this.doubt(key);
+    // The built-in client is shown the bare key, where OpenSSH would be shown its certificate.
+    const hasAuthority = withStanding(known, 'authority').length > 0;
+    return doubt && hasAuthority ? new NeedsOpenSsh(doubt, 'a host certificate') : doubt;
+  }
 
-    // A key of another type counts as changed too, or an impostor would simply offer one.
-    const recorded = this.forName.filter((known) => !known.isRevoked);
-    const former = recorded.find((known) => keyTypeOf(known.key) === keyTypeOf(key)) ?? recorded[0];
-    const isNamed = this.options.hostKey?.trim().replace(/=+$/, '') === fingerprintOf(key);
-    if (former) return isNamed && this.options.mayBeReinstalled ? undefined : this.changedError(key, former);
-
-    if (!isNamed) return this.unknownError(key);
-    this.newlyAccepted = key;
-    return undefined;
+  /** The key that was trusted. */
+  describe(): string {
+    const { keyType, fingerprint } = this.details(this.shown);
+    return `${keyType} ${fingerprint}${this.newlyAccepted ? ', accepted now' : ''}`;
   }
 
   /** Call once the server has proved that it holds the key. */
@@ -62,9 +74,50 @@ export class HostKeyCheck {
     }
   }
 
+  private doubt(key: Buffer): LifeboatError | undefined {
+    if (this.trusted().some((known) => known.key.equals(key))) return undefined;
+    // A key of another type counts as changed too, or an impostor would simply offer one.
+    const recorded = this.current(this.forName);
+    const former = recorded.find((known) => keyTypeOf(known.key) === keyTypeOf(key)) ?? recorded[0];
+    const isNamed = isFingerprint(this.options.hostKey, fingerprintOf(key));
+    if (former) return isNamed && this.options.mayBeReinstalled ? undefined : this.changedError(key, former);
+
+    if (!isNamed) return this.unknownError(key);
+    this.newlyAccepted = key;
+    return undefined;
+  }
+
+  private checkSize(key: Buffer): LifeboatError | undefined {
+    const { alias, requiredRsaSize } = this.settings;
+    if (!isTooShort(key, requiredRsaSize)) return undefined;
+    const message = `The RSA key of ${alias} is under the ${requiredRsaSize} bits of RequiredRSASize; ask its administrator for a new one.`;
+    return new LifeboatError('protocol', printable(message));
+  }
+
+  /** As with ssh, a list that cannot be read lets no key through. */
+  private checkRevocationList(key: Buffer): LifeboatError | undefined {
+    const file = this.settings.revokedHostKeys;
+    if (file === undefined) return undefined;
+    const unread = (problem: string): LifeboatError =>
+      new LifeboatError('bad-ssh-config', printable(`${file}, named by RevokedHostKeys, ${problem}`));
+    try {
+      const keys = readRevokedKeys(file);
+      if (keys !== 'binary') return keys.some((listed) => listed.equals(key)) ? this.revokedError(key, file) : undefined;
+      const fallback = unread("is a list that only OpenSSH's client reads; install that, or list the keys as text.");
+      return new NeedsOpenSsh(fallback, 'a key revocation list');
+    } catch (error) {
+      return unread(`cannot be read (${(error as NodeJS.ErrnoException).code}); restore it, or correct ssh_config.`);
+    }
+  }
+
+  private current(keys: KnownKey[]): KnownKey[] {
+    const replaced = withStanding(this.forName, 'replaced');
+    return withStanding(keys, 'trusted').filter(({ key }) => !replaced.some((old) => old.key.equals(key)));
+  }
+
   private trusted(): KnownKey[] {
-    const recorded = this.forName.filter((known) => !known.isRevoked);
-    return recorded.length > 0 ? recorded : this.forAnyPort.filter((known) => !known.isRevoked);
+    const recorded = this.current(this.forName);
+    return recorded.length > 0 ? recorded : this.current(this.forAnyPort);
   }
 
   private details(key: Buffer): { host: string; fingerprint: string; keyType: string } {
@@ -85,16 +138,25 @@ export class HostKeyCheck {
   }
 
   private changedError(key: Buffer, former: KnownKey): LifeboatError {
-    const details = { ...this.details(key), knownFingerprint: fingerprintOf(former.key), file: former.file };
+    const details = {
+      ...this.details(key),
+      knownFingerprint: fingerprintOf(former.key),
+      file: former.file,
+      // All that it takes to replace the key.
+      name: this.name,
+      key: key.toString('base64'),
+      knownKeys: this.current(this.forName).map((known) => known.key.toString('base64')).join(' '),
+    };
     const message =
       `The key of ${details.host} has changed from ${details.knownFingerprint} to ${details.fingerprint}, ` +
       'so another machine may be posing as it; only if its administrator confirms the new key, ' +
-      (this.options.mayBeReinstalled ? `run this again with --host-key ${details.fingerprint}, or ` : '') +
+      (this.options.mayBeReinstalled ? `run this again with --host-key ${details.fingerprint}, ` : '') +
+      'replace it with "lifeboat trust", or ' +
       `forget the old one with: ssh-keygen -R "${this.name}" -f "${former.file}"`;
     return new LifeboatError('host-key-changed', printable(message), details);
   }
 
-  private revokedError({ key, file }: KnownKey): LifeboatError {
+  private revokedError(key: Buffer, file: string): LifeboatError {
     const details = { ...this.details(key), file };
     const message =
       `The key of ${details.host} (${details.fingerprint}) is marked as revoked in ${file}; ` +

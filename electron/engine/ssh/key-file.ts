@@ -1,89 +1,96 @@
 import fs from 'node:fs';
-import ssh2, { type ParsedKey } from 'ssh2';
+import type { ParsedKey } from 'ssh2';
 import { decodeText } from '../text.ts';
+import { openSshHeader, parseKey, parsePem } from './keys/parse.ts';
+import { readPuttyKey } from './keys/putty.ts';
+import { keyTypeOf } from './known-hosts.ts';
 
-export type KeyFile = { file: string; publicKey: ParsedKey | undefined } & (
+export type KeyFile = { file: string; publicKey: ParsedKey | undefined } & Contents;
+
+type Contents =
   | { state: 'open'; privateKey: ParsedKey }
-  | { state: 'locked'; unlock(passphrase: string): ParsedKey | undefined }
+  | { state: 'locked'; unlock(passphrase: string): Promise<ParsedKey | undefined> | ParsedKey | undefined }
   /** Its public half may still pick a key out of an agent. `problem` follows the file's name in a sentence. */
   | { state: 'unusable'; problem: string }
-  | { state: 'absent' }
-);
+  /** OpenSSH can use it. `kind` is what it is, such as "a security key". */
+  | { state: 'foreign'; kind: string }
+  | { state: 'absent' };
 
-const OPENSSH_KEY = /-----BEGIN OPENSSH PRIVATE KEY-----([^-]+)/;
-const OPENSSH_MAGIC = 'openssh-key-v1\0';
+const LARGEST_KEY_BYTES = 1 << 20;
+const READABLE_CIPHERS = /^(none|aes\d+-(ctr|cbc|gcm@openssh\.com))$/;
+const NOT_A_KEY: Contents = {
+  state: 'unusable',
+  problem: 'is not a private key that Lifeboat can use; name an Ed25519, ECDSA or RSA key with IdentityFile.',
+};
 
-function tryParse(data: string | Buffer, passphrase?: string): ParsedKey | Error {
-  try {
-    // ssh2 gives an array, or nothing, for some OpenSSH files.
-    const [parsed] = [ssh2.utils.parseKey(data, passphrase)].flat();
-    return parsed ?? new Error('No key');
-  } catch (error) {
-    return error as Error;
-  }
+/** What a key of this type is, if only OpenSSH can sign in with it. */
+export function foreignKind(type: string): string | undefined {
+  if (type.endsWith('-cert-v01@openssh.com')) return 'a user certificate';
+  return type.startsWith('sk-') ? 'a security key' : undefined;
 }
 
-function parse(data: string | Buffer, passphrase?: string): ParsedKey | undefined {
-  const parsed = tryParse(data, passphrase);
-  return parsed instanceof Error ? undefined : parsed;
-}
-
+/** What cannot be a key reads as empty: a pipe would never end, and a film would fill the memory. */
 function read(file: string): string | NodeJS.ErrnoException {
   try {
-    return decodeText(fs.readFileSync(file));
+    const stat = fs.statSync(file);
+    return stat.isFile() && stat.size <= LARGEST_KEY_BYTES ? decodeText(fs.readFileSync(file)) : '';
   } catch (error) {
     return error as NodeJS.ErrnoException;
   }
 }
 
-/** OpenSSH's format keeps the public key outside the encryption: after three strings and a count of keys. */
-function embeddedPublicKey(text: string): ParsedKey | undefined {
-  const body = Buffer.from(OPENSSH_KEY.exec(text)?.[1] ?? '', 'base64');
-  const lengthAt = (offset: number): number => (offset + 4 <= body.length ? body.readUInt32BE(offset) : 0);
-  let offset = OPENSSH_MAGIC.length;
-  for (let skipped = 0; skipped < 3; skipped++) offset += 4 + lengthAt(offset);
-  offset += 4;
-  return parse(body.subarray(offset + 4, offset + 4 + lengthAt(offset)));
+const opened = (privateKey: ParsedKey | undefined): Contents =>
+  privateKey ? { state: 'open', privateKey } : NOT_A_KEY;
+
+function fromPutty(file: string, text: string): [Contents, Buffer?] {
+  const putty = readPuttyKey(text);
+  if (putty?.isLocked) return [{ state: 'locked', unlock: (typed) => putty.unlock(typed) }, putty.publicBlob];
+  const privateKey = putty?.open();
+  if (privateKey) return [opened(privateKey)];
+  const command = `puttygen "${file}" -O private-openssh -o "${file.replace(/\.ppk$/i, '')}.openssh"`;
+  const problem = `is a PuTTY key that is damaged or of a rare kind; convert it with: ${command}`;
+  return [{ state: 'unusable', problem }];
 }
 
-function publicKeyBeside(file: string): ParsedKey | undefined {
-  const text = read(`${file}.pub`);
-  return typeof text === 'string' ? parse(text) : undefined;
+/** With the public key, where that can be read without a passphrase. */
+function contentsOf(file: string, saved: string): [Contents, Buffer?] {
+  if (saved.includes('PuTTY-User-Key-File')) return fromPutty(file, saved);
+  // A key that was pasted from a page or a mail is often indented.
+  const text = saved
+    .split('\n')
+    .map((line) => line.trim())
+    .join('\n');
+  const header = openSshHeader(text);
+  const kind = foreignKind(header ? keyTypeOf(header.publicBlob) : (text.trim().split(/\s/, 1)[0] ?? ''));
+  if (kind) return [{ state: 'foreign', kind }];
+
+  if (header) {
+    const { cipher, publicBlob } = header;
+    const armoured = /-----BEGIN OPENSSH[^]*END OPENSSH PRIVATE KEY-----/.exec(text)?.[0];
+    if (!armoured) return [NOT_A_KEY];
+    if (!READABLE_CIPHERS.test(cipher))
+      return [{ state: 'foreign', kind: 'a key under a rare cipher' }, publicBlob];
+    if (cipher === 'none') return [opened(parseKey(armoured))];
+    return [{ state: 'locked', unlock: (typed) => parseKey(armoured, typed) }, publicBlob];
+  }
+  if (/BEGIN ENCRYPTED PRIVATE KEY|^Proc-Type: 4,ENCRYPTED/m.test(text))
+    return [{ state: 'locked', unlock: (typed) => parsePem(text, typed) }];
+  if (text.includes('PRIVATE KEY-----')) return [opened(parsePem(text))];
+
+  const publicKey = parseKey(text);
+  const problem = 'is only a public key, and no agent holds it; name the private key with IdentityFile.';
+  return publicKey ? [{ state: 'unusable', problem }, publicKey.getPublicSSH()] : [NOT_A_KEY];
 }
 
-function whyUnusable(file: string, text: string): string {
-  if (text.startsWith('PuTTY-User-Key-File')) {
-    return `is a PuTTY key; convert it with: puttygen "${file}" -O private-openssh -o NEW-FILE`;
-  }
-  if (/BEGIN (ENCRYPTED )?PRIVATE KEY/.test(text)) {
-    return `is in the PKCS#8 format, which Lifeboat cannot read; convert it with: ssh-keygen -p -f "${file}"`;
-  }
-  return 'is not a private key that Lifeboat can use; name an Ed25519, ECDSA or RSA key with IdentityFile.';
+function unread({ code }: NodeJS.ErrnoException): Contents {
+  if (code === 'ENOENT' || code === 'ENOTDIR') return { state: 'absent' };
+  return { state: 'unusable', problem: `cannot be read (${code}); check its permissions.` };
 }
 
 export function readKeyFile(file: string): KeyFile {
   const text = read(file);
-  if (typeof text !== 'string') {
-    const publicKey = publicKeyBeside(file);
-    if (text.code === 'ENOENT' || text.code === 'ENOTDIR') return { file, publicKey, state: 'absent' };
-    return {
-      file,
-      publicKey,
-      state: 'unusable',
-      problem: `cannot be read (${text.code}); check its permissions.`,
-    };
-  }
-
-  const parsed = tryParse(text);
-  if (!(parsed instanceof Error)) {
-    if (parsed.isPrivateKey()) return { file, publicKey: parsed, state: 'open', privateKey: parsed };
-    const problem = 'is only a public key, and no agent holds it; name the private key with IdentityFile.';
-    return { file, publicKey: parsed, state: 'unusable', problem };
-  }
-
-  const publicKey = embeddedPublicKey(text) ?? publicKeyBeside(file);
-  // ssh2 marks this case only by its wording.
-  return parsed.message.includes('no passphrase given')
-    ? { file, publicKey, state: 'locked', unlock: (passphrase) => parse(text, passphrase) }
-    : { file, publicKey, state: 'unusable', problem: whyUnusable(file, text) };
+  const [contents, publicBlob] = typeof text === 'string' ? contentsOf(file, text) : [unread(text)];
+  if (contents.state === 'open') return { file, publicKey: contents.privateKey, ...contents };
+  const publicHalf = publicBlob ?? read(`${file}.pub`);
+  return { file, publicKey: publicHalf instanceof Error ? undefined : parseKey(publicHalf), ...contents };
 }

@@ -1,176 +1,216 @@
-import path from 'node:path';
-import type { AnyAuthMethod, ParsedKey } from 'ssh2';
-import { LifeboatError } from '#shared/errors.ts';
+import type { AnyAuthMethod, Client } from 'ssh2';
+import { hasCode, LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
-import { agentSigners, type Signer, SingleKeyAgent } from './agent.ts';
-import { userSshFolder } from './config-file.ts';
+import type { AskSecret } from '../context.ts';
 import type { HostSettings } from './config.ts';
-import type { ConnectOptions } from './connection.ts';
-import { type KeyFile, readKeyFile } from './key-file.ts';
+import { type SignInOptions, Tried } from './keys/dialling.ts';
+import { explainRefusal } from './keys/explain.ts';
+import { Habit } from './keys/habit.ts';
+import { allows, Identities, type Identity } from './keys/identities.ts';
+import { labelOf, offer, type Offering } from './keys/offer.ts';
+import { NeedsOpenSsh } from './openssh/handover.ts';
 import { TypedSignIn } from './typed-sign-in.ts';
 
-type LockedFile = KeyFile & { state: 'locked' };
+/** The private part of ssh2 that is used here. */
+interface Internals {
+  _protocol: {
+    _handlers: { USERAUTH_FAILURE: (protocol: unknown, methods: string[], wasAccepted: boolean) => void };
+  };
+}
 
-const DEFAULT_KEY_NAMES = ['id_ed25519', 'id_ecdsa', 'id_rsa'];
-const PASSPHRASE_TRIES = 3;
+const MOST_CONNECTIONS = 12;
+const OPENSSH_METHODS = { 'gssapi-with-mic': 'Kerberos', hostbased: 'host-based sign-in' };
 
-const isSameKey = (one: ParsedKey, other: ParsedKey | undefined): boolean =>
-  other !== undefined && one.getPublicSSH().equals(other.getPublicSSH());
+const refused = (message: string): LifeboatError => new LifeboatError('sign-in-needed', printable(message));
 
-/** Offers a server each key in turn, then what a person can type, and can say why none got in. */
+/** Offers a server each key in turn, then OpenSSH's ways or what a person can type, and can say why none got in. */
 export class SignIn {
   /** True while a person or an agent is being waited for, so that the server's silence means nothing. */
   isWaiting = false;
-  private readonly files: KeyFile[];
+  private readonly tried: Tried;
+  private readonly habit: Habit;
+  private readonly identities: Identities;
   private readonly typed: TypedSignIn;
-  private attempts = this.listAttempts();
-  private readonly offered: string[] = [];
-  private serverMethods: string[] = ['publickey'];
-  /** Why a key that might have got in was not used. */
-  private obstacle: string | undefined;
+  private readonly offering: Offering;
+  private readonly ending = new AbortController();
+  /** What the server would still take, once it has said. */
+  private serverMethods: string[] | undefined;
+  private pendingKey: Identity | undefined;
+  private readonly acceptedKeys: Identity[] = [];
+  private refusals = 0;
+  private isPartlyIn = false;
+  private isAsking = false;
+  private wantsFreshConnection = false;
+  private handover: NeedsOpenSsh | undefined;
 
   constructor(
     private readonly settings: HostSettings,
-    private readonly askSecret: ConnectOptions['askSecret'],
+    private readonly options: SignInOptions,
     hangUp: () => void,
   ) {
-    this.typed = new TypedSignIn(settings, askSecret && ((asked) => this.waitFor(askSecret(asked))), hangUp);
-    const defaults = DEFAULT_KEY_NAMES.map((name) => path.join(userSshFolder(), name));
-    this.files = (settings.identityFiles ?? defaults).map(readKeyFile);
+    const account = `${settings.user}@${settings.hostName}:${settings.port}`;
+    const { dialling } = options;
+    const tried = (this.tried = dialling?.accounts.get(account) ?? new Tried());
+    tried.connections++;
+    dialling?.accounts.set(account, tried);
+    if (dialling) dialling.unfinished = this;
+
+    this.habit = new Habit(options.acceptedHostKeys, account);
+    this.identities = new Identities(settings, options.ownKey, this.habit.key);
+    const person = settings.batchMode ? undefined : options.askSecret;
+    const askSecret = person && this.asking(person);
+    this.typed = new TypedSignIn(settings, askSecret, hangUp);
+    const ended = this.ending.signal;
+    this.offering = { username: settings.user, askSecret, tried, ended, waitFor: (work) => this.waitFor(work) };
   }
 
-  /**
-   * `serverMethods` is what the server would still take, where it has said, and `wasAccepted` that the last attempt
-   * was good but not enough. Resolves false when nothing is left.
-   */
-  async next(serverMethods: string[] | null, wasAccepted: boolean): Promise<AnyAuthMethod | false> {
-    if (serverMethods) this.serverMethods = serverMethods;
-    // A server that wants the password first has turned down every key until now.
-    if (this.typed.settle(wasAccepted)) this.attempts = this.listAttempts();
-    const key = this.serverMethods.includes('publickey') ? (await this.attempts.next()).value : undefined;
-    return key ?? this.typed.next(this.serverMethods);
+  /** Call just after `connect`. After an agent's key, ssh2 does not pass on what the server answered. */
+  follow(client: Client): void {
+    const handlers = (client as unknown as Internals)._protocol._handlers;
+    const carryOn = handlers.USERAUTH_FAILURE;
+    handlers.USERAUTH_FAILURE = (protocol, methods, wasAccepted) => {
+      this.hear(methods, wasAccepted);
+      carryOn(protocol, methods, wasAccepted);
+    };
+    client.once('close', () => this.ending.abort());
+    client.once('ready', () => {
+      this.hear([], true);
+      if (this.options.dialling) this.options.dialling.unfinished = undefined;
+    });
+  }
+
+  /** Resolves false when nothing is left to try on this connection. */
+  async next(): Promise<AnyAuthMethod | false> {
+    const { tried, serverMethods, settings } = this;
+    this.pendingKey = undefined;
+    if (!serverMethods && this.habit.needsOpenSsh && (await this.handOver())) return false;
+
+    const takesKeys = serverMethods?.includes('publickey') ?? true;
+    const identity = takesKeys ? await this.nextIdentity() : undefined;
+    // A key with no public half needs its passphrase before the server has said anything of it.
+    if (!identity?.publicKey) {
+      // The answer to this lists what the server wants. It is not sent before a key, to spare a round trip.
+      if (!serverMethods) return { type: 'none', username: settings.user };
+      if (await this.handOver()) return false;
+    }
+    const triesNeeded = identity ? 1 : this.typed.triesWanted(serverMethods ?? []) - 1;
+    const isSpent = this.refusals > 0 && triesNeeded > 0 && this.refusals + triesNeeded > tried.keysPerConnection;
+    if (isSpent && !this.typed.hasBegun && this.mayRedial()) {
+      this.wantsFreshConnection = true;
+      return false;
+    }
+    if (!identity) return this.typed.next(serverMethods ?? []);
+
+    tried.keys.add(identity.id);
+    const request = await offer(identity, this.offering);
+    if (!request) return this.next();
+    tried.labels.add(labelOf(identity));
+    this.pendingKey = identity;
+    return request;
   }
 
   refusal(): LifeboatError {
-    return new LifeboatError(
-      'sign-in-needed',
-      printable(this.typed.obstacle ?? this.obstacle ?? this.explainRefusal()),
+    const { settings, serverMethods = ['publickey'], identities, tried } = this;
+    const obstacle = this.typed.obstacle ?? tried.obstacle;
+    const cause = obstacle ?? explainRefusal(settings, serverMethods, identities.files, [...tried.labels]);
+    const wasBarred = settings.batchMode && this.options.askSecret;
+    return (
+      this.handover ??
+      refused(wasBarred ? cause.replace('nobody is here to ask', 'BatchMode in ssh_config forbids asking') : cause)
     );
   }
 
-  private async *listAttempts(): AsyncGenerator<AnyAuthMethod, undefined> {
-    const { user: username, identitiesOnly, identityFiles } = this.settings;
-    const open = this.files.filter((file) => file.state === 'open');
-    // A server allows few tries, so keys that ssh_config names go before whatever else an agent holds.
-    if (identityFiles) yield* this.offerOpen(open);
-
-    const inAgent = await this.waitFor(agentSigners(this.settings.agent));
-    const fileOf = (signer: Signer): KeyFile | undefined =>
-      this.files.find((file) => isSameKey(signer.publicKey, file.publicKey));
-    const named = inAgent.filter((signer) => fileOf(signer) && fileOf(signer)?.state !== 'open');
-    const unnamed = identitiesOnly ? [] : inAgent.filter((signer) => !fileOf(signer));
-    const isInAgent = (file: KeyFile): boolean => inAgent.some((signer) => fileOf(signer) === file);
-
-    yield* this.offerFromAgent(named);
-    if (!identityFiles) yield* this.offerOpen(open.filter(isInAgent));
-    yield* this.offerFromAgent(unnamed);
-    if (!identityFiles) yield* this.offerOpen(open.filter((file) => !isInAgent(file)));
-    for (const file of this.files) {
-      if (file.state === 'locked' && !isInAgent(file)) yield* this.offerLocked(file);
-    }
-    // Last, not first, to spare a round trip. Its answer lists what the server wants instead.
-    yield { type: 'none', username };
+  /** How it got in. */
+  describe(): string {
+    const keys = this.acceptedKeys.map((key) => (key.state === 'in-agent' ? 'a key in your agent' : key.file));
+    const means = [...keys, ...[...this.typed.accepted].map((kind) => `a ${kind}`)];
+    return printable(`as ${this.settings.user}, with ${means.join(' and ') || 'nothing asked'}`);
   }
 
-  private *offerOpen(files: { file: string; privateKey: ParsedKey }[]): Generator<AnyAuthMethod> {
-    for (const { file, privateKey } of files) {
-      this.offered.push(file);
-      yield { type: 'publickey', username: this.settings.user, key: privateKey };
-    }
+  /** Throws, unless another connection could get further than this one did. */
+  judge(failure: unknown): void {
+    const { tried, handover, isAsking } = this;
+    this.ending.abort();
+    if (!hasCode(failure, 'sign-in-needed', 'connection-lost')) throw failure;
+    if (isAsking)
+      throw refused(`${this.settings.alias} hung up while waiting for an answer; try again when you can type it.`);
+    // Taken for a dropped link, this would be tried again and again with the same secret.
+    if (failure.code === 'connection-lost') throw this.typed.awaitsVerdict ? this.refusal() : failure;
+
+    if (handover) {
+      // The handover's own words come back only where there is no `ssh`. What it passed over is then still to try.
+      const passedOver = this.offering.askSecret !== undefined || !this.serverMethods;
+      if (tried.lacksOpenSsh || !passedOver || !failure.message.includes(handover.message)) throw failure;
+      tried.lacksOpenSsh = true;
+    } else if (this.pendingKey && !this.isWaiting && this.mayRedial()) {
+      // The server allows fewer tries than most, and hung up.
+      tried.keysPerConnection = this.refusals === 1 ? 2 : Math.max(1, this.refusals);
+    } else if (!this.wantsFreshConnection) throw failure;
   }
 
-  private *offerFromAgent(signers: Signer[]): Generator<AnyAuthMethod> {
-    for (const signer of signers) {
-      yield this.offerSigner('the keys in your agent', signer.publicKey, async (data, options) => {
-        const signature = await signer.sign(data, options);
-        if (!signature)
-          this.obstacle = 'Your SSH agent would not sign with its key; unlock it and try again.';
-        return signature;
-      });
-    }
+  wasFinishedByOpenSsh(): void {
+    if (this.handover) this.habit.learnHandover();
   }
 
-  /** The passphrase is asked only for a key that the server wants, where the public half is there to show it. */
-  private async *offerLocked(locked: LockedFile): AsyncGenerator<AnyAuthMethod> {
-    if (locked.publicKey) {
-      yield this.offerSigner(locked.file, locked.publicKey, async (data, { hash }) =>
-        (await this.unlock(locked))?.sign(data, hash),
-      );
-      return;
-    }
-    const privateKey = await this.waitFor(this.unlock(locked));
-    if (privateKey) yield* this.offerOpen([{ file: locked.file, privateKey }]);
+  private hear(methods: string[], wasAccepted: boolean): void {
+    const { pendingKey, tried } = this;
+    this.serverMethods = methods;
+    this.pendingKey = undefined;
+    this.typed.settle(wasAccepted);
+    if (!wasAccepted) return void (pendingKey && this.refusals++);
+
+    const isFirstChoice = tried.keys.size === 1 || this.isPartlyIn;
+    if (pendingKey && !isFirstChoice) this.habit.learnKey(pendingKey.id);
+    if (pendingKey) this.acceptedKeys.push(pendingKey);
+    // A server that wants the password first has turned down every key until now.
+    else if (this.acceptedKeys.length === 0) tried.keys.clear();
+    this.isPartlyIn = true;
   }
 
-  private offerSigner(label: string, publicKey: ParsedKey, sign: Signer['sign']): AnyAuthMethod {
-    this.offered.push(label);
-    const agent = new SingleKeyAgent({
-      publicKey,
-      sign: (data, options) => this.waitFor(sign(data, options)),
-    });
-    return { type: 'agent', username: this.settings.user, agent };
+  private async nextIdentity(): Promise<Identity | undefined> {
+    const isUntried = ({ id }: Identity): boolean => !this.tried.keys.has(id);
+    const { identities } = this;
+    return identities.foremost().find(isUntried) ?? (await this.waitFor(identities.all())).find(isUntried);
   }
 
-  private async unlock({ file, unlock }: LockedFile): Promise<ParsedKey | undefined> {
-    const remedy = `load it into your agent with: ssh-add "${file}"`;
-    this.obstacle = `The key ${file} needs its passphrase, and nobody is here to ask; ${remedy}`;
-    for (let tries = 0; this.askSecret && tries < PASSPHRASE_TRIES; tries++) {
-      const prompt = `Passphrase for ${printable(file)}`;
-      this.obstacle = `The key ${file} was not unlocked; try again with its passphrase, or ${remedy}`;
-      const passphrase = await this.askSecret({
-        kind: 'passphrase',
-        subject: file,
-        prompt,
-        retry: tries > 0,
-      });
-      if (passphrase === undefined) break;
-      const key = unlock(passphrase);
-      if (!key) continue;
-      this.obstacle = undefined;
-      return key;
-    }
-    return undefined;
+  /** Never once something has been typed, which OpenSSH would ask for again. */
+  private async handOver(): Promise<boolean> {
+    const { settings, serverMethods, tried } = this;
+    if (tried.hasAnswered || (tried.lacksOpenSsh && (this.offering.askSecret ?? !serverMethods))) return false;
+    const isOffered = (method: string): boolean => serverMethods?.includes(method) ?? true;
+    const reason =
+      (isOffered('publickey') ? await this.waitFor(this.identities.beyondReach()) : undefined) ??
+      Object.entries(OPENSSH_METHODS).find(([method]) => isOffered(method) && allows(settings, method))?.[1];
+    if (!reason) return false;
+    const message =
+      `No plain key gets ${settings.user} into ${settings.alias}, and ${reason} needs OpenSSH's client; ` +
+      'install that, or have a plain key let in.';
+    this.handover = new NeedsOpenSsh(refused(message), reason);
+    return true;
+  }
+
+  private mayRedial(): boolean {
+    return !!this.options.dialling && !this.isPartlyIn && this.tried.connections < MOST_CONNECTIONS;
+  }
+
+  private asking(person: AskSecret): AskSecret {
+    return async (request) => {
+      this.isAsking = true;
+      const answer = await this.waitFor(person(request, this.ending.signal));
+      // A question that the connection's end withdrew is still what it ended on.
+      this.isAsking = this.ending.signal.aborted;
+      this.tried.hasAnswered ||= answer !== undefined;
+      return answer;
+    };
   }
 
   private async waitFor<Result>(work: Promise<Result>): Promise<Result> {
+    const wasWaiting = this.isWaiting;
     this.isWaiting = true;
     try {
       return await work;
     } finally {
-      this.isWaiting = false;
+      this.isWaiting = wasWaiting;
     }
-  }
-
-  private explainRefusal(): string {
-    const { alias, user, identityFiles } = this.settings;
-    if (!this.serverMethods.includes('publickey')) {
-      return (
-        `${alias} asks for a kind of sign-in that Lifeboat cannot give (${this.serverMethods.join(', ')}); ` +
-        `ask its administrator to let ${user} in by key or password.`
-      );
-    }
-    const unusable = this.files.find((file) => file.state === 'unusable');
-    if (unusable && (identityFiles || this.offered.length === 0))
-      return `${unusable.file} ${unusable.problem}`;
-    if (this.offered.length > 0) {
-      return (
-        `${alias} refused ${[...new Set(this.offered)].join(' and ')} for the account ${user}; check the account's ` +
-        'name, name the right key with IdentityFile in ssh_config, or install yours there with ssh-copy-id.'
-      );
-    }
-    return identityFiles?.length
-      ? `No key for ${alias} was found at ${identityFiles.join(' or ')}; correct IdentityFile in ssh_config.`
-      : `No key for ${alias} was found in ${userSshFolder()} or an agent; ` +
-          'make one with ssh-keygen and install it there with ssh-copy-id.';
   }
 }

@@ -3,12 +3,12 @@ import { printable } from '#shared/format.ts';
 import type { SecretRequest } from '#shared/secrets.ts';
 import type { AskSecret } from '../context.ts';
 import type { HostSettings } from './config.ts';
+import { allows } from './keys/identities.ts';
 
 type Method = (typeof METHODS)[number];
 
 /** In the order that `ssh` tries them. */
 const METHODS = ['keyboard-interactive', 'password'] as const;
-const TRIES = 3;
 /** A server may not keep someone answering for ever. */
 const MOST_QUESTIONS = 12;
 const LONGEST_PROMPT = 300;
@@ -24,6 +24,7 @@ export function kindOfPrompt({ prompt, echo }: Prompt): 'password' | 'code' {
 export class TypedSignIn {
   /** Why these did not get in, once one has been tried. */
   obstacle: string | undefined;
+  readonly accepted = new Set<SecretRequest['kind']>();
   private underWay: { method: Method; answered: SecretRequest['kind'][] } | undefined;
   /** OpenSSH offers keyboard-interactive even where it has nothing to ask. */
   private readonly mute = new Set<Method>();
@@ -37,24 +38,40 @@ export class TypedSignIn {
     private readonly hangUp: () => void,
   ) {}
 
-  /** Takes the server's word on the last attempt. Returns whether that was one of these, and was accepted. */
-  settle(accepted: boolean): boolean {
+  get hasBegun(): boolean {
+    return this.questions > 0;
+  }
+
+  /** An answer has gone to the server, which has not said what it makes of it. */
+  get awaitsVerdict(): boolean {
+    return !!this.underWay?.answered.length;
+  }
+
+  /** Takes the server's word on the last attempt, if that was one of these. */
+  settle(accepted: boolean): void {
     const attempt = this.underWay;
     this.underWay = undefined;
-    if (!attempt) return false;
+    if (!attempt) return;
     if (attempt.answered.length === 0) this.mute.add(attempt.method);
-    else if (accepted) [this.refusals, this.obstacle] = [0, undefined];
-    else this.refusals++;
-    return accepted;
+    else if (!accepted) this.refusals++;
+    else {
+      [this.refusals, this.obstacle] = [0, undefined];
+      for (const kind of attempt.answered) this.accepted.add(kind);
+    }
+  }
+
+  /** How many of the server's tries a person may need. */
+  triesWanted(serverMethods: string[]): number {
+    return this.askSecret && this.methodAmong(serverMethods) ? this.settings.numberOfPasswordPrompts : 0;
   }
 
   async next(serverMethods: string[]): Promise<AnyAuthMethod | false> {
-    const method = METHODS.find((name) => serverMethods.includes(name) && !this.mute.has(name));
-    if (!method || this.refusals >= TRIES) return false;
+    const method = this.methodAmong(serverMethods);
+    if (!method || this.refusals >= this.settings.numberOfPasswordPrompts) return false;
     const { alias, user: username } = this.settings;
     if (!this.askSecret) {
       // Where a key would do, what is wrong with the keys is the more useful thing to say.
-      if (serverMethods.includes('publickey')) return false;
+      if (serverMethods.includes('publickey') && allows(this.settings, 'publickey')) return false;
       this.obstacle =
         `${alias} asks for a password or a one-time code, and nobody is here to ask; ` +
         'sync from the window or a terminal, or have a key let in by itself.';
@@ -76,6 +93,13 @@ export class TypedSignIn {
     };
   }
 
+  private methodAmong(serverMethods: string[]): Method | undefined {
+    const order = this.settings.preferredAuthentications ?? [];
+    return METHODS.filter(
+      (name) => serverMethods.includes(name) && allows(this.settings, name) && !this.mute.has(name),
+    ).sort((one, other) => order.indexOf(one) - order.indexOf(other))[0];
+  }
+
   private async answer(instructions: string, prompts: Prompt[]): Promise<string[] | undefined> {
     const answers: string[] = [];
     for (const prompt of prompts) {
@@ -88,7 +112,8 @@ export class TypedSignIn {
 
   private async ask(kind: 'password' | 'code', serverWords = ''): Promise<string | undefined> {
     const { alias, user, hostName, port } = this.settings;
-    const retry = this.refusals > 0;
+    // A server may ask again within one attempt, and memory must not give the same answer twice.
+    const retry = this.refusals > 0 || (kind === 'password' && !!this.underWay?.answered.includes(kind));
     const quoted = serverWords.replace(/\s+/g, ' ').trim().slice(-LONGEST_PROMPT);
     const prompt = printable(kind === 'code' ? `${alias} asks: ${quoted}` : `Password for ${user}@${alias}`);
     if (!retry)

@@ -1,0 +1,71 @@
+import { hasCode, LifeboatError } from '#shared/errors.ts';
+import { printable } from '#shared/format.ts';
+import type { Context } from '../../context.ts';
+import { loadMirror } from '../../mirror/mirror.ts';
+import { mirrorNames } from '../../mirror/registry.ts';
+import { parseServer } from '../../setup/address.ts';
+import { connect } from '../connect.ts';
+import type { ConnectOptions, SshTarget } from '../connection.ts';
+import { isFingerprint } from '../host-key.ts';
+import { replaceKeys } from '../known-hosts.ts';
+import { connectOptionsFor } from '../own-files.ts';
+import { parseSource } from '../source.ts';
+
+export interface Replacement {
+  /** A mirror, or else a server. */
+  name?: string | undefined;
+  server?: string | undefined;
+  sshConfig?: string | undefined;
+  /** The new key's, as its owner was told it. */
+  fingerprint: string;
+}
+
+export interface Replaced {
+  host: string;
+  fingerprint: string;
+  knownFingerprint: string;
+}
+
+function placeOf({ name, server, sshConfig }: Replacement, home: string): [SshTarget, string | undefined] {
+  if (name === undefined || !mirrorNames(home).includes(name))
+    return [parseServer(server ?? name ?? ''), sshConfig];
+  const { settings, registration } = loadMirror(home, name);
+  return [parseSource(settings.source), sshConfig ?? registration.sshConfig];
+}
+
+async function findChange(target: SshTarget, options: ConnectOptions): Promise<LifeboatError> {
+  try {
+    (await connect(target, options)).close();
+  } catch (error) {
+    if (hasCode(error, 'host-key-changed')) return error;
+    if (!hasCode(error, 'sign-in-needed')) throw error;
+  }
+  const message = `The key of ${target.host} is the one that Lifeboat trusts already; there is nothing to replace.`;
+  throw new LifeboatError('usage', printable(message));
+}
+
+/** Trusts a server's changed key from now on, if the server shows that very key, and its former ones no longer. */
+export async function replaceHostKey(wanted: Replacement, context: Context): Promise<Replaced> {
+  const { home, signal, askSecret } = context;
+  const [target, sshConfig] = placeOf(wanted, home);
+  // A jump host may want a password before the server can be seen at all.
+  const options = { ...connectOptionsFor(home), sshConfig, signal, askSecret };
+  const change = await findChange(target, options);
+  const { host = '', fingerprint = '', knownFingerprint = '', name, key, knownKeys } = change.details ?? {};
+  // A revoked key comes without these, and stays revoked.
+  if (!name || !key || !knownKeys) throw change;
+  if (!isFingerprint(wanted.fingerprint, fingerprint)) {
+    const message = `${host} shows a key other than the one you gave, so nothing was replaced; tell its administrator.`;
+    throw new LifeboatError('host-key-changed', message, change.details);
+  }
+
+  const bytesOf = (base64: string): Buffer => Buffer.from(base64, 'base64');
+  try {
+    replaceKeys(options.acceptedHostKeys, name, bytesOf(key), knownKeys.split(' ').map(bytesOf));
+  } catch (error) {
+    const { code } = error as NodeJS.ErrnoException;
+    const message = `The new key could not be saved in ${options.acceptedHostKeys} (${code}); make that folder writable.`;
+    throw new LifeboatError('disk-error', printable(message));
+  }
+  return { host, fingerprint, knownFingerprint };
+}
