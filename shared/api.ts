@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ACTIVITY_INPUTS, type ActivityOutputs } from './api/activity.ts';
+import { DOCTOR_INPUTS, type DoctorOutputs } from './api/doctor.ts';
 import { text } from './api/fields.ts';
 import { FILES_INPUTS, type FilesOutputs } from './api/files.ts';
 import type { AlertsOverview } from './api/alerts.ts';
@@ -40,6 +41,7 @@ export const CALL_INPUTS = {
   ...ACTIVITY_INPUTS,
   ...MIRROR_INPUTS,
   ...SETUP_INPUTS,
+  ...DOCTOR_INPUTS,
   ...SETTINGS_INPUTS,
   ...RECOVER_INPUTS,
   ...REVIEW_INPUTS,
@@ -51,6 +53,7 @@ interface CallOutputs
     ActivityOutputs,
     MirrorOutputs,
     SetupOutputs,
+    DoctorOutputs,
     SettingsOutputs,
     RecoverOutputs,
     ReviewOutputs {

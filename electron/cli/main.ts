@@ -4,9 +4,11 @@ import { capHeapGrowth } from '../engine/heap.ts';
 import { registerAdd } from './add.ts';
 import { registerBases } from './bases.ts';
 import { registerDemo } from './demo.ts';
+import { registerDoctor } from './doctor.ts';
 import { registerDrill } from './drill.ts';
 import { registerEdits } from './edits.ts';
 import { registerHistory } from './history.ts';
+import { registerKey } from './key.ts';
 import { registerOpen } from './open.ts';
 import { registerPause } from './pause.ts';
 import { registerPin } from './pin.ts';
@@ -40,6 +42,8 @@ const COMMANDS = [
   registerPin,
   registerEdits,
   registerPrune,
+  registerDoctor,
+  registerKey,
   registerServe,
   registerDemo,
 ];

@@ -4,6 +4,7 @@ import { isActive } from '#shared/jobs.ts';
 import { mirrorStatuses } from '../engine/mirror/status.ts';
 import { Alerts } from './alerts/alerts.ts';
 import { dispatch, type Handlers } from './dispatch.ts';
+import { doctorHandlers } from './handlers/doctor.ts';
 import { filesHandlers } from './handlers/files.ts';
 import { jobHandlers } from './handlers/jobs.ts';
 import { mirrorHandlers } from './handlers/mirror.ts';
@@ -76,9 +77,10 @@ export function createService(home: string): Service {
     },
     ...openHandlers(jobs),
     ...jobHandlers(home, jobs, practice, questions),
-    ...mirrorHandlers(home, jobs, practice),
+    ...mirrorHandlers(home, jobs, practice, questions),
     ...filesHandlers(home, jobs, recoveries),
     ...setupHandlers(setup, questions, jobs),
+    ...doctorHandlers(home, jobs, practice, questions, setup),
     ...settingsHandlers(home, jobs),
     ...recoverHandlers(home, jobs, practice, questions, recoveries),
     ...reviewHandlers(desk),

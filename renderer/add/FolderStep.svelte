@@ -6,6 +6,7 @@
   import { errorsByField } from './failures.ts';
   import type { Flow } from './flow.svelte.ts';
   import FolderList from './FolderList.svelte';
+  import KeyOffer from './KeyOffer.svelte';
   import StepForm from './StepForm.svelte';
 
   const { flow }: { flow: Flow } = $props();
@@ -37,6 +38,7 @@
 </script>
 
 <StepForm {flow} title="Which folder?" action="Mirror this folder" explained={error} onsubmit={choose}>
+  <KeyOffer setupId={flow.setupId} />
   <Field label="Folder on the server" hint="Type a path, or open folders below." {error}>
     {#snippet children(attributes)}
       <input {...attributes} bind:value={draft.path} onkeydown={browseOnEnter} spellcheck="false" />

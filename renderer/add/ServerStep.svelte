@@ -1,5 +1,8 @@
 <script lang="ts">
   import Server from '@lucide/svelte/icons/server';
+  import Stethoscope from '@lucide/svelte/icons/stethoscope';
+  import { ConnectionTest } from '../doctor/test.svelte.ts';
+  import TestResult from '../doctor/TestResult.svelte';
   import { useClient } from '../service/client.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Name from '../ui/Name.svelte';
@@ -17,9 +20,21 @@
   const errors = $derived(errorsByField(flow.failure));
   const unknownKey = $derived(unknownHostKey(flow.failure));
   const sshConfig = $derived(draft.sshConfig.trim() || undefined);
+  const subject = $derived({ server: draft.server, sshConfig, transport: draft.transport });
+  const test = new ConnectionTest(client);
   let hosts = $state<string[]>([]);
 
   $effect(() => void suggestHosts(sshConfig));
+  // What was found says nothing of another server.
+  $effect(() => {
+    void subject;
+    return () => test.clear();
+  });
+
+  function runTest(): void {
+    flow.goTo('Server');
+    void test.run(subject);
+  }
 
   async function suggestHosts(file: string | undefined): Promise<void> {
     const result = await client.call('listHosts', { sshConfig: file });
@@ -28,6 +43,7 @@
   }
 
   async function connect(server: string, hostKey?: string): Promise<void> {
+    test.clear();
     if (server !== draft.server) draft.path = '';
     draft.server = server;
     const destination = { server, sshConfig, transport: draft.transport, hostKey };
@@ -66,4 +82,10 @@
   {#if unknownKey}
     <HostKeyQuestion {...unknownKey} ontrust={(fingerprint) => connect(draft.server, fingerprint)} />
   {/if}
+  <div class="actions">
+    <Button icon={Stethoscope} disabled={test.isRunning || !draft.server.trim()} onclick={runTest}>
+      Test connection
+    </Button>
+  </div>
+  {#if test.hasBegun}<TestResult {test} {subject} />{/if}
 </StepForm>

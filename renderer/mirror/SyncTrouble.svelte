@@ -4,8 +4,11 @@
   import type { MirrorStatus } from '#shared/status.ts';
   import HostKeyQuestion from '../add/HostKeyQuestion.svelte';
   import { unknownHostKey } from '../add/failures.ts';
+  import ConnectionHelp from '../doctor/ConnectionHelp.svelte';
   import { useClient } from '../service/client.svelte.ts';
   import Callout from '../ui/Callout.svelte';
+  import { changedHostKey } from './changed-key.ts';
+  import ChangedHostKey from './ChangedHostKey.svelte';
   import type { Controls } from './controls.svelte.ts';
   import { fromNow } from './next-step.ts';
   import { syncFailure } from './outcomes.ts';
@@ -20,6 +23,8 @@
 
 {#if unknownKey}
   <HostKeyQuestion {...unknownKey} ontrust={(hostKey) => controls.sync({ hostKey })} />
+{:else if failure && changedHostKey(failure)}
+  <ChangedHostKey {failure} server={{ name: status.name }} onreplaced={() => controls.sync()} />
 {:else if failure}
   <Callout
     tone="warning"
@@ -36,5 +41,6 @@
         Waiting to try again {fromNow(outlook.nextRunAt, client.now)}.
       {/if}
     </p>
+    <ConnectionHelp {status} {failure} {controls} />
   </Callout>
 {/if}

@@ -45,9 +45,7 @@ export const SYNC_OUTCOMES: Record<LastSync['outcome'], string> = {
   failed: 'Failed',
 };
 
-export const SFTP_COST =
-  'Changed files cross whole and are confirmed only by size and date. Dates are kept to the second, and hard ' +
-  'links and edits that keep their date go unseen. A shell with Python 3 on the server lifts these limits.';
+export { SFTP_COST } from '#shared/doctor.ts';
 
 export function describeChanges(changes: ChangeCounts): string {
   const kinds = (['added', 'changed', 'moved', 'removed'] as const).filter((kind) => changes[kind] > 0);
@@ -57,6 +55,8 @@ export function describeChanges(changes: ChangeCounts): string {
 const BUTTONS_FOR_COMMANDS: [RegExp, string][] = [
   [/run "lifeboat open" on/, 'use “Open existing” on'],
   [/run "lifeboat resume [^"]*"/, 'choose Resume'],
+  [/sync from a terminal or run "lifeboat resume"/, 'choose Sign in'],
+  [/replace it with "lifeboat trust"/, 'sync and choose “Replace the key”'],
   [/with "lifeboat set"/, 'under Settings'],
   [/: see "lifeboat edits [^"]*"/, ', under Files'],
   [/run verify --repair/, 'choose Repair under Verify'],
@@ -78,6 +78,7 @@ const BUTTONS_FOR_COMMANDS: [RegExp, string][] = [
   [/with --scratch or the setting drill\.scratch/, 'for drills, under Settings'],
   [/check the path given to --ssh-config/, 'check its path'],
   [/give --ssh-config a file/, 'choose a file'],
+  [/Set up a key with "lifeboat key install"/, 'A key would sign in by itself'],
   [/Verify with --repair/, 'Choose Repair'],
   [
     /, and nobody is here to ask; (sync from the window or a terminal, or )?/,

@@ -2,6 +2,7 @@ import type { Component } from 'svelte';
 import type { Job } from '#shared/jobs.ts';
 import type { MirrorStatus } from '#shared/status.ts';
 import Activity from '../activity/Activity.svelte';
+import ConnectionTab from '../doctor/ConnectionTab.svelte';
 import Files from '../files/Files.svelte';
 import Settings from '../settings/Settings.svelte';
 import HeldTab from '../held/HeldTab.svelte';
@@ -33,5 +34,6 @@ export const TABS: Tab[] = [
   { name: 'preview', label: 'Preview', screen: PreviewTab },
   { name: 'verify', label: 'Verify', screen: VerifyTab },
   { name: 'recover', label: 'Recover', screen: RecoverTab },
+  { name: 'connection', label: 'Connection', screen: ConnectionTab, worksAway: true },
   { name: 'settings', label: 'Settings', screen: Settings, worksAway: true },
 ];

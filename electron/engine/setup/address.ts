@@ -14,10 +14,11 @@ export function parseServer(typed: string): SshTarget {
   return { host, user, port };
 }
 
-/** The source for an absolute path, in the short form where that can say it. */
+/** The source for an absolute path or `~`, in the short form where that can say it. */
 export function sourceOf({ host, user, port }: SshTarget, path: string): string {
   const name = isIPv6(host) ? `[${host}]` : host;
   if (port === undefined) return `${user ? `${user}@` : ''}${name}:${path}`;
   const escape = (text: string): string => text.replaceAll('%', '%25');
-  return `ssh://${user ? `${escape(user)}@` : ''}${escape(name)}:${port}${escape(path).replace(/^\/~/, '/%7E')}`;
+  const tail = path === '~' ? '/~' : escape(path).replace(/^\/~/, '/%7E');
+  return `ssh://${user ? `${escape(user)}@` : ''}${escape(name)}:${port}${tail}`;
 }

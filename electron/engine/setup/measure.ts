@@ -11,13 +11,13 @@ const ENOUGH_SECONDS = 1.5;
 const LONGEST_ROUND_SECONDS = 6;
 
 /** Downloads ever larger samples of the real files, as a sync would, so that compression counts. Keeps none. */
-export async function measure(remote: ServerRemote, selection: Selection): Promise<Estimate> {
+export async function measure(remote: ServerRemote, selection: Selection, largestRound = Infinity): Promise<Estimate> {
   const { kept } = selection;
   if (kept.bytes === 0) return { ...kept, bytesPerSecond: null, seconds: 0 };
   const stopwatch = await Stopwatch.calibrated(remote, selection.sample(1, 1));
   let rate = 0;
   for (const size of ROUND_BYTES) {
-    if (rate > 0 && size / rate > LONGEST_ROUND_SECONDS) break;
+    if (size > largestRound || (rate > 0 && size / rate > LONGEST_ROUND_SECONDS)) break;
     const { bytes, seconds } = await stopwatch.time(selection.sample(size, SPOTS[remote.transport]));
     rate = bytes / seconds;
     if (seconds >= ENOUGH_SECONDS || size >= kept.bytes) break;

@@ -1,4 +1,5 @@
 import type { Estimate, Outline, ScannedSource, ServerFolder } from '#shared/api/setup.ts';
+import type { InstalledKey } from '#shared/doctor.ts';
 import { LifeboatError } from '#shared/errors.ts';
 import type { Context } from '../context.ts';
 import { Meter } from '../meter.ts';
@@ -13,8 +14,10 @@ import { display } from '../tree/names.ts';
 import { Patterns } from '../tree/patterns.ts';
 import { Drafts } from '../tree/trees.ts';
 import { parseServer, sourceOf } from './address.ts';
+import { installKey } from './key/install.ts';
 import { measure } from './measure.ts';
 import { Selection } from './selection.ts';
+import { subjectOf } from './subject.ts';
 
 const MAX_PATH_BYTES = 4096;
 const MOST_CHILDREN = 1000;
@@ -44,6 +47,8 @@ export class Visit {
     readonly destination: Destination,
     private readonly target: SshTarget,
     private readonly connection: Connection,
+    /** Signing in took a password, and no key has been set up since. */
+    public needsKey: boolean,
   ) {
     this.transport = destination.transport;
   }
@@ -51,9 +56,33 @@ export class Visit {
   static async begin(destination: Destination, { home, signal, askSecret }: Context): Promise<Visit> {
     const { server, sshConfig, hostKey } = destination;
     const target = parseServer(server);
-    const options = { ...connectOptionsFor(home), sshConfig, hostKey, askSecret, signal };
+    let needsKey = false;
+    const noting: Context['askSecret'] =
+      askSecret &&
+      ((request, withdrawn) => {
+        needsKey ||= request.kind === 'password';
+        return askSecret(request, withdrawn);
+      });
+    const options = { ...connectOptionsFor(home), sshConfig, hostKey, askSecret: noting, signal };
     const connection = await connect(target, options);
-    return new Visit(destination, target, connection);
+    return new Visit(destination, target, connection, needsKey);
+  }
+
+  /** On this connection, so that the password is not asked again. It closes the tree, as `browse` does. */
+  async setUpKey(context: Context): Promise<InstalledKey> {
+    const subject = subjectOf(context.home, this.destination);
+    const installing = this.remote.then(async (earlier) => {
+      await earlier?.close();
+      return installKey(subject, { ...context, signedIn: this.connection });
+    });
+    this.remote = installing.then(
+      () => undefined,
+      () => undefined,
+    );
+    this.chosen = undefined;
+    const installed = await installing;
+    this.needsKey = false;
+    return installed;
   }
 
   /** Lists by the transport that will sync: on some servers SFTP and the shell see different paths. */

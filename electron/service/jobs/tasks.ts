@@ -5,6 +5,7 @@ import type { SyncOptions } from '../../engine/sync/sync.ts';
 import type { VerifyOptions } from '../../engine/verify/verify.ts';
 import { findEdits } from '../../engine/watch/edits.ts';
 import { summarise, summariseVerify } from './summary.ts';
+import { DOCTOR_TASKS } from './tasks/doctor.ts';
 import { FILES_TASKS } from './tasks/files.ts';
 import { MIRROR_TASKS } from './tasks/mirror.ts';
 import { RECOVER_TASKS } from './tasks/recover.ts';
@@ -26,6 +27,7 @@ export const TASKS = {
   ...FILES_TASKS,
   ...MIRROR_TASKS,
   ...SETUP_TASKS,
+  ...DOCTOR_TASKS,
   ...SETTINGS_TASKS,
   ...SCHEDULE_TASKS,
   ...RECOVER_TASKS,

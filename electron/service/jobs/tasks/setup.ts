@@ -18,6 +18,8 @@ export const SETUP_TASKS = {
     current = await Visit.begin(destination, context);
     return null;
   },
+  visitNeedsKey: (): boolean => visit().needsKey,
+  setUpKeyOnVisit: (_nothing: undefined, context: Context) => visit().setUpKey(context),
   browseServer: ({ path }: { path: string }, context: Context) => visit().browse(path, context),
   scanSource: ({ path }: { path: string }, context: Context) => visit().choose(path, context),
   outlineSource: ({ excludes, opened }: { excludes: string[]; opened: string[] }) =>

@@ -1,0 +1,46 @@
+// "Set up a key for me".
+import type { InstalledKey } from '#shared/doctor.ts';
+import { hasCode } from '#shared/errors.ts';
+import type { Context } from '../../context.ts';
+import type { Route } from '../../mirror/reach.ts';
+import { objectionToKeySetup } from '../../policy/policy.ts';
+import { connect } from '../../ssh/connect.ts';
+import { connectOptionsFor } from '../../ssh/own-files.ts';
+import type { OwnKey } from '../../ssh/own-key.ts';
+import { parseSource } from '../../ssh/source.ts';
+import { addBySftp } from './by-sftp.ts';
+import { addByShell } from './by-shell.ts';
+import { clearSignInNeeded } from './clear.ts';
+import { notEnough } from './failures.ts';
+
+/** This machine's key, made now if there is none. Throws if the policy forbids that. */
+export async function keyToInstall(home: string): Promise<OwnKey> {
+  const objection = objectionToKeySetup();
+  if (objection) throw objection;
+  const { ensureOwnKey } = await import('../../ssh/own-key.ts');
+  return ensureOwnKey(home);
+}
+
+/** Signs in once in whatever way works, adds this machine's key, and proves that the key alone gets in. */
+export async function installKey(route: Route, context: Context): Promise<InstalledKey> {
+  const { home, signal, askSecret, signedIn } = context;
+  const key = await keyToInstall(home);
+  const { host, user, port } = parseSource(route.settings.source);
+  const target = { host, user, port };
+  const { sshConfig } = route.registration;
+  const options = { ...connectOptionsFor(home), sshConfig, hostKey: route.hostKey, signal };
+
+  const connection = signedIn ?? (await connect(target, { ...options, askSecret }));
+  let added: boolean;
+  try {
+    added = (await addByShell(connection, key)) ?? (await addBySftp(connection, key));
+  } finally {
+    if (!signedIn) connection.close();
+  }
+  try {
+    (await connect(target, { ...options, onlyOwnKey: true })).close();
+  } catch (error) {
+    throw hasCode(error, 'sign-in-needed') ? notEnough(host) : error;
+  }
+  return { server: host, fingerprint: key.fingerprint, added, cleared: await clearSignInNeeded(home, route) };
+}

@@ -1,0 +1,62 @@
+<!-- @component A test's steps as they go, and what can be done about the one that failed. -->
+<script lang="ts">
+  import type { AskedSubject } from '#shared/api/doctor.ts';
+  import { STEP_LABELS } from '#shared/doctor.ts';
+  import { unknownHostKey } from '../add/failures.ts';
+  import HostKeyQuestion from '../add/HostKeyQuestion.svelte';
+  import { forWindow } from '../mirror/wording.ts';
+  import Callout from '../ui/Callout.svelte';
+  import Disclosure from '../ui/Disclosure.svelte';
+  import KeySetup from './KeySetup.svelte';
+  import Steps from './Steps.svelte';
+  import type { ConnectionTest } from './test.svelte.ts';
+
+  const { test, subject }: { test: ConnectionTest; subject: AskedSubject } = $props();
+  const checkup = $derived(test.result?.checkup);
+  const failure = $derived(checkup?.failure ?? null);
+  const unknownKey = $derived(unknownHostKey(failure));
+  const hasWarning = $derived(test.steps.some(({ state }) => state === 'warning'));
+</script>
+
+{#if test.refusal}
+  <Callout tone="warning" title="The test could not run" message={forWindow(test.refusal.message)} urgent />
+{:else}
+  <Steps steps={test.steps} />
+{/if}
+
+{#if unknownKey}
+  <HostKeyQuestion {...unknownKey} ontrust={(fingerprint) => test.run(subject, fingerprint)} />
+{:else if failure}
+  <Callout tone="danger" title="The first step that failed: {STEP_LABELS[failure.step]}" urgent />
+{:else if checkup}
+  <Callout
+    tone={hasWarning ? 'warning' : 'good'}
+    title={hasWarning ? 'It connects, but something needs attention' : 'No step failed'}
+    urgent
+  />
+{/if}
+
+{#if checkup?.needsSecret}
+  <KeySetup {subject} ondone={() => test.run(subject)} />
+{/if}
+
+{#if test.result}
+  <Disclosure summary="Support report">
+    <p class="muted">
+      Copy this for whoever helps you. It names servers, accounts and folders, and holds no secret.
+    </p>
+    <textarea
+      aria-label="Support report"
+      readonly
+      rows="12"
+      value={test.result.report}
+      onfocus={({ currentTarget }) => currentTarget.select()}></textarea>
+  </Disclosure>
+{/if}
+
+<style>
+  textarea {
+    font-family: var(--monospace);
+    font-size: 12px;
+  }
+</style>
