@@ -28,6 +28,8 @@ const LINUX_TOOLS = [
     names: ['x86_64', 'aarch64'].map((chip) => `/lib/${chip}-linux-gnu/security/pam_oath.so`),
     debianPackage: 'libpam-oath',
   },
+  { names: ['/usr/bin/python3'], debianPackage: 'python3' },
+  { names: ['/usr/share/i18n/charmaps/BIG5.gz'], debianPackage: 'locales' },
   { names: ['mkfs.exfat'], debianPackage: 'exfatprogs' },
   { names: ['mount.exfat-fuse'], debianPackage: 'exfat-fuse' },
 ];

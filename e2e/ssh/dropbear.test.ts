@@ -4,8 +4,8 @@ import { must, start } from '../rig/process.ts';
 import { freePort } from '../rig/sshd.ts';
 import { dial, expectFailure, siteForTest } from './dial.ts';
 
-// Dropbear reads only the account's real authorized_keys, which a test must not touch: so this stops at sign-in.
-test('agrees on keys and ciphers with Dropbear', async () => {
+// The jobs themselves meet Dropbear in e2e/servers.
+test('a key that Dropbear refuses is named', async () => {
   const site = await siteForTest();
   const { stdout } = await must('dropbearkey', ['-t', 'ed25519', '-f', site.at('dropbear_key')]);
   fs.writeFileSync(site.at('known_hosts'), `127.0.0.1 ${/^ssh-ed25519 .*/m.exec(stdout)?.[0]}\n`);

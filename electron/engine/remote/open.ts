@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import { LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
 import type { Meter } from '../meter.ts';
@@ -7,17 +6,19 @@ import { bootstrap, HELPER } from './helper/launch.ts';
 import { HelperRemote, type Pipe } from './helper/remote.ts';
 import type { ServerRemote } from './remote.ts';
 import { SftpClient } from './sftp/client.ts';
+import { expandHome } from './sftp/home.ts';
 import { SftpRemote } from './sftp/remote.ts';
 import { Requests } from './sftp/requests.ts';
+import { waitFor } from './waits.ts';
 
 export type Transport = 'auto' | 'helper' | 'sftp';
 
-const EXIT_WAIT_MS = 5000;
+const NO_ANSWER = "gave no answer, as when one of the account's start-up files waits for input";
 
 /** Closes a channel, and gives its program a moment to leave. Returns its last complaint, in brackets. */
 async function finish(channel: Channel): Promise<string> {
   channel.close();
-  const ending = await Promise.race([channel.finished, sleep(EXIT_WAIT_MS, undefined, { ref: false })]);
+  const ending = await waitFor('exit', channel.finished);
   const line = ending?.stderr.trim().split('\n').at(-1);
   return line ? ` (${printable(line.slice(0, 200))})` : '';
 }
@@ -40,31 +41,48 @@ export async function startHelper<Helper extends object>(
     return connection.failure() ?? stopped('helper', complaint);
   };
   const close = (): Promise<string> => finish(channel);
-  return (await start({ stream: channel.stream, whyClosed, close })) ?? (await close());
+  const helper = await start({ stream: channel.stream, whyClosed, close });
+  if (helper) return helper;
+  const isStuck = channel.stream.readable;
+  const complaint = await close();
+  return isStuck ? ` (python3 ${NO_ANSWER})` : complaint;
 }
 
 /** How to make the same thing over each transport. */
 export interface Openers<Opened> {
   program: string;
   helper: (pipe: Pipe) => Promise<Opened | undefined>;
-  sftp: (requests: Requests, close: () => Promise<unknown>) => Opened;
+  sftp: (requests: Requests, close: () => Promise<unknown>) => Opened | Promise<Opened>;
+}
+
+/** `noHelper` is why the helper could not start, if that was tried. */
+function noSftp(cause: string, noHelper: string | undefined): LifeboatError {
+  return new LifeboatError(
+    'sftp-unavailable',
+    noHelper === undefined
+      ? `The server ${cause}; ask whoever runs it to mend that, or use --transport auto.`
+      : `The server ${cause}, and could not start the helper${noHelper}; ask whoever runs it for SFTP, or for Python 3.6 or later.`,
+  );
 }
 
 async function startSftp<Opened>(
   connection: Connection,
   meter: Meter,
   open: Openers<Opened>['sftp'],
+  noHelper?: string,
 ): Promise<Opened> {
-  const unavailable = new LifeboatError(
-    'sftp-unavailable',
-    'The server offers this account no SFTP; ask whoever runs it to enable that, or to install Python 3.',
-  );
+  const unavailable = noSftp('offers this account no SFTP', noHelper);
   const channel = await connection.sftp();
   if (!channel) throw unavailable;
   let started = false;
   const whyClosed = (): Error => connection.failure() ?? (started ? stopped('SFTP service') : unavailable);
   const requests = new Requests(channel.stream, whyClosed);
-  await requests.ready;
+  const answered = requests.ready.then(() => true);
+  if (!(await waitFor('sftp', answered))) requests.beginAgain();
+  if (!(await waitFor('sftpAgain', answered))) {
+    channel.close();
+    throw noSftp(`has an SFTP service that ${NO_ANSWER}`, noHelper);
+  }
   channel.stream.on('data', (chunk: Buffer) => (meter.heard += chunk.length));
   started = true;
   return open(requests, () => finish(channel));
@@ -81,7 +99,7 @@ export async function openOver<Opened extends object>(
   if (typeof helper !== 'string') return helper;
   const failure = connection.failure();
   if (failure) throw failure;
-  if (transport === 'auto') return startSftp(connection, meter, openers.sftp);
+  if (transport === 'auto') return startSftp(connection, meter, openers.sftp, helper);
   throw new LifeboatError(
     'helper-unavailable',
     `The server could not start the helper${helper}; install Python 3.6 or later there, or use --transport sftp.`,
@@ -97,6 +115,7 @@ export function openRemote(
   return openOver<ServerRemote>(connection, transport, meter, {
     program: HELPER,
     helper: (pipe) => HelperRemote.start(pipe, path, meter),
-    sftp: (requests, close) => new SftpRemote(new SftpClient(requests), path, meter, close),
+    sftp: async (requests, close) =>
+      new SftpRemote(new SftpClient(requests), await expandHome(requests, path), meter, close),
   });
 }

@@ -3,6 +3,7 @@ import { Line } from '../line/line.ts';
 import type { Meter } from '../meter.ts';
 import { dial, type Route } from '../mirror/reach.ts';
 import { openOver, type Transport } from '../remote/open.ts';
+import { expandHome } from '../remote/sftp/home.ts';
 import type { Connection } from '../ssh/connection.ts';
 import { parseSource } from '../ssh/source.ts';
 import { type BytePath, fromText } from '../tree/names.ts';
@@ -24,7 +25,7 @@ export function openTarget(
   return openOver<Target>(connection, transport, meter, {
     program: WRITER,
     helper: (pipe) => HelperTarget.start(pipe, path, meter),
-    sftp: (requests, close) => new SftpTarget(requests, path, meter, close),
+    sftp: async (requests, close) => new SftpTarget(requests, await expandHome(requests, path), meter, close),
   });
 }
 

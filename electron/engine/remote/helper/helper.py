@@ -6,9 +6,11 @@ import array
 import bisect
 import collections
 import errno
+import grp
 import hashlib
 import json
 import os
+import pwd
 import re
 import select
 import stat
@@ -44,7 +46,6 @@ QUIET_SECONDS = 2
 EFFORTS = [(RAW, 0, CHUNK), (DEFLATE, 1, CHUNK // 4), (DEFLATE, 6, CHUNK // 4)] + (  # codec, level, frame length
     [(LZMA, 1, 4 * CHUNK), (LZMA, 6, 4 * CHUNK)] if HAS_LZMA else [(DEFLATE, 9, CHUNK)])
 USUAL_EFFORT = 2
-NAME_CODING = sys.getfilesystemencoding(), 'surrogateescape'
 OPEN_FILE = os.O_RDONLY | os.O_NOFOLLOW | os.O_NONBLOCK
 OPEN_FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
 
@@ -287,6 +288,7 @@ class Scan:
         self.holes = 0
         self.top = Folder(b'')
         self.fill(self.top, root, -1, 1)
+        os.chdir('/')
 
     def stamp_of(self, info: os.stat_result) -> int:
         ctime = info.st_ctime_ns
@@ -299,8 +301,8 @@ class Scan:
         own = os.fstat(descriptor)
         if own.st_dev != device_above:
             self.volumes.append(folder.path + b'\0%d\0' % own.st_ino)
-        names = sorted([name.encode(*NAME_CODING) for name in os.listdir(descriptor)])
-        os.stat('.', dir_fd=descriptor)  # fails where names can be listed but not looked up
+        os.fchdir(descriptor)  # fails where names can be listed but not looked up
+        names = sorted(os.listdir(b'.'))  # a descriptor's come as text, from which Big5 gives back other bytes
         prefix = folder.path + b'/' if folder.path else b''
         room = min(self.limits[0] - len(prefix), self.limits[1]) if depth <= self.limits[2] else 0
         records, stamps, recent = bytearray(), array.array('I'), array.array('I')
@@ -405,8 +407,6 @@ class Scan:
             self.add_hints(child, is_recent)
 
     def names(self) -> Dict[str, Dict[int, str]]:
-        import grp
-        import pwd
         found: Dict[str, Dict[int, str]] = {'users': {}, 'groups': {}}
         lookups: List[Callable[[int], Any]] = [pwd.getpwuid, grp.getgrgid]
         for column, key in enumerate(('users', 'groups')):
@@ -1003,7 +1003,9 @@ def keep(path: str, source: bytes, root: os.stat_result) -> None:
 
 def main(session: Callable[[Any], Session]) -> None:
     os.write(1, READY)
-    sys.stdin.buffer.readline()
+    stdin: Any = sys.stdin.buffer
+    while stdin.peek(1)[:1] > b'\0':  # what the login shell has left of the greeting; `open` begins with a zero
+        stdin.read(1)
     try:
         session(globals().get('UNCACHED')).serve()
     except BrokenPipeError:

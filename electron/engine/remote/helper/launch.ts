@@ -1,7 +1,7 @@
 import type { Duplex } from 'node:stream';
 import { deflateSync } from 'node:zlib';
-import { ByteWriter } from '../../bytes.ts';
 import { sha256 } from '../../hash.ts';
+import { waitFor } from '../waits.ts';
 import source from './helper.py?raw';
 import { Inbox } from './inbox.ts';
 
@@ -10,11 +10,12 @@ export const HELPER = source;
 
 const READY = 'LIFEBOAT READY';
 const SEND = 'LIFEBOAT SEND';
-/** To an SFTP server that a forced command started instead, this is an oversized packet, and it leaves. */
+/**
+ * To an SFTP server that a forced command started instead, this is an oversized packet, and it leaves. It also
+ * answers a start-up file that reads a line, so the server may get all of it, its end, or none.
+ */
 const GREETING = 'LIFEBOAT\n';
 const MAX_BANNER_BYTES = 1 << 20;
-/** A start-up file that runs another shell, or asks a question, would wait for ever on a healthy link. */
-const PATIENCE_MS = 60_000;
 
 /**
  * Runs the cached helper if its digest is right, and otherwise asks for it. It holds no quote, backslash,
@@ -29,7 +30,7 @@ export const bootstrap = (program: string): string =>
     's=open(p,"rb").read() if os.access(p,4) else b""',
     'k=hashlib.sha256(s).hexdigest()[:32]==d',
     'k or os.write(1,b"LIFEBOAT "+b"SEND")',
-    's=s if k else i.readline() and zlib.decompress(i.read(int.from_bytes(i.read(4),"little")))',
+    's=s if k else zlib.decompress(i.read(next(int(l) for l in i if b"0"<l<b":")))',
     'exec(s,{"__name__":"__main__","UNCACHED":None if k else (p,s)})',
   ].join(';')}'`;
 
@@ -39,7 +40,7 @@ async function handshake(stream: Duplex, program: string): Promise<Inbox | undef
   let marker = await inbox.skipThrough([READY, SEND], MAX_BANNER_BYTES);
   if (marker === SEND) {
     const packed = deflateSync(program, { level: 9 });
-    stream.write(new ByteWriter().u32(packed.length).bytes(packed).text(GREETING, 'latin1').view());
+    stream.write(Buffer.concat([Buffer.from(`${packed.length}\n`), packed]));
     marker = await inbox.skipThrough([READY], MAX_BANNER_BYTES);
   }
   return marker === READY ? inbox : undefined;
@@ -47,9 +48,5 @@ async function handshake(stream: Duplex, program: string): Promise<Inbox | undef
 
 /** Brings up the helper on a channel that runs its `bootstrap`. Undefined if the server cannot run it. */
 export function launch(stream: Duplex, program = HELPER): Promise<Inbox | undefined> {
-  let timer: NodeJS.Timeout;
-  const tooLate = new Promise<undefined>(
-    (resolve) => (timer = setTimeout(() => resolve(undefined), PATIENCE_MS)),
-  );
-  return Promise.race([handshake(stream, program), tooLate]).finally(() => clearTimeout(timer));
+  return waitFor('helper', handshake(stream, program));
 }

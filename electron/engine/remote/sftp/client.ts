@@ -133,7 +133,7 @@ function join(folder: Buffer, name: Buffer): Buffer {
   return Buffer.concat(folder.equals(SLASH) ? [folder, name] : [folder, SLASH, name]);
 }
 
-function readOneName(packet: Packet): Buffer {
+export function readOneName(packet: Packet): Buffer {
   if (packet.uint32() !== 1) throw protocolError('the wrong number of names');
   return Buffer.from(packet.bytes());
 }

@@ -40,6 +40,7 @@ export const EXTENSIONS = {
   fsync: ['fsync@openssh.com', '1'],
   lsetstat: ['lsetstat@openssh.com', '1'],
   limits: ['limits@openssh.com', '1'],
+  expandPath: ['expand-path@openssh.com', '1'],
   statvfs: ['statvfs@openssh.com', '2'],
 } as const;
 

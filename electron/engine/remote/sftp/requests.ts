@@ -15,6 +15,7 @@ import {
   STATUSES,
 } from './packets.ts';
 
+const INIT = encodePacket(PACKET.init, [SFTP_VERSION]);
 const MAX_GREETING_BYTES = 64 * 1024;
 const MAX_MESSAGE_BYTES = 200;
 /** A VERSION packet in hexadecimal: a length under 64 KiB, its type, a small version. Text holds no zero bytes. */
@@ -48,8 +49,13 @@ export class Requests {
     const onClosed = (): void => this.fail(this.failure ?? whyClosed());
     stream.on('end', onClosed).on('close', onClosed).on('error', onClosed);
     stream.on('data', (chunk: Buffer) => this.receive(chunk));
-    if (stream.readable) stream.write(encodePacket(PACKET.init, [SFTP_VERSION]));
+    if (stream.readable) stream.write(INIT);
     else onClosed();
+  }
+
+  /** For a server that has not answered: a start-up file that reads a line has then taken the first packet. */
+  beginAgain(): void {
+    if (this.stream.writable) this.stream.write(Buffer.concat([Buffer.from('\n'), INIT]));
   }
 
   offers(extension: Extension): boolean {
