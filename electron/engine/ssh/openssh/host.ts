@@ -1,0 +1,108 @@
+import { execFile } from 'node:child_process';
+import path from 'node:path';
+import { LifeboatError } from '#shared/errors.ts';
+import { printable } from '#shared/format.ts';
+import { expandTilde } from '../config-file.ts';
+import type { HostSettings } from '../config.ts';
+import type { ConnectOptions, SshTarget } from '../connection.ts';
+import { cancelled } from '../failures.ts';
+
+const MOST_JUMPS = 8;
+const HOP = /^(?:ssh:\/\/)?(?:(?<user>.+)@)?(?:\[(?<address>.+)\]|(?<name>[^:]+))(?::(?<port>\d+))?$/;
+/** `ssh -G` quotes nothing, so only a space before the start of a path parts two of them. */
+const BETWEEN_PATHS = / (?=[/~]|[A-Za-z]:[/\\]|__PROGRAMDATA__)/;
+
+export class NoSsh extends LifeboatError {
+  constructor() {
+    super('usage', 'No program named ssh was found; install the OpenSSH client, or use the built-in one.');
+  }
+}
+
+/** One server, as the system's ssh understands it. */
+export interface Host {
+  /** The arguments that name it, to go last. */
+  destination: string[];
+  settings: HostSettings;
+  /** All that `ssh -G` answered, by keyword in lower case. */
+  config: Map<string, string[]>;
+  userKnownHosts: string[];
+  /** The server just before it on the way. */
+  jump: Host | undefined;
+}
+
+const configError = (message: string): LifeboatError =>
+  new LifeboatError('bad-ssh-config', printable(message));
+
+function askSsh(args: string[], signal: AbortSignal | undefined): Promise<Host['config']> {
+  return new Promise((resolve, reject) => {
+    const child = execFile('ssh', ['-G', ...args], { signal, windowsHide: true }, (error, answer, stderr) => {
+      if (signal?.aborted) return reject(cancelled());
+      if (error?.code === 'ENOENT') return reject(new NoSsh());
+      if (error) {
+        const complaint = stderr.trim().split(/\r?\n/, 1)[0] || error.code;
+        return reject(configError(`ssh cannot use its configuration (${complaint}); correct that.`));
+      }
+      const config: Host['config'] = new Map();
+      for (const [, keyword = '', value = ''] of answer.matchAll(/^(\S+) (.*)/gm))
+        config.set(keyword.toLowerCase(), [...(config.get(keyword.toLowerCase()) ?? []), value]);
+      resolve(config);
+    });
+    child.stdin?.end();
+  });
+}
+
+function parseHop(text: string): SshTarget {
+  const { user, address, name, port } = HOP.exec(text)?.groups ?? {};
+  const host = address ?? name;
+  if (!host || host.startsWith('-')) throw configError(`"${text}" is no jump host; correct ProxyJump.`);
+  return { host, ...(user && { user }), ...(port && { port: Number(port) }) };
+}
+
+function pathsIn(config: Host['config'], keyword: string): string[] {
+  const files = config.get(keyword)?.[0]?.split(BETWEEN_PATHS) ?? [];
+  return files.filter((file) => file !== 'none').map(expandTilde);
+}
+
+/** Only what the shared host-key check and wording read is filled in: the rest is ssh's to act on. */
+function settingsOf(alias: string, config: Host['config']): HostSettings {
+  const value = (keyword: string): string | undefined => config.get(keyword)?.[0];
+  const settings: Partial<HostSettings> = {
+    alias,
+    hostName: value('hostname') ?? alias,
+    port: Number(value('port')),
+    user: value('user') ?? '',
+    hostKeyAlias: value('hostkeyalias'),
+    knownHostsFiles: [...pathsIn(config, 'userknownhostsfile'), ...pathsIn(config, 'globalknownhostsfile')],
+    connectTimeoutSeconds: Number(value('connecttimeout')) || undefined,
+    batchMode: value('batchmode') === 'yes',
+    controlPath: value('controlpath'),
+  };
+  return settings as HostSettings;
+}
+
+/** `earlierHops` are those that a ProxyJump list puts before this host. */
+export async function describeHost(
+  { host, user, port }: SshTarget,
+  options: Pick<ConnectOptions, 'sshConfig' | 'signal'>,
+  earlierHops: string[] = [],
+  depth = 0,
+): Promise<Host> {
+  if (depth > MOST_JUMPS) throw configError(`The jump hosts of ${host} go round in a circle; correct ProxyJump.`);
+  const destination = [
+    ...(options.sshConfig === undefined ? [] : ['-F', path.resolve(options.sshConfig)]),
+    ...(user === undefined ? [] : ['-l', user]),
+    ...(port === undefined ? [] : ['-p', String(port)]),
+    '--',
+    host,
+  ];
+  const config = await askSsh(destination, options.signal);
+  const hops = earlierHops.length > 0 ? earlierHops : (config.get('proxyjump')?.[0]?.split(',') ?? []);
+  const last = hops.at(-1);
+  return {
+    destination,
+    settings: settingsOf(host, config),
+    config,
+    userKnownHosts: pathsIn(config, 'userknownhostsfile'),
+    jump: last ? await describeHost(parseHop(last), options, hops.slice(0, -1), depth + 1) : undefined,
+  };
+}
