@@ -21,6 +21,7 @@ import { registerServe } from './serve.ts';
 import { registerSet } from './set.ts';
 import { registerStatus } from './status.ts';
 import { registerSync } from './sync.ts';
+import { registerTrust } from './trust.ts';
 import { registerVerify } from './verify.ts';
 
 capHeapGrowth();
@@ -44,6 +45,7 @@ const COMMANDS = [
   registerPrune,
   registerDoctor,
   registerKey,
+  registerTrust,
   registerServe,
   registerDemo,
 ];

@@ -46,6 +46,9 @@ export function describeStatus(mirror: MirrorStatus): string[] {
   const details = [
     ...(hold ? describeHeld(name, hold) : [mirror.reason]),
     ...(mirror.paused ? ['Paused: it will not sync until it is resumed.'] : []),
+    ...(lastSync?.error?.code === 'sign-in-needed'
+      ? ['Sign-in needed: nothing new is copied until Lifeboat can sign in.']
+      : []),
     ...(lastSync?.error
       ? [`The last sync failed, at ${localTime(lastSync.at)}: ${lastSync.error.message}`]
       : []),

@@ -23,6 +23,8 @@ export const MIRROR_INPUTS = {
   excludePath: z.strictObject({ name, path }),
   mapHold: z.strictObject({ name, folder: z.array(path).max(2048) }),
   keepCopy: z.strictObject({ name }),
+  /** For a mirror, or else a server. */
+  replaceHostKey: z.strictObject({ name: name.optional(), server: name.optional(), sshConfig: name.optional(), fingerprint: name }),
   rehearse: z.strictObject({ drill: z.enum(DRILLS) }),
 };
 
@@ -33,6 +35,7 @@ export interface MirrorOutputs {
   excludePath: null;
   mapHold: HoldMap;
   keepCopy: null;
+  replaceHostKey: null;
   rehearse: null;
 }
 

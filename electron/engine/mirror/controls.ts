@@ -5,6 +5,7 @@ import { leavesOf, removeAll, withFile } from '../disk/files.ts';
 import { flushFolder } from '../disk/flush.ts';
 import { withPin } from '../guard/pins.ts';
 import { chooseSnapshot } from '../history/when.ts';
+import { forgetRefusals } from '../ssh/keys/refusals.ts';
 import { snapshotId } from '../store/snapshot.ts';
 import { Store } from '../store/store.ts';
 import { display, join, partsOf } from '../tree/names.ts';
@@ -16,6 +17,7 @@ export function setPaused(home: string, name: string, paused: boolean): void {
   if (paused) withFile(layout.paused, 'replace', () => undefined);
   else removeAll(layout.paused);
   flushFolder(layout.private);
+  if (!paused) forgetRefusals(home);
 }
 
 /** Returns the snapshot's id. */

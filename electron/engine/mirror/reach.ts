@@ -5,6 +5,7 @@ import type { Meter } from '../meter.ts';
 import { openRemote } from '../remote/open.ts';
 import type { ServerRemote } from '../remote/remote.ts';
 import type { Connection, ConnectOptions } from '../ssh/connection.ts';
+import { sparingServer } from '../ssh/keys/refusals.ts';
 import { connectOptionsFor } from '../ssh/own-files.ts';
 import { parseSource } from '../ssh/source.ts';
 import type { Registration } from './registry.ts';
@@ -62,9 +63,10 @@ export async function dial(line: Line, route: Route, context: Context, meter: Me
   const { askSecret, signedIn } = context;
   const source = parseSource(route.settings.source);
   meter.begin('connecting');
+  const options = { ...signInOptions(route, context), askSecret };
   const connection = signedIn
     ? line.adopt(signedIn)
-    : await line.connect(source, { ...signInOptions(route, context), askSecret });
+    : await sparingServer(context.home, source, options, () => line.connect(source, options));
   meter.wireBytes = () => connection.wireBytes();
   meter.limit = () => line.limit;
   return connection;

@@ -4,12 +4,16 @@ import { setPaused } from '../../engine/mirror/controls.ts';
 import type { Handlers } from '../dispatch.ts';
 import { askToStop, commandLineJobs } from '../jobs/beacons.ts';
 import type { Jobs } from '../jobs/jobs.ts';
+import { runInWorker } from '../jobs/run-in-worker.ts';
 import type { PracticeRun } from '../practice.ts';
+import type { Questions } from '../secrets/questions.ts';
+import { typedPath } from '../typed-path.ts';
 
 export function mirrorHandlers(
   home: string,
   jobs: Jobs,
   practice: PracticeRun,
+  questions: Questions,
 ): Pick<Handlers, keyof MirrorOutputs> {
   return {
     recentDays: (input) => jobs.runTask('recentDays', input),
@@ -28,6 +32,13 @@ export function mirrorHandlers(
     },
     resumeMirror({ name }) {
       setPaused(home, name, false);
+      return null;
+    },
+    async replaceHostKey({ sshConfig, ...place }) {
+      const wanted = { ...place, sshConfig: sshConfig && typedPath(sshConfig, 'bad-ssh-config') };
+      await jobs.run(randomUUID(), (context) =>
+        runInWorker('replaceHostKey', wanted, { ...context, askSecret: questions.ask }),
+      );
       return null;
     },
     async rehearse({ drill }) {

@@ -4,6 +4,7 @@ import type { Context } from '../../../engine/context.ts';
 import { mapHold } from '../../../engine/guard/hold-map.ts';
 import { configure, mirrorStatus, setPinned } from '../../../engine/index.ts';
 import { recentDays } from '../../../engine/mirror/days.ts';
+import { replaceHostKey } from '../../../engine/ssh/keys/replace-host-key.ts';
 import { patternFor } from '../../../engine/tree/patterns.ts';
 
 interface Named {
@@ -11,6 +12,8 @@ interface Named {
 }
 
 export const MIRROR_TASKS = {
+  replaceHostKey,
+
   recentDays: async ({ name }: Named, { home }: Context): Promise<Day[]> => recentDays(home, name),
 
   mapHold: async ({ name, folder }: Named & { folder: string[] }, { home }: Context): Promise<HoldMap> =>
