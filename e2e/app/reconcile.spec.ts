@@ -93,11 +93,19 @@ test('a bad restore and a week of work are reviewed, shared, applied, and end in
   await expect(page.getByRole('listitem').filter({ hasText: 'ana.csv, row 3' })).toContainText('both');
   await expect(page.getByText('2 files still to decide')).toBeVisible();
   await atStep(page, 'Choose which version stays', { focused: false });
+  write(at('sheets'), 'plan.csv', `id,decision\n${idOf('shots/98.dat')},server\n`);
+  await page.getByLabel('Split', { exact: true }).selectOption('whole');
+  await button(page, 'Save the sheets').click();
+  await expect(page.getByText('1 file still to decide')).toBeVisible();
   answer('merged');
   await button(page, 'Read them back').click();
-  await expect(page.getByText('2 new decisions in 2 rows')).toBeVisible();
+  await expect(page.getByText('1 new decision in 2 rows')).toBeVisible();
   await page.reload();
   await expect(page.getByText('Every file has a decision.')).toBeVisible();
+  await expect(page.getByRole('listbox').getByRole('option')).toHaveCount(3);
+  await button(page, 'Back').click();
+  await expect(page.getByText('3 earlier decisions still stand')).toBeVisible();
+  await button(page, 'Review 3 files').click();
 
   await button(page, 'See what will change').click();
   await button(page, 'Change 1 file').click();
@@ -107,6 +115,7 @@ test('a bad restore and a week of work are reviewed, shared, applied, and end in
   await button(page, 'Sync now').click();
   await atStep(page, 'One last confirmation');
   await expect(page.getByText('1 file missing from the server')).toBeVisible();
+  await expect(page.getByRole('main'), 'the wipe is mended').not.toContainText('vanished');
   await confirm(page, 'Accept the change…');
   await button(page, 'Finish').click();
   await expect(page.getByRole('article')).toContainText('Good copy');

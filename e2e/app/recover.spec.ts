@@ -1,12 +1,16 @@
 import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import { expect } from '@playwright/test';
+import { layoutOf } from '../../electron/engine/store/layout.ts';
+import { writeDocument } from '../../electron/engine/store/document.ts';
+import { readState } from '../../electron/engine/store/state.ts';
 import { LINKS } from '../rig/link.ts';
 import { must } from '../rig/process.ts';
 import { openSite } from '../rig/site.ts';
 import { differences, write } from '../rig/trees.ts';
 import { addFilm, button, test } from './fixtures.ts';
 import { atStep, confirm, figure, openRecover } from './recovering.ts';
+import { call } from './review.ts';
 import { serve } from './serving.ts';
 
 test.beforeEach(async ({ site, lifeboat }) => {
@@ -24,6 +28,13 @@ test('a wipe is refilled from the Held screen by keyboard alone, and the mirror 
 }) => {
   fs.rmSync(site.at('tree', 'shots'), { recursive: true });
   await lifeboat.run('sync');
+  // The machine that the mirror was carried from had its clock ahead.
+  const layout = layoutOf(site.at('film'));
+  const ahead = JSON.stringify(readState(layout)).replace(
+    /"(\d{4})(?=-\d\d-\d\dT)/g,
+    (_, year) => `"${Number(year) + 4}`,
+  );
+  writeDocument(layout.state, JSON.parse(ahead));
   await button(page, 'Review the hold').press('Enter');
   await button(page, 'Recover').press('Enter');
 
@@ -62,9 +73,13 @@ test('a wipe is refilled from the Held screen by keyboard alone, and the mirror 
   await atStep(page, 'Resume the mirror');
   await button(page, 'Sync now').press('Enter');
   await atStep(page, 'The mirror is running again');
-  await button(page, 'Finish').press('Enter');
-  await expect(page.getByRole('article')).toContainText('Good copy');
-  await expect(page.getByRole('article')).not.toContainText('recovery is under way');
+
+  // Nobody presses Finish, and the next disaster must not pass for this recovery's last confirmation.
+  fs.rmSync(site.at('tree', 'shots'), { recursive: true });
+  await lifeboat.run('sync');
+  await atStep(page, 'This is new trouble');
+  await button(page, 'Start a new recovery').press('Enter');
+  await expect(page.getByRole('heading', { name: 'What happened?' })).toBeFocused();
 });
 
 test('a restore outlives the window, and carries on after a cancel and after a crash', async ({
@@ -95,6 +110,8 @@ test('a restore outlives the window, and carries on after a cancel and after a c
   await expect(page.getByRole('main')).toContainText('of 6.0 MB');
   await serving.stop('SIGKILL');
   await expect(page.getByRole('main')).toContainText('When last seen, your copy held');
+  await expect(page.getByRole('heading', { name: 'The restore may have stopped' })).toBeVisible();
+  await expect(page.getByRole('progressbar')).toHaveCount(0);
   expect(fs.existsSync(site.at('tree', 'plate.exr'))).toBe(false);
 
   site.link.shape = open;
@@ -113,13 +130,15 @@ test('a restore outlives the window, and carries on after a cancel and after a c
 test('what differs is left alone until it is replaced on purpose, and that can be undone', async ({
   page,
   site,
+  lifeboat,
 }) => {
   const cut = () => fs.readFileSync(site.at('tree', 'cut.edl'), 'utf8');
   write(site.tree, 'cut.edl', 'a newer cut');
+  write(site.tree, 'shots/8.dat', 'a newer shot');
   fs.rmSync(site.at('tree', 'shots/7.dat'));
   await openRecover(page, /Files are gone/);
   await button(page, 'Show me the plan').click();
-  await expect(figure(page, 'Different')).toHaveText('1');
+  await expect(figure(page, 'Different')).toHaveText('2');
   await button(page, 'Put back 1 file').click();
   await atStep(page, 'Done, with some files left to settle');
   await expect(button(page, 'Sort out what differs')).toBeVisible();
@@ -128,9 +147,26 @@ test('what differs is left alone until it is replaced on purpose, and that can b
   await confirm(page, 'Replace them…');
   await atStep(page, 'The files are back');
   expect(cut()).toBe('final');
+
+  // One file is worked on before the undo, and a folder stands in the way of the other.
+  write(site.tree, 'cut.edl', 'cut again since');
+  fs.rmSync(site.at('tree', 'shots/8.dat'));
+  write(site.tree, 'shots/8.dat/take', 'in the way');
+  await confirm(page, 'Undo…');
+  await expect(page.getByRole('heading', { name: 'Not all of it could be put back' })).toBeVisible();
+  await expect(page.getByText('2 files, kept beside your copy as r1 until')).toBeVisible();
+  fs.rmSync(site.at('tree', 'shots/8.dat'), { recursive: true });
   await confirm(page, 'Undo…');
   await atStep(page, 'What was replaced is back');
   expect(cut()).toBe('a newer cut');
+  const command = await page.getByText(/^lifeboat restore/).innerText();
+  await lifeboat.must(
+    ...command
+      .split(' ')
+      .slice(1)
+      .map((word) => word.replace('FOLDER', site.at('displaced'))),
+  );
+  expect(fs.readFileSync(site.at('displaced', 'cut.edl'), 'utf8')).toBe('cut again since');
   await expect(button(page, 'Undo…')).toHaveCount(0);
 
   await button(page, 'Make a new plan').click();
@@ -138,7 +174,48 @@ test('what differs is left alone until it is replaced on purpose, and that can b
   await button(page, 'Check every file').click();
   await button(page, 'Sort out what differs').click();
   await button(page, 'Compare').click();
-  await expect(figure(page, 'To review')).toHaveText('1');
+  await expect(figure(page, 'To review')).toHaveText('2');
+});
+
+test('what is unread or damaged is never passed off as done', async ({ page, site, lifeboat }) => {
+  const heading = (name: string) => expect(page.getByRole('heading', { name, exact: true })).toBeVisible();
+  fs.mkdirSync(site.at('tree', 'payroll'), 0);
+  await lifeboat.run('sync');
+  const kept = site.at('film', 'current', 'shots/7.dat');
+  const { mtime } = fs.statSync(kept);
+  const keep = (content: string) => {
+    fs.chmodSync(kept, 0o644);
+    fs.writeFileSync(kept, content);
+    fs.utimesSync(kept, mtime, mtime);
+  };
+  keep('rotten');
+  fs.rmSync(site.at('tree', 'shots/7.dat'));
+  await openRecover(page, /Files are gone/);
+  await button(page, 'Show me the plan').click();
+  await button(page, 'Put back 1 file').click();
+  await atStep(page, '1 file is not back');
+  keep('shot 7');
+  await button(page, 'Try those again').click();
+  await heading('Done, with some files left to settle');
+  await expect(figure(page, 'Left to settle')).toHaveText('1');
+
+  fs.rmSync(site.at('tree', 'shots/7.dat'));
+  await button(page, 'Back').click();
+  await heading('Where should the files go?');
+  await button(page, 'Back').click();
+  await openRecover(page, /restored from a backup/);
+  await button(page, 'Compare').click();
+  await button(page, 'Look through them').click();
+  await expect(page.getByRole('option', { name: /7\.dat/ })).toContainText('Auto: Mirror');
+  await button(page, 'See what will change').click();
+  await button(page, 'Change 1 file').click();
+  await heading('Done, with some files left to settle');
+
+  // A hold that the last sync itself raises is shown with its cause.
+  fs.rmSync(site.at('tree', 'shots'), { recursive: true });
+  await button(page, 'Continue').click();
+  await button(page, 'Sync now').click();
+  await expect(page.getByText(/80 of 81 files .* vanished/)).toBeVisible();
 });
 
 test('chosen paths go to a folder, and a mistake is explained with nothing written', async ({
@@ -209,6 +286,8 @@ test('a new server is trusted by its fingerprint, filled, and mirrored from then
     expect(differences(site.tree, fresh.tree)).toEqual([]);
     await button(page, 'Mirror the new server').click();
     await button(page, 'Finish').click();
+    await expect(page.getByRole('article')).toContainText('Good copy');
+    await expect(page.getByRole('article')).not.toContainText('recovery is under way');
     expect((await lifeboat.json('status')).body.mirrors[0]).toMatchObject({
       source: `studio-lan:${fresh.tree}`,
       verdict: 'fresh',
@@ -218,7 +297,11 @@ test('a new server is trusted by its fingerprint, filled, and mirrored from then
   }
 });
 
-test('a server whose key has changed gets nothing until the new key is confirmed', async ({ page, site }) => {
+test('a server whose key has changed gets nothing until the new key is confirmed', async ({
+  page,
+  site,
+  serving,
+}) => {
   const stranger = fs.readFileSync(site.at('user_key.pub'), 'utf8').trim();
   fs.writeFileSync(site.at('known_hosts'), `[127.0.0.1]:${site.link.port} ${stranger}\n`);
   fs.rmSync(site.at('tree', 'shots'), { recursive: true });
@@ -231,6 +314,17 @@ test('a server whose key has changed gets nothing until the new key is confirmed
   await button(page, 'Put back 80 files').click();
   await expect(page.getByRole('heading', { name: 'The files are back' })).toBeVisible();
   expect(differences(site.at('before'), site.tree)).toEqual([]);
+
+  // Taking up an earlier plan keeps the way to its server: the key, and the configuration.
+  const sshConfig = site.at('other_config');
+  fs.copyFileSync(site.sshConfig, sshConfig);
+  const ask = (name: string, input: object) => call(page, serving.address, name, { name: 'film', ...input });
+  await ask('startRecovery', { work: 'compare', answers: { story: 'worked', sshConfig } });
+  await expect(figure(page, 'Already right')).toHaveText('81');
+  fs.writeFileSync(site.sshConfig, 'Host studio\n  Port none\n');
+  await ask('adoptPlan', { plan: 'p1' });
+  await button(page, 'See what will change').click();
+  await expect(page.getByRole('heading', { name: 'This is what will change' })).toBeVisible();
 });
 
 test('the service writes nothing that has not been planned for that very place', async ({

@@ -49,6 +49,12 @@ test('keys typed far ahead of a slow service each land on their own row, and out
   await expectSaved(page, '182 of 230');
   await expectRow(page, 'shots/004.txt');
   await serving.stop('SIGKILL');
+  await page.keyboard.press('m');
+  await expect(page.getByText('Lifeboat cannot tell how your mirrors are')).toBeVisible();
+  const banner = await page.getByRole('alert').filter({ hasText: 'cannot tell how' }).boundingBox();
+  const warning = await page.getByText('1 decision could not be saved').boundingBox();
+  expect(warning?.y).toBeGreaterThan(banner ? banner.y + banner.height : Infinity);
+  page.on('dialog', (dialog) => dialog.accept());
   const again = await serve(lifeboat);
   try {
     await page.goto(`${again.address}#/mirror/film/recover`);
@@ -73,6 +79,7 @@ test('a decision that cannot be saved is shown, kept and sent again', async ({
   await page.route(/decideRows/, (route) => route.abort());
   await page.keyboard.press('m');
   await expect(queue(page).getByRole('alert')).toContainText('1 decision could not be saved');
+  await expect(button(page, 'See what will change')).toBeDisabled();
   await page.keyboard.press('m');
   await page.unrouteAll();
   await queue(page).getByRole('alert').getByRole('button', { name: 'Try again' }).click();

@@ -28,7 +28,9 @@
   {const unfinished = $derived(outcome.undecided > 0 ? DECIDE : COMPARE)}
   <Step
     {guide}
-    title={outcome.complete ? 'The server is put right' : 'Done, with some files left to settle'}
+    title={outcome.complete && outcome.unread.count === 0
+      ? 'The server is put right'
+      : 'Done, with some files left to settle'}
     {...outcome.complete ? toResume(guide) : unfinished}
   >
     <Changes {outcome} />

@@ -54,7 +54,11 @@
     the base. Without one, you only have more to review.
   </p>
   {#if listed.failure}<p role="alert">{forWindow(listed.failure.message)}</p>{/if}
-  {#if !listed.loading}<Options label="The base" options={baseOptions(bases)} bind:chosen={kind} />{/if}
+  {#if listed.loading}<p class="muted">Looking for what Lifeboat has recorded…</p>{:else}<Options
+      label="The base"
+      options={baseOptions(bases)}
+      bind:chosen={kind}
+    />{/if}
   {#if kind === 'recorded'}
     <Field label="Recorded on" hint="Choose the first one after the backup was restored.">
       {#snippet children(attributes)}

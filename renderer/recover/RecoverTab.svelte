@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Component } from 'svelte';
-  import { NEW_RECOVERY, type RecoveryStep, WORKS } from '#shared/api/recover.ts';
+  import { jobDoing, NEW_RECOVERY, type RecoveryStep, WORKS } from '#shared/api/recover.ts';
   import { isActive } from '#shared/jobs.ts';
   import { Controls } from '../mirror/controls.svelte.ts';
   import { isInTheWay } from '../mirror/outcomes.ts';
@@ -14,7 +14,8 @@
   import BaseStep from './BaseStep.svelte';
   import CheckStep from './CheckStep.svelte';
   import CountsStep from './CountsStep.svelte';
-  import { type Guide, trailOf } from './guide.ts';
+  import { type Guide, isOvertaken, trailOf } from './guide.ts';
+  import HeldAgain from './HeldAgain.svelte';
   import PlanStep from './PlanStep.svelte';
   import RestoredStep from './RestoredStep.svelte';
   import ResumeStep from './ResumeStep.svelte';
@@ -59,7 +60,11 @@
   <Callout tone="neutral" title="There is no copy to recover from yet" message="Sync this mirror first." />
 {:else}
   <Assurance {status} />
-  <StepList across {...trailOf(recovery.story, work ? WORKS[work].leadsTo : step)} />
-  <Screen {guide} />
-  {#if recovery.replacingSince && !jobs.some(isActive) && step !== 'review'}<Undo {guide} />{/if}
+  {#if isOvertaken(recovery, status) && !jobDoing(work, jobs)}
+    <HeldAgain {guide} />
+  {:else}
+    <StepList across {...trailOf(recovery.story, work ? WORKS[work].leadsTo : step)} />
+    <Screen {guide} />
+    {#if recovery.replacingSince && !jobs.some(isActive) && step !== 'review'}<Undo {guide} />{/if}
+  {/if}
 {/if}

@@ -1,7 +1,7 @@
 <!-- @component On a mirror's card: a recovery is under way, or has stopped while nobody was looking. -->
 <script lang="ts">
-  import { WORKS } from '#shared/api/recover.ts';
-  import { isActive, type Job } from '#shared/jobs.ts';
+  import { jobDoing } from '#shared/api/recover.ts';
+  import type { Job } from '#shared/jobs.ts';
   import type { Controls } from '../mirror/controls.svelte.ts';
   import { forWindow } from '../mirror/wording.ts';
   import { useClient } from '../service/client.svelte.ts';
@@ -14,7 +14,7 @@
   const client = useClient();
   const recovery = $derived(client.overview?.recoveries[name]);
   const work = $derived(recovery?.work);
-  const stopped = $derived(work && !jobs.some((job) => isActive(job) && job.kind === WORKS[work].kind));
+  const stopped = $derived(work && !jobDoing(work, jobs));
 </script>
 
 {#if recovery && recovery.step !== 'story'}

@@ -8,8 +8,8 @@
   import Report from './Report.svelte';
 
   const { name, outcome }: { name: string; outcome: RestoreOutcome } = $props();
-  const { proof, differing, failed } = $derived(outcome);
-  const left = $derived(differing.count + failed.count + (proof?.unproved.count ?? 0));
+  const { proof, differing, failed, unread } = $derived(outcome);
+  const left = $derived(differing.count + failed.count + unread.count + (proof?.unproved.count ?? 0));
   const how = $derived(
     proof?.method === 'downloaded' ? 'read back and checked' : 'checked where they landed',
   );

@@ -14,8 +14,11 @@
   const { guide }: { guide: Guide } = $props();
   const { name, status, jobs, recovery, controls } = $derived(guide);
   const { lastSync } = $derived(status);
-  const tried = $derived(lastSync !== null && lastSync.at >= recovery.since);
-  const hold = $derived(status.hold && status.hold.checkedAt >= recovery.since ? status.hold : null);
+  /** The date of a sync on another machine may lie in this one's future. */
+  const isNew = (at: string | undefined): boolean =>
+    !!at && at >= recovery.since && lastSync?.at !== recovery.seen?.triedAt;
+  const tried = $derived(isNew(lastSync?.at));
+  const hold = $derived(isNew(status.hold?.checkedAt) ? status.hold : null);
   const resumed = $derived(tried && !status.hold && lastSync?.outcome !== 'failed');
   const moves = $derived(recovery.movesMirror && recovery.target !== status.source);
   const back = $derived(recovery.story === 'worked' ? 'applied' : 'restored');
@@ -35,7 +38,7 @@
     onsubmit={guide.end}
   >
     {#if status.verdict === 'fresh'}
-      <p>Your copy and the server agree, and new work is being copied again.</p>
+      <p>Your copy and the server agree. From here on, it syncs as it did before.</p>
     {:else}
       <Callout tone="warning" title="It still needs attention" message={forWindow(status.reason)} />
     {/if}

@@ -9,7 +9,7 @@
   import PathList from '../ui/PathList.svelte';
   import TextField from '../ui/TextField.svelte';
 
-  const { name }: { name: string } = $props();
+  const { name, onread }: { name: string; onread: () => void } = $props();
   const client = useClient();
   let folder = $state('');
   let by = $state<CallInput<'saveSheets'>['by']>('whole');
@@ -21,6 +21,8 @@
     saving = true;
     result = await client.call('saveSheets', { name, folder: folder.trim(), by });
     saving = false;
+    // Saving first takes in the answers of the sheets that it replaces.
+    onread();
   }
 </script>
 

@@ -12,7 +12,7 @@
       Each person writes mirror, server or merged in the “decision” column, and saves the sheet as CSV.
       Neither saving nor reading a sheet changes the server.
     </p>
-    <SaveSheets {name} />
+    <SaveSheets {name} {onread} />
     <ReadSheets {name} {onread} />
   </Disclosure>
 </div>

@@ -1,6 +1,7 @@
 <script lang="ts">
   import ArrowDownToLine from '@lucide/svelte/icons/arrow-down-to-line';
   import Undo2 from '@lucide/svelte/icons/undo-2';
+  import { printable } from '#shared/format.ts';
   import type { Hold } from '#shared/guard.ts';
   import { isActive } from '#shared/jobs.ts';
   import AcceptChange from '../held/AcceptChange.svelte';
@@ -9,6 +10,7 @@
   import RunningJob from '../mirror/RunningJob.svelte';
   import SyncTrouble from '../mirror/SyncTrouble.svelte';
   import Button from '../ui/Button.svelte';
+  import Callout from '../ui/Callout.svelte';
   import Choice from '../ui/Choice.svelte';
   import type { Guide } from './guide.ts';
   import Stage from './Stage.svelte';
@@ -24,6 +26,12 @@
     server’s version of a file, or let a deletion stand. Look through the differences below, and do not accept
     if anything is missing that you still want.
   </p>
+  <!-- An older hold's findings tell of the disaster as it was, and no longer of the server. -->
+  {#if hold.since !== guide.recovery.seen?.heldSince}
+    <Callout tone="warning" title="What the guard found">
+      {#each hold.findings as { sign, message } (sign)}<p>{printable(message)}</p>{/each}
+    </Callout>
+  {/if}
   {#if job}<RunningJob {job} {controls} />{/if}
   <Refusal {controls} />
   <SyncTrouble {status} {jobs} {controls} />

@@ -8,7 +8,7 @@
   import Deliberate from '../ui/Deliberate.svelte';
   import Panel from '../ui/Panel.svelte';
   import { Query } from '../ui/query.svelte.ts';
-  import type { Guide } from './guide.ts';
+  import { type Guide, placeOf } from './guide.ts';
 
   const { guide }: { guide: Guide } = $props();
   const client = useClient();
@@ -47,8 +47,8 @@
         disabled={guide.busy}
         onconfirm={() => guide.start('undo')}
       >
-        What stands in their place now is saved first, in the same way. Files that were only missing stay
-        restored.
+        Any work done in those files since then leaves {placeOf(guide.recovery)}. It is first saved beside
+        your copy. Files that were only missing stay restored.
       </Deliberate>
     </Choice>
   </Panel>

@@ -1,12 +1,12 @@
 <!-- @component Work that has begun: its progress, or why it stopped and how to carry on. -->
 <script lang="ts">
-  import { type RecoveryStep, type Work, WORKS } from '#shared/api/recover.ts';
-  import { isActive } from '#shared/jobs.ts';
+  import { jobDoing, type RecoveryStep, type Work, WORKS } from '#shared/api/recover.ts';
   import { unknownHostKey } from '../add/failures.ts';
   import HostKeyQuestion from '../add/HostKeyQuestion.svelte';
   import Refusal from '../mirror/Refusal.svelte';
   import RunningJob from '../mirror/RunningJob.svelte';
   import { forWindow } from '../mirror/wording.ts';
+  import { useClient } from '../service/client.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
   import ChangedKey from './ChangedKey.svelte';
@@ -19,25 +19,35 @@
     fill: 'where',
     overwrite: 'where',
     apply: 'counts',
+    undo: 'story',
   };
 
   const { guide }: { guide: Guide } = $props();
+  const client = useClient();
   const { name, recovery, controls } = $derived(guide);
   const { failure } = $derived(recovery);
   const work = $derived(recovery.work ?? 'preview');
   const words = $derived(WORK_WORDS[work]);
-  const job = $derived(guide.jobs.find((each) => isActive(each) && each.kind === WORKS[work].kind));
+  const job = $derived(jobDoing(work, guide.jobs));
   const unknownKey = $derived(unknownHostKey(failure));
   const { fingerprint, knownFingerprint } = $derived(
     (failure?.code === 'host-key-changed' && failure.details) || {},
   );
   const asksOfKey = $derived(!!unknownKey || !!knownFingerprint);
-  const title = $derived(job ? words.doing : `${words.noun} has stopped`);
+  const isUnheard = $derived(!!job && !!client.outage);
+  const title = $derived(
+    job && !isUnheard ? words.doing : `${words.noun} ${isUnheard ? 'may have' : 'has'} stopped`,
+  );
   const trust = (hostKey: string): unknown => guide.start(work, { hostKey });
 </script>
 
 <Stage {title}>
-  {#if job}
+  {#if isUnheard}
+    <p>
+      Lifeboat’s service cannot be heard, so how far it has come is not known. Nothing is lost: once Lifeboat
+      is running again, come back here to carry on.
+    </p>
+  {:else if job}
     <RunningJob {job} {controls} />
     <p class="muted">{words.comfort} Closing this window does not stop it.</p>
   {:else}

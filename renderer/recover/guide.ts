@@ -47,6 +47,13 @@ export function trailOf(story: Story, step: RecoveryStep): { steps: string[]; do
   return { steps: Object.keys(trail), done: Object.values(trail).findIndex((steps) => steps.includes(step)) };
 }
 
+/** The mirror has synced since this step was reached, and so its hold is about something else. */
+export function isOvertaken({ seen }: Recovery, { hold, mirroredAt }: MirrorStatus): boolean {
+  if (!seen || !hold) return false;
+  // A sync that could not read everything ends a hold, and leaves the copy's date as it was.
+  return mirroredAt !== seen.mirroredAt || (seen.heldSince ?? hold.since) !== hold.since;
+}
+
 export const firstStepOf = (story: Story): RecoveryStep => (story === 'worked' ? 'base' : 'where');
 
 export const placeOf = ({ story }: Recovery): string => (story === 'folder' ? 'the folder' : 'the server');

@@ -2,7 +2,7 @@
 import { z } from 'zod';
 import type { ApplyReport, ImportReport, SheetRemark } from '../docket.ts';
 import type { Failure } from '../errors.ts';
-import type { Excerpt, Job } from '../jobs.ts';
+import { type Excerpt, isActive, type Job } from '../jobs.ts';
 import type { BaseInfo, PlanSummary } from '../reconcile.ts';
 import type { PathTrouble, Proof, ReplacedInfo, RestoreReport } from '../restore.ts';
 import { text } from './fields.ts';
@@ -23,6 +23,11 @@ export const WORKS = {
 } as const;
 
 export type Work = keyof typeof WORKS;
+
+/** Of one mirror's jobs, the one that is doing `work`. */
+export function jobDoing(work: Work | null, jobs: Job[]): Job | undefined {
+  return work ? jobs.find((job) => job.kind === WORKS[work].kind && isActive(job)) : undefined;
+}
 
 /** What the person has said, and where they are. An empty text is the mirror's own setting, or none. */
 export const answersSchema = z.object({
@@ -139,6 +144,12 @@ export interface Recovery extends Answers {
   apply: ApplyOutcome | null;
   /** Undo puts back what has been replaced since then. */
   replacingSince: string | null;
+  /** When an unfinished undo first began. What is replaced after that is the undo's own doing. */
+  undoingSince?: string | undefined;
+  /** What the last undo displaced, work done since the replacing included. */
+  displaced?: ReplacedInfo[];
   /** When it came to the step that it is on. */
   since: string;
+  /** The mirror's dates at that moment. They may be by another machine's clock, so only a change in them tells. */
+  seen?: { mirroredAt: string | null; triedAt: string | null; heldSince: string | null };
 }

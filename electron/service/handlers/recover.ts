@@ -1,4 +1,4 @@
-import { NEW_RECOVERY, type RecoverOutputs, WORKS } from '#shared/api/recover.ts';
+import { jobDoing, NEW_RECOVERY, type RecoverOutputs, WORKS } from '#shared/api/recover.ts';
 import { hasCode, LifeboatError, toFailure } from '#shared/errors.ts';
 import { isActive } from '#shared/jobs.ts';
 import { mirrorStatus } from '../../engine/mirror/status.ts';
@@ -7,6 +7,7 @@ import type { Jobs } from '../jobs/jobs.ts';
 import type { PracticeRun } from '../practice.ts';
 import { checkReady, outOfStep, withAnswers } from '../recover/answers.ts';
 import type { Recoveries } from '../recover/recoveries.ts';
+import { undoable } from '../recover/undo.ts';
 import { carryOut } from '../recover/work.ts';
 import type { Questions } from '../secrets/questions.ts';
 import { typedPath } from '../typed-path.ts';
@@ -20,11 +21,8 @@ export function recoverHandlers(
 ): Pick<Handlers, keyof RecoverOutputs> {
   /** Another window must not move the ground under running work. */
   function checkIdle(name: string): void {
-    const { work } = recoveries.of(name);
-    if (
-      work &&
-      jobs.list().some((job) => job.mirror === name && job.kind === WORKS[work].kind && isActive(job))
-    )
+    const own = jobs.list().filter((job) => job.mirror === name);
+    if (jobDoing(recoveries.of(name).work, own))
       throw new LifeboatError('busy', `The recovery of ${name} is at work; wait for it, or cancel it.`);
   }
 
@@ -39,7 +37,12 @@ export function recoverHandlers(
       const status = mirrorStatus(home, name);
       const recovery = withAnswers(recoveries.of(name), answers);
       checkReady(work, recovery);
-      if (work === 'overwrite' || work === 'apply') recovery.replacingSince ??= new Date().toISOString();
+      const now = new Date().toISOString();
+      if (work === 'undo') recovery.undoingSince ??= now;
+      if (work === 'overwrite' || work === 'apply') {
+        recovery.replacingSince ??= now;
+        recovery.undoingSince = undefined;
+      }
       // A recovery takes no lock, so a scheduled sync would not know to give way.
       for (const job of jobs.list())
         if (job.mirror === name && job.scheduled && isActive(job)) jobs.cancel(job.id);
@@ -72,9 +75,18 @@ export function recoverHandlers(
         target: plan.source,
         at: plan.snapshot,
         base: plan.base ?? '',
+        sshConfig: plan.sshConfig ?? '',
       } as const;
-      const { replacingSince } = recoveries.of(name);
-      recoveries.update(name, { ...NEW_RECOVERY, ...answers, plan, replacingSince, step: 'review' });
+      const { replacingSince, target, hostKey, movesMirror } = recoveries.of(name);
+      const ofServer = target === plan.source && { hostKey, movesMirror };
+      recoveries.update(name, {
+        ...NEW_RECOVERY,
+        ...answers,
+        ...ofServer,
+        plan,
+        replacingSince,
+        step: 'review',
+      });
       return null;
     },
     async moveMirror({ name }) {
@@ -85,8 +97,7 @@ export function recoverHandlers(
       return null;
     },
     listUndoable({ name }) {
-      const since = recoveries.of(name).replacingSince;
-      return since === null ? [] : jobs.runTask('replacedSince', { name, since });
+      return jobs.runTask('replacedBetween', { name, ...undoable(recoveries.of(name)) });
     },
     saveSheets({ name, folder, by }) {
       const { plan } = recoveries.of(name);

@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { answersSchema, NEW_RECOVERY, type Recovery } from '#shared/api/recover.ts';
 import { diskPath, makeFolderAndParents, removeAll } from '../../engine/disk/files.ts';
 import { findRegistration, registrationOf } from '../../engine/mirror/registry.ts';
+import { mirrorStatus } from '../../engine/mirror/status.ts';
 import { readDocument, writeDocument } from '../../engine/store/document.ts';
 import { type BytePath, fromText, join, parentOf } from '../../engine/tree/names.ts';
 
@@ -44,14 +45,22 @@ export class Recoveries {
 
   update(name: string, changes: Partial<Recovery>): void {
     const mirror = registrationOf(this.home, name).id;
-    const since = changes.step ? { since: new Date().toISOString() } : {};
+    const arrival = changes.step ? this.arrival(name) : {};
     makeFolderAndParents(parentOf(this.fileOf(name)));
-    writeDocument(this.fileOf(name), { mirror, recovery: { ...this.of(name), ...changes, ...since } });
+    writeDocument(this.fileOf(name), { mirror, recovery: { ...this.of(name), ...changes, ...arrival } });
   }
 
   end(name: string): void {
     registrationOf(this.home, name);
     removeAll(parentOf(this.fileOf(name)));
+  }
+
+  private arrival(name: string): Pick<Recovery, 'since' | 'seen'> {
+    const { mirroredAt, lastSync, hold } = mirrorStatus(this.home, name);
+    return {
+      since: new Date().toISOString(),
+      seen: { mirroredAt, triedAt: lastSync?.at ?? null, heldSince: hold?.since ?? null },
+    };
   }
 
   private fileOf(name: string): BytePath {

@@ -1,7 +1,7 @@
 import type { Recovery, Work } from '#shared/api/recover.ts';
-import { LifeboatError } from '#shared/errors.ts';
 import type { Context } from '../../engine/context.ts';
 import { runInWorker } from '../jobs/run-in-worker.ts';
+import { undo } from './undo.ts';
 
 const given = (text: string): string | undefined => text || undefined;
 
@@ -32,24 +32,7 @@ export async function carryOut(
       const order = { ...way, plan: recovery.plan?.plan, dryRun: work === 'check' };
       return { apply: await runInWorker('applyPlan', order, context) };
     }
-    case 'undo': {
-      let restore: Recovery['restore'] = null;
-      // Newest first, so that a file replaced twice ends as it was before the first time.
-      for (const set of await runInWorker(
-        'replacedSince',
-        { name, since: recovery.replacingSince ?? '' },
-        context,
-      )) {
-        restore = await runInWorker(
-          'restore',
-          { ...way, target: set.target, at: set.id, overwrite: true },
-          context,
-        );
-        if (!restore.whole) return { restore };
-      }
-      if (!restore)
-        throw new LifeboatError('not-found', 'Nothing that this recovery replaced is kept any more.');
-      return { restore, plan: null, apply: null, replacingSince: null };
-    }
+    case 'undo':
+      return undo(way, recovery, context);
   }
 }

@@ -1,13 +1,9 @@
 <script lang="ts">
-  import type { Failure } from '#shared/errors.ts';
-  import { formatCount, plural } from '#shared/format.ts';
-  import { forWindow } from '../../mirror/wording.ts';
-  import Button from '../../ui/Button.svelte';
-  import Callout from '../../ui/Callout.svelte';
+  import { formatCount } from '#shared/format.ts';
   import Meter from '../../ui/Meter.svelte';
   import type { Queue } from './queue.svelte.ts';
 
-  const { queue, failure }: { queue: Queue; failure: Failure | null } = $props();
+  const { queue }: { queue: Queue } = $props();
   const { standing, outbox } = $derived(queue);
   const decided = $derived(standing ? standing.review - standing.undecided : 0);
 </script>
@@ -28,28 +24,6 @@
   {/if}
 </header>
 
-{#if outbox.failure}
-  <div class="trouble">
-    <Callout
-      tone="danger"
-      title="{plural(outbox.steps.length, 'decision')} could not be saved, so no more are taken"
-      message={forWindow(outbox.failure.message)}
-      urgent
-    >
-      <div class="actions">
-        <Button primary onclick={() => outbox.flush()}>Try again</Button>
-        <Button onclick={() => queue.discardUnsaved()}>Discard what is not saved</Button>
-      </div>
-    </Callout>
-  </div>
-{:else if failure}
-  <div class="trouble">
-    <Callout tone="danger" title="The review has stopped" message={forWindow(failure.message)} urgent>
-      <div class="actions"><Button onclick={() => queue.narrow({})}>Read the list again</Button></div>
-    </Callout>
-  </div>
-{/if}
-
 <style>
   header {
     display: grid;
@@ -67,9 +41,5 @@
   p {
     min-width: 16em;
     text-align: right;
-  }
-
-  .trouble {
-    padding: 0 16px 10px;
   }
 </style>

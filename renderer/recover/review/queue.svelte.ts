@@ -48,6 +48,15 @@ export class Queue {
     });
   }
 
+  /** On what is left to decide, or with nothing left, on what was decided. */
+  open(): void {
+    this.#inTurn(async () => {
+      await this.#load(TO_REVIEW);
+      if (this.standing?.undecided === 0)
+        await this.#load(this.standing.review > 0 ? { verdict: 'review' } : {});
+    });
+  }
+
   narrow(change: ReviewFilter): void {
     this.#inTurn(() => this.#load({ ...this.filter, ...change }));
   }

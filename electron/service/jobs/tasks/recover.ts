@@ -21,6 +21,7 @@ import {
 } from '../../../engine/reconcile/reconcile.ts';
 import { checkOutside } from '../../../engine/reconcile/sheet/files.ts';
 import { listReplaced } from '../../../engine/replaced/listing.ts';
+import type { Period } from '../../recover/undo.ts';
 import { excerpt } from '../summary.ts';
 
 type Named<Options = unknown> = { name: string } & Options;
@@ -66,8 +67,12 @@ export const RECOVER_TASKS = {
     return found ? outcomeOf(found) : null;
   },
 
-  replacedSince: ({ name, since }: Named<{ since: string }>, { home }: Context): ReplacedInfo[] =>
-    listReplaced(loadMirror(home, name).layout).filter(({ takenAt }) => takenAt >= since),
+  replacedBetween({ name, since, until }: Named<Period>, { home }: Context): ReplacedInfo[] {
+    if (!since) return [];
+    return listReplaced(loadMirror(home, name).layout).filter(
+      ({ takenAt }) => takenAt >= since && (!until || takenAt < until),
+    );
+  },
 
   saveSheets(
     { name, plan, folder, by }: CallInput<'saveSheets'> & { plan: string },
