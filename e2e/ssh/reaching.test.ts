@@ -38,15 +38,9 @@ test.each([
   await expectFailure(dial(await siteForTest(), lines), 'unreachable', words);
 });
 
-test.each(['ProxyJump gate', 'ProxyCommand nc %h %p'])('a host with %s is not dialled', async (line) => {
-  const site = await siteForTest();
-  await expectFailure(dial(site, [line]), 'bad-ssh-config', line.split(' ')[0]);
-  expect(site.link.total()).toBe(0);
-});
-
 test('a server with nothing modern in common', async () => {
   const site = await siteForTest({ sshd: ['Ciphers aes128-cbc'] });
-  await expectFailure(dial(site), 'protocol', 'no matching .*cipher');
+  await expectFailure(dial(site, [], { client: 'built-in' }), 'protocol', 'no matching .*cipher');
 });
 
 test('a server with neither curve25519 nor GCM', async () => {

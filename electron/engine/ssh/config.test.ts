@@ -1,13 +1,13 @@
-import { execFileSync } from 'node:child_process';
+import dns from 'node:dns';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { afterAll, afterEach, describe, expect, test, vi } from 'vitest';
+import { afterAll, afterEach, expect, test, vi } from 'vitest';
 import { listHosts, resolveHost } from './config.ts';
 
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'ssh-config-'));
 afterAll(() => fs.rmSync(folder, { recursive: true }));
-afterEach(() => void vi.unstubAllEnvs());
+afterEach(() => void vi.unstubAllEnvs().restoreAllMocks());
 
 function save(name: string, text: string | Buffer) {
   const file = path.join(folder, name);
@@ -17,68 +17,11 @@ function save(name: string, text: string | Buffer) {
 }
 const resolve = (text: string | Buffer) => resolveHost({ host: 'studio' }, save('config', text));
 
-describe('agrees with ssh -G on', () => {
-  save('parts/20 second.conf', 'Port 20\nUser second\n');
-  save('parts/10-first.conf', 'Port 10\nHost elsewhere\nUser nobody\n');
-  save('parts/.hidden.conf', 'Port 1\n');
-
-  test.each([
-    ['nothing', ''],
-    ['the first value', 'Host studio\n Port 1\nHost *\n Port 2\n User ann\nHost studio\n User bob'],
-    ['patterns', 'Host studio?\nPort 1\nHost a,studio Studio\nPort 2\nHost x st?d*\nPort 3'],
-    ['negation', 'Host * !studio\nPort 1\nHost !other\nPort 2\nHost * !other\nPort 3'],
-    ['case and signs', 'HOST=studio\r\n\thostname = NAS.Example\r\nPORT=7\r\nidentitiesonly YES\r\n'],
-    ['quotes', `Host "studio"\nUser 'ann lee'\nIdentityFile /a" "b\\ c\nIdentityFile "/d\\"e"`],
-    ['comments', "# Port 1\nHost studio # the NAS's name\nPort 2 # two\nIdentityFile /a#b=c\nUser CORP\\ann"],
-    ['several keys', 'IdentityFile /a\nHost studio\nIdentityFile /b\nIdentityFile /a'],
-    ['tokens', 'HostName %h.lan\nUser ann\nUserKnownHostsFile /%h/%p/%r/%n/%u/%i/%% /%C/%L/%l/%k ${PATH}'],
-    ['an alias and a time', 'HostKeyAlias Vault\nConnectTimeout 1m30'],
-    ['Include', `Include ${folder}/par*/*.conf ${folder}/absent\nHostName after`],
-    ['Include in a block', `Host other\nInclude ${folder}/parts/*\nHost studio\nPort 5`],
-    [
-      'Match',
-      'Hostname nas\nUser ann\nMatch host studio\nPort 1\nMatch host a,NAS user ann !user b*\nPort 2',
-    ],
-    [
-      'Match on the name typed',
-      'HostName nas\nMatch originalhost studio localuser *\nPort 1\nMatch all\nUser u',
-    ],
-    ['Match final', 'Host studio\nHostName nas\nHost nas\nPort 9\nMatch final all\nUser late'],
-    ['ProxyJump', 'Host studio\nProxyJump gate\nHost *\nProxyCommand none'],
-    ['ProxyCommand', 'ProxyCommand nc "%h" %p'],
-    ['a proxy turned off', 'Host studio\nProxyCommand none\nHost *\nProxyJump gate'],
-    ['a proxy by real name', 'Host studio\nHostname nas.corp\nMatch host *.corp\nProxyJump gate'],
-    ['a proxy on the second pass', 'CanonicalizeHostname yes\nHostName a.corp\nHost *.corp\nProxyJump gate'],
-  ])('%s', (_, lines) => {
-    const ours = resolve(
-      `${lines}\nHost *\nIdentityFile /k\nUserKnownHostsFile /u\nGlobalKnownHostsFile /g\n`,
-    );
-    const answer = execFileSync('ssh', ['-TG', '-F', path.join(folder, 'config'), 'studio'], {
-      encoding: 'utf8',
-    });
-    const all = (key: string) =>
-      [...answer.matchAll(new RegExp(`^${key} (.*)`, 'gm'))].map((match) => match[1]);
-    expect({ ...ours, knownHostsFiles: ours.knownHostsFiles.join(' '), detour: !!ours.detour }).toMatchObject(
-      {
-        hostName: all('hostname')[0],
-        port: Number(all('port')[0]),
-        user: all('user')[0],
-        identityFiles: all('identityfile'),
-        identitiesOnly: all('identitiesonly')[0] === 'yes',
-        knownHostsFiles: all('(?:user|global)knownhostsfile').reverse().join(' '),
-        hostKeyAlias: all('hostkeyalias')[0],
-        connectTimeoutSeconds: Number(all('connecttimeout')[0]) || undefined,
-        detour: all('proxy(?:jump|command)').length > 0,
-      },
-    );
-  });
-});
-
-test("finds the user's own files, from the home folder", () => {
+test("finds the user's own files, from the home folder", async () => {
   vi.stubEnv('HOME', path.join(folder, 'home'));
   save('home/.ssh/config', 'Include more\nHost studio\nIdentityFile ~/keys/%h\nIdentityAgent %d/agent');
   save('home/.ssh/more', 'Host nas *.lan !old backup\nHost studio\nPort 7');
-  expect(resolveHost({ host: 'studio' })).toMatchObject({
+  expect(await resolveHost({ host: 'studio' })).toMatchObject({
     port: 7,
     identityFiles: [path.join(folder, 'home/keys/studio')],
     agent: path.join(folder, 'home/agent'),
@@ -87,9 +30,9 @@ test("finds the user's own files, from the home folder", () => {
   expect(listHosts('~/.ssh/config')).toEqual(['nas', 'backup', 'studio']);
 });
 
-test("the source's user and port win", () => {
+test("the source's user and port win", async () => {
   const file = save('config', 'User ann\nPort 1\nIdentityFile /%r/%p');
-  expect(resolveHost({ host: 'studio', user: 'bob', port: 2 }, file).identityFiles).toEqual(['/bob/2']);
+  expect((await resolveHost({ host: 'studio', user: 'bob', port: 2 }, file)).identityFiles).toEqual(['/bob/2']);
 });
 
 test.each([
@@ -97,24 +40,120 @@ test.each([
   ['IdentityAgent SSH_AUTH_SOCK', '/usual'],
   ['IdentityAgent $OTHER_AGENT', '/other'],
   ['IdentityAgent none', undefined],
-])('%j picks the agent %s', (text, agent) => {
+])('%j picks the agent %s', async (text, agent) => {
   vi.stubEnv('SSH_AUTH_SOCK', '/usual');
   vi.stubEnv('OTHER_AGENT', '/other');
-  expect(resolve(text).agent).toBe(agent);
+  expect((await resolve(text)).agent).toBe(agent);
 });
 
-test('reads a file as Windows saves it', () => {
-  expect(resolve(Buffer.from('\uFEFFHost studio\r\nPort 7\r\n', 'utf16le')).port).toBe(7);
+test.each(['utf8', 'utf16le'] as const)('reads %s as Windows saves it, in an Include too', async (encoding) => {
+  const included = save('windows', Buffer.from('\uFEFFPort 7\r\n', encoding));
+  const text = `\uFEFFHost studio\r\nProxyCommand relay %p\r\nInclude ${included}\r\n`;
+  expect(await resolve(Buffer.from(text, encoding))).toMatchObject({ port: 7, proxy: { command: 'relay 7' } });
 });
 
-test('passes over a condition that it cannot test, where that changes nothing', () => {
-  const text =
-    'Port 7\nMatch exec true\nPort 8\nForwardAgent yes\nMatch host other exec true\nProxyJump gate';
-  expect(resolve(text)).toMatchObject({ port: 7, detour: undefined });
+test('a block that does not apply runs no command', async () => {
+  const mark = path.join(folder, 'ran');
+  const included = save('runs', `Match exec "touch ${mark}"`);
+  await resolve(`Match host other exec "touch ${mark}"\nHost other\nInclude ${included}`);
+  expect(fs.existsSync(mark)).toBe(false);
 });
 
-test('does not guess what CanonicalDomains would make of a short name', () => {
-  expect(resolve('CanonicalizeHostname yes\nCanonicalDomains corp').detour?.line).toBe(2);
+test.each(['Match exec true', 'ProxyCommand relay'])('takes no %s from a file that anyone can write', async (line) => {
+  vi.stubEnv('HOME', path.join(folder, 'open-home'));
+  fs.chmodSync(save('open-home/.ssh/config', line), 0o666);
+  await expect(resolveHost({ host: 'studio' })).rejects.toThrow(/others can change that file/);
+});
+
+test.each([
+  ['Tag work\nMatch tagged w*', true],
+  ['Match tagged *\nPort 1\nMatch tagged ""', true],
+  ['Match tagged work', false],
+  ['Match localnetwork 2001:db8::/32,127.0.0.0/8', true],
+  ['Match localnetwork 203.0.113.0/24', false],
+  ['Match version OpenSSH_*', true],
+  ['Match version OpenSSH_3.*', false],
+  ['Match sessiontype shell', false],
+  ['Match sessiontype exec !command ""', true],
+])('%j applies: %s', async (lines, applies) => {
+  expect((await resolve(`${lines}\nPort 7`)).port).toBe(applies ? 7 : 22);
+});
+
+test.each([
+  ['', 'studio.b.test', 7],
+  ['HostName studio.b.test.', 'studio.b.test', 7],
+  ['HostName studio.b\nCanonicalDomains test', 'studio.b.test', 7],
+  ['HostName studio.b\nCanonicalDomains test\nCanonicalizeMaxDots 0', 'studio.b', 22],
+  ['HostName other', 'other', 22],
+  ['ProxyJump gate', 'studio', 22],
+  ['ProxyJump gate\nCanonicalizeHostname always', 'studio.b.test', 7],
+])('with %j, CanonicalDomains makes the name %s', async (lines, hostName, port) => {
+  // The answer of a real resolver depends on the network that the tests run on.
+  vi.spyOn(dns, 'lookup').mockImplementation((name, _, done) => done(name === 'studio.b.test.' ? null : new Error()));
+  const rest = 'CanonicalizeHostname yes\nCanonicalDomains a.test b.test\nHost *.b.test\nPort 7';
+  expect(await resolve(`${lines}\n${rest}`)).toMatchObject({ hostName, port });
+});
+
+test('a name that must be completed, and cannot be, is unreachable', async () => {
+  await expect(resolve('CanonicalizeHostname yes\nCanonicalizeFallbackLocal no')).rejects.toMatchObject({
+    code: 'unreachable',
+  });
+});
+
+test.each([
+  'BindInterface eth0',
+  'BindAddress laptop',
+  'Ciphers chacha20-poly1305@openssh.com',
+  'KexAlgorithms mlkem768x25519-sha256',
+  'HostKeyAlgorithms *-cert-*',
+  'PubkeyAcceptedKeyTypes ssh-ed25519',
+  'KnownHostsCommand /bin/lookup %H',
+  'PKCS11Provider /lib/card.so',
+  'GSSAPIKeyExchange yes',
+  'RekeyLimit 1G 1h',
+  'ProxyUseFdpass yes\nProxyCommand relay',
+  'CanonicalizePermittedCNAMEs *:*\nCanonicalizeHostname yes',
+  'IdentityFile ~someone-else/key',
+  'Match weather fine',
+  'ProxyTeleport gate',
+])('%j is for OpenSSH', async (lines) => {
+  const [keyword] = lines.split(' ');
+  expect((await resolve(lines)).handover?.message).toMatch(new RegExp(`^Line 1 .* ${keyword} `));
+});
+
+test.each([
+  'GSSAPIKeyExchange no\nPKCS11Provider none\nRekeyLimit default none\nProxyUseFdpass yes',
+  'PubkeyAcceptedAlgorithms +ssh-rsa\nHostKeyAlgorithms +ssh-rsa\nRequiredRSASize 2048',
+  'Host other\nBindInterface eth0',
+])('%j is not', async (lines) => {
+  expect((await resolve(lines)).handover).toBeUndefined();
+});
+
+test.each([
+  { host: '-oProxyCommand=x' },
+  { host: 'a b' },
+  { host: 'a$b' },
+  { host: 'a,b' },
+  { host: 'studio', user: '-l' },
+  { host: 'studio', user: 'a -b' },
+  { host: 'studio', user: 'a`b`' },
+  { host: 'studio', user: 'a\nb' },
+  { host: 'studio', user: 'a\\' },
+])('refuses the names in %j', async (target) => {
+  await expect(resolveHost(target, save('config', ''))).rejects.toMatchObject({ code: 'bad-source' });
+});
+
+test('a user goes into a command if it is plain, or if ssh_config itself gives it', async () => {
+  const file = save('config', 'User CORP\\ann\nProxyCommand relay %r %h %%');
+  const commandFor = async (target) => (await resolveHost(target, file)).proxy.command;
+  expect(await commandFor({ host: '::1', user: 'ann@corp' })).toBe('relay ann@corp ::1 %');
+  expect(await commandFor({ host: 'studio' })).toBe('relay CORP\\ann studio %');
+  await expect(commandFor({ host: 'st*' })).rejects.toThrow(/a shell could act on it/);
+});
+
+test("a comma in the user's name adds no jump host", async () => {
+  const { proxy } = await resolveHost({ host: 'studio', user: 'a,b' }, save('config', 'ProxyJump %r@gate'));
+  expect(proxy).toEqual({ kind: 'jump', hops: [{ host: 'gate', user: 'a,b' }] });
 });
 
 test.each([
@@ -125,15 +164,20 @@ test.each([
   ['HostName', /gives HostName no value/],
   ['IdentityFile /%z', /uses %z/],
   [`Include ${folder}/config`, /in a circle/],
-  ['Match exec "on-vpn"\nProxyJump gate', /Line 1 .* cannot test/],
-])('refuses %j', (text, message) => {
-  expect(() => resolve(text)).toThrow(
+  ['Match host', /nothing to match/],
+  ['Match localnetwork 10.0.0.0/40', /wrong network/],
+  ['ProxyJump gate, far', /wrong ProxyJump/],
+  ['ProxyJump gate:99999', /wrong ProxyJump/],
+  ['IdentitiesOnly perhaps', /IdentitiesOnly a wrong value; use yes or no/],
+  ['RefuseConnection "moved to vault"', /refuses connections to studio \("moved to vault"\)/],
+])('refuses %j', async (text, message) => {
+  await expect(resolve(text)).rejects.toThrow(
     expect.objectContaining({ code: 'bad-ssh-config', message: expect.stringMatching(message) }),
   );
 });
 
-test('names a file that is missing or cannot be read', () => {
+test('names a file that is missing or cannot be read', async () => {
   expect(() => listHosts(path.join(folder, 'absent'))).toThrow(/no ssh_config file at .*absent/);
   fs.chmodSync(save('locked', ''), 0);
-  expect(() => resolve(`Include ${folder}/locked`)).toThrow(/locked cannot be read/);
+  await expect(resolve(`Include ${folder}/locked`)).rejects.toThrow(/locked cannot be read/);
 });

@@ -7,7 +7,7 @@ const TEST_SECONDS = 60;
 const GRACE_MS = 500;
 const IS_WINDOWS = process.platform === 'win32';
 /** A quoted name, a full path up to its extension even with spaces in it, or else the first word. */
-const WINDOWS_PROGRAM = /^(?:"([^"]*)"|([a-z]:[\\/][^":]*?\.(?:exe|com|cmd|bat))(?=\s|$)|(\S+))\s*(.*)$/is;
+const WINDOWS_PROGRAM = /^(?:"([^"]*)"|([a-z]:[\\/][^":]*?\.(?:exe|cmd|bat))(?=\s|$)|(\S+))\s*(.*)$/is;
 
 export interface Launch {
   program: string;
