@@ -30,6 +30,11 @@ const LINUX_TOOLS = [
   },
   { names: ['/usr/bin/python3'], debianPackage: 'python3' },
   { names: ['/usr/share/i18n/charmaps/BIG5.gz'], debianPackage: 'locales' },
+  { names: ['krb5kdc'], debianPackage: 'krb5-kdc' },
+  { names: ['kadmin.local'], debianPackage: 'krb5-admin-server' },
+  { names: ['kinit'], debianPackage: 'krb5-user' },
+  { names: ['gcc'], debianPackage: 'gcc' },
+  { names: ['/usr/include/stdlib.h'], debianPackage: 'libc6-dev' },
   { names: ['mkfs.exfat'], debianPackage: 'exfatprogs' },
   { names: ['mount.exfat-fuse'], debianPackage: 'exfat-fuse' },
 ];

@@ -2,10 +2,10 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import { text } from 'node:stream/consumers';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { connect } from '../../electron/engine/ssh/connect.ts';
 import { lifeboatAt } from '../rig/lifeboat.ts';
 import { run, start } from '../rig/process.ts';
 import { openSite } from '../rig/site.ts';
-import { freePort } from '../rig/sshd.ts';
 import { dice } from '../rig/trees.ts';
 import { dial, exec, expectFailure, expectToWork } from '../ssh/dial.ts';
 import { answering, forEachClient, sharedSite } from './clients.ts';
@@ -94,8 +94,15 @@ test('an ssh inside ProxyCommand is never let add to the user’s known_hosts', 
   expect([askSecret.mock.calls, fs.existsSync(site.at('inner'))]).toEqual([[], false]);
 });
 
+test('an account’s name never reaches a shell as syntax', async () => {
+  fs.writeFileSync(site.at('by_user'), `ProxyCommand touch ${site.at('ran')} %r\n`);
+  const options = { client: 'openssh', sshConfig: site.at('by_user'), acceptedHostKeys: site.at('own') } as const;
+  await expectFailure(connect({ host: 'studio', user: 'ann $HOME' }, options), 'bad-ssh-config', /%r/);
+  expect(fs.existsSync(site.at('ran'))).toBe(false);
+});
+
 test('a mistake in ssh_config is quoted', async () => {
-  const config = [`Port ${await freePort()}x`];
+  const config = ['Port many'];
   await expectFailure(dial(site, config, { client: 'openssh' }), 'bad-ssh-config', /line 1: Bad port/);
 });
 

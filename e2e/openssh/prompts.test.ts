@@ -52,6 +52,12 @@ forEachClient(({ dial }) => {
     expect([...kinds]).toEqual(['code']);
   });
 
+  test('a password that was accepted is not blamed for a key that was not', async () => {
+    site.configure({ sshd: ['AuthenticationMethods password,publickey'] });
+    const connecting = dial(site, [`IdentityFile ${site.at('host_key')}`], { askSecret: answering(site.password) });
+    await expectFailure(connecting, 'sign-in-needed', /refused \S*host_key/);
+  });
+
   test('cancelling ends a sign-in that waits for a person', async () => {
     site.configure({ sshd: ['AuthenticationMethods password'] });
     const stop = new AbortController();

@@ -79,7 +79,7 @@ export async function run(
     signal: cancel.signal,
     ...(options.limit === 'auto' ? { backOff: true } : { limit: options.limit }),
     onProgress: progress?.show.bind(progress),
-    askSecret: canAsk() ? (question) => withoutProgress(() => askSecret(question)) : undefined,
+    askSecret: canAsk() ? (...asked) => withoutProgress(() => askSecret(...asked)) : undefined,
   };
   try {
     const { json, lines, exit = EXIT.fine } = await work(context);

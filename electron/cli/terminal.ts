@@ -1,3 +1,4 @@
+import { once } from 'node:events';
 import { createInterface } from 'node:readline';
 import { Writable } from 'node:stream';
 import { LifeboatError } from '#shared/errors.ts';
@@ -32,7 +33,15 @@ export async function approved(yes: boolean | undefined, question: string): Prom
   );
 }
 
-export async function askSecret({ prompt, retry }: SecretRequest): Promise<string | undefined> {
+export async function askSecret(
+  { kind, prompt, retry }: SecretRequest,
+  withdrawn?: AbortSignal,
+): Promise<string | undefined> {
+  if (kind === 'notice') {
+    process.stderr.write(`${prompt}\n`);
+    if (withdrawn && !withdrawn.aborted) await once(withdrawn, 'abort');
+    return undefined;
+  }
   const answer = ask('', new Writable({ write: (_typed, _encoding, done) => done() }));
   process.stderr.write(`${retry ? 'That was not it. ' : ''}${prompt.replace(/:?$/, ':')} `);
   return answer.finally(() => process.stderr.write('\n'));

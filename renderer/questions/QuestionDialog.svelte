@@ -6,7 +6,12 @@
   import Button from '../ui/Button.svelte';
   import Field from '../ui/Field.svelte';
 
-  const TITLES = { passphrase: 'Unlock your key', password: 'Sign in', code: 'The server has a question' };
+  const TITLES = {
+    passphrase: 'Unlock your key',
+    password: 'Sign in',
+    code: 'The server has a question',
+    notice: 'Waiting for you',
+  };
   const { question }: { question: Question } = $props();
   const client = useClient();
   const id = $props.id();
@@ -29,18 +34,22 @@
 <dialog class="panel" aria-labelledby={id} onclose={() => send(null, null)} {@attach show}>
   <form onsubmit={(event) => send(event, typed)}>
     <h2 {id}><KeyRound size={20} aria-hidden="true" />{TITLES[question.kind]}</h2>
-    <Field
-      label={question.prompt}
-      hint={isCode
-        ? 'This is used once. A server that always asks for it can only be synced by hand.'
-        : 'Lifeboat never writes it to the disk.'}
-      error={question.retry ? 'That was not accepted. Try again.' : undefined}
-    >
-      {#snippet children(attributes)}
-        <input {...attributes} type="password" bind:value={typed} autocomplete="off" maxlength="4096" />
-      {/snippet}
-    </Field>
-    {#if !isCode}
+    {#if question.kind === 'notice'}
+      <p>{question.prompt}</p>
+    {:else}
+      <Field
+        label={question.prompt}
+        hint={isCode
+          ? 'This is used once. A server that always asks for it can only be synced by hand.'
+          : 'Lifeboat never writes it to the disk.'}
+        error={question.retry ? 'That was not accepted. Try again.' : undefined}
+      >
+        {#snippet children(attributes)}
+          <input {...attributes} type="password" bind:value={typed} autocomplete="off" maxlength="4096" />
+        {/snippet}
+      </Field>
+    {/if}
+    {#if !isCode && question.kind !== 'notice'}
       <label>
         <input type="checkbox" bind:checked={keep} />
         <span>
@@ -51,7 +60,9 @@
     {/if}
     <div class="actions">
       <Button onclick={() => send(null, null)}>Not now</Button>
-      <Button submit primary>{question.kind === 'passphrase' ? 'Unlock' : 'Sign in'}</Button>
+      {#if question.kind !== 'notice'}
+        <Button submit primary>{question.kind === 'passphrase' ? 'Unlock' : 'Sign in'}</Button>
+      {/if}
     </div>
   </form>
 </dialog>

@@ -15,7 +15,8 @@ export interface WorkerOrder {
   canAsk: boolean;
 }
 
-type Report = { progress: Progress } | { question: SecretRequest } | { result: Result<unknown> };
+type Report =
+  { progress: Progress } | { question: SecretRequest } | { withdrawn: true } | { result: Result<unknown> };
 type Command = { order: WorkerOrder } | { cancel: true } | { answer: string | undefined };
 
 /** `id` tells apart the tasks of one thread. */
@@ -52,7 +53,16 @@ export class TaskThread {
     const id = ++this.lastId;
     const send = (command: Command): void => this.worker.postMessage({ ...command, id } satisfies ToWorker);
     const ended = new AbortController();
-    const loan = keyring.lend(askSecret && ((request) => askSecret(request, ended.signal)));
+    const loan = keyring.lend(askSecret);
+    let question: AbortController | undefined;
+    const ask = async (request: SecretRequest): Promise<void> => {
+      question?.abort();
+      question = new AbortController();
+      const withdrawn = question.signal;
+      const answer = await loan.ask?.(request, withdrawn);
+      // It would be taken for the answer to the next question.
+      if (!withdrawn.aborted) send({ answer });
+    };
     signal?.addEventListener('abort', () => send({ cancel: true }), { signal: ended.signal });
 
     const result = await new Promise<Result<unknown>>((resolve) => {
@@ -60,13 +70,15 @@ export class TaskThread {
       this.listeners.set(id, (report) => {
         if ('progress' in report) onProgress?.(report.progress);
         else if ('result' in report) resolve(report.result);
-        else void loan.ask?.(report.question).then((answer) => send({ answer }));
+        else if ('withdrawn' in report) question?.abort();
+        else void ask(report.question);
       });
       send({ order: { task, input, home, canAsk: loan.ask !== undefined } });
     });
 
     this.listeners.delete(id);
     ended.abort();
+    question?.abort();
     if (result.ok) return result.value as TaskOutput<Name>;
     const { code, message, details } = result.failure;
     if (code === 'sign-in-needed') loan.refuseLast();

@@ -16,9 +16,14 @@ async function carryOut(id: number, { task, input, home, canAsk }: WorkerOrder):
   const run = TASKS[task] as (input: unknown, context: Context) => unknown;
   const cancellation = new AbortController();
   cancellations.set(id, cancellation);
-  const askSecret: AskSecret = (question) =>
+  const askSecret: AskSecret = (question, withdrawn) =>
     new Promise((resolve) => {
+      if (withdrawn?.aborted) return resolve(undefined);
       awaitedAnswers.set(id, resolve);
+      withdrawn?.addEventListener('abort', () => {
+        if (awaitedAnswers.get(id) === resolve) send({ id, withdrawn: true });
+        resolve(undefined);
+      });
       send({ id, question });
     });
   try {

@@ -30,9 +30,10 @@ export class Keyring {
   /** Answers from memory where it can, and otherwise asks `person`, if there is one. */
   lend(person: AskSecret | undefined): Loan {
     let last: SecretRequest | undefined;
-    const ask: AskSecret = async (request) => {
+    const ask: AskSecret = async (request, withdrawn) => {
+      if (request.kind === 'notice') return person?.(request, withdrawn);
       if (request.retry) this.#secrets.delete(keyOf(request));
-      const secret = this.#secrets.get(keyOf(request)) ?? (await person?.(request));
+      const secret = this.#secrets.get(keyOf(request)) ?? (await person?.(request, withdrawn));
       last = secret === undefined ? undefined : request;
       return secret;
     };

@@ -44,7 +44,6 @@ async function borrowMaster({ settings }: Host, options: RunOptions, tally: Tall
 
 async function startMaster(host: Host, options: RunOptions, tally: Tally): Promise<Connection> {
   const run = await signIn(host, { flags: ['-N'], isMaster: true }, options);
-  run.ssh.output.destroy();
   const socket = new ControlSocket(run.bridge.at('master'));
   if (!(await socket.opened)) {
     run.stop();
@@ -66,7 +65,6 @@ async function signInSeparately(host: Host, options: RunOptions, tally: Tally): 
   // Nothing runs yet, but a caller counts on hearing of a wrong key or password now.
   const run = await signIn(host, { flags: ['-N'] }, options);
   run.stop();
-  run.ssh.output.destroy();
   return new SeparateConnection(host, options, tally);
 }
 

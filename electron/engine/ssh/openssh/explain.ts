@@ -75,9 +75,7 @@ export function explainEnd(
     case 'signing-in': {
       if (log.says(/password has expired|required to change your password/i)) return passwordExpired(settings);
       const isRefused = log.says(/Permission denied \(|^Received disconnect/m);
-      // A passphrase that opened its key was no obstacle, and went nowhere that could count it as a failure.
-      const isKeyOpen = obstacle?.startsWith('The key') && (!isRefused || log.says(/partial success/));
-      if (obstacle && !isKeyOpen) return failure('sign-in-needed', obstacle);
+      if (obstacle) return failure('sign-in-needed', obstacle);
       return isRefused ? failure('sign-in-needed', whyRefused(settings, log, canAsk)) : dropped;
     }
     case 'signed-in':

@@ -96,6 +96,9 @@ export async function describeHost(
     host,
   ];
   const config = await askSsh(destination, options.signal);
+  const commands = ['proxycommand', 'knownhostscommand'].flatMap((keyword) => config.get(keyword) ?? []);
+  if (user && /[^\p{L}\p{N}_.@+-]/u.test(user) && commands.some((command) => command.includes('%r')))
+    throw configError(`The account "${user}" would reach a shell through %r; name it with User in ssh_config instead.`);
   const hops = earlierHops.length > 0 ? earlierHops : (config.get('proxyjump')?.[0]?.split(',') ?? []);
   const last = hops.at(-1);
   return {

@@ -26,7 +26,11 @@ export function startSsh(args: string[], { folder, environment: env }: Bridge): 
     // There Node puts its children in a job that ends with it.
     const child = spawn('ssh', args, { env, windowsHide: true }).on('error', ignore);
     child.stdin.on('error', ignore);
-    return { input: child.stdin, output: child.stdout, log: child.stderr, stop: () => void child.kill() };
+    const stop = (): void => {
+      child.kill();
+      child.stdout.destroy();
+    };
+    return { input: child.stdin, output: child.stdout, log: child.stderr, stop };
   }
   const child = spawn('/bin/sh', ['-c', KEEPER, 'lifeboat', folder, 'ssh', ...args], {
     env,
@@ -45,5 +49,5 @@ export function startSsh(args: string[], { folder, environment: env }: Bridge): 
   // Node drains, once the shell has left, any stream that nobody listens to in this way.
   output.on('readable', ignore);
   child.once('exit', () => setImmediate(() => output.off('readable', ignore)));
-  return { input, output, log, stop: () => [lifeline, input, log].forEach((stream) => stream.destroy()) };
+  return { input, output, log, stop: () => [lifeline, input, output, log].forEach((stream) => stream.destroy()) };
 }

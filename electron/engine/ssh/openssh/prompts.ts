@@ -67,6 +67,12 @@ export class Prompts {
     private readonly giveUp: () => void,
   ) {}
 
+  /** What was typed so far got through. */
+  noteAccepted(): void {
+    this.obstacle = undefined;
+    this.given.clear();
+  }
+
   async answer(prompt: Prompt, isOwn: boolean, withdrawn: AbortSignal): Promise<string | undefined> {
     const question = readPrompt(prompt, this.server, isOwn);
     if (!question) return undefined;
@@ -82,9 +88,12 @@ export class Prompts {
     const { alias, user } = this.server;
     if (kind === 'passphrase') {
       const remedy = `load it into your agent with: ssh-add "${subject}"`;
-      this.obstacle = this.askSecret
-        ? `The key ${subject} was not unlocked; try again with its passphrase, or ${remedy}`
-        : `The key ${subject} needs its passphrase, and nobody is here to ask; ${remedy}`;
+      const problem = this.askSecret
+        ? 'was not unlocked; try again with its passphrase, or'
+        : 'needs its passphrase, and nobody is here to ask;';
+      // After a wrong one ssh asks again, unless that was the last try.
+      const mayBeLocked = !answer || tries === TRIES - 1;
+      this.obstacle = mayBeLocked ? `The key ${subject} ${problem} ${remedy}` : undefined;
     } else if (answer === undefined) {
       if (kind === 'notice')
         this.obstacle = `Your security key was not touched; sync from the window or a terminal, and touch it when asked.`;

@@ -74,6 +74,7 @@ export class Run {
       () => this.stop(this.log.says(/banner line 0/) ? undefined : timedOut(settings)),
     );
     void this.log.until(() => this.log.stage !== 'dialling').then(() => watch.stop());
+    this.followAcceptances();
   }
 
   /** Why it ended, when it should not have. */
@@ -91,7 +92,18 @@ export class Run {
     this.ssh.stop();
     this.bridge.close();
     this.jump?.stop();
-    this.jump?.ssh.output.destroy();
+  }
+
+  /** A secret got through if the server behind a proxy answers, or a sign-in of several steps goes on. */
+  private followAcceptances(): void {
+    const { log } = this;
+    const count = (): number => Number(log.hasAgreed) + log.all(/with partial success/).length;
+    const before = count();
+    void log.until(() => log.stage === 'signed-in' || count() > before).then((isAccepted) => {
+      if (!isAccepted || log.stage === 'signed-in') return;
+      this.prompts.noteAccepted();
+      this.followAcceptances();
+    });
   }
 
   private overridesFor({ overrides, isMaster, onlyHostKeys }: Role): Overrides {

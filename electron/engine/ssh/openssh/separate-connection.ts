@@ -1,4 +1,5 @@
 // For an ssh with no ControlMaster, as on Windows: each channel is a process, and a sign-in, of its own.
+import { finished as onFinished } from 'node:stream';
 import { LifeboatError } from '#shared/errors.ts';
 import type { Pace } from '../../line/pacer.ts';
 import type { Channel, Connection } from '../connection.ts';
@@ -118,7 +119,6 @@ export class SeparateConnection implements Connection {
       const run = await signIn(this.host, { ...role, overrides }, { ...this.options, signal, onStep: undefined });
       if (await run.log.until(() => run.log.says(STARTED))) return this.adopt(run);
       run.stop();
-      run.ssh.output.destroy();
       if (run.log.says(REFUSED)) return undefined;
       throw run.failure();
     } catch (error) {
@@ -134,19 +134,20 @@ export class SeparateConnection implements Connection {
     const finished = log.ended().then(() => {
       const status = Number(log.last(/debug1: Exit status (-?\d+)/) ?? -1);
       if (!isClosed && status < 0 && !log.says(/debug2: channel \d+: rcvd close/)) this.end(run.failure());
-      run.stop();
       const stderr = log.text.split(STARTED).at(-1)?.replace(LOGGED, '') ?? '';
       return { code: status < 0 ? null : status, stderr: stderr.slice(-STDERR_KEPT) };
     });
     // The reader must not see the end before the connection knows whether it was a failure.
-    ssh.output.once('close', () => void finished.then(() => stream.finish()));
+    const drained = new Promise((resolve) => onFinished(ssh.output, { writable: false }, resolve));
+    void Promise.all([finished, drained]).then(() => {
+      run.stop();
+      stream.finish();
+    });
     const close = (): void => {
       isClosed = true;
       run.stop();
-      ssh.output.destroy();
       stream.resume();
     };
-    if (ssh.output.closed) void finished.then(() => stream.finish());
     return { stream, finished, close };
   }
 }

@@ -56,7 +56,6 @@ async function attempt(host: Host, role: Role, options: RunOptions, check?: Host
     run.stop(new LifeboatError('sign-in-needed', printable(message)));
   }
   run.stop();
-  run.ssh.output.destroy();
   if (log.stage === 'agreeing' && log.says(/^Host key verification failed/m) && !check) return run;
   throw run.failure();
 }
@@ -75,7 +74,6 @@ async function fetchHostKey(host: Host, algorithm: string, options: RunOptions):
     return fs.readFileSync(run.bridge.at('known_hosts'), 'utf8');
   } finally {
     run.stop();
-    run.ssh.output.destroy();
   }
 }
 
