@@ -3,6 +3,8 @@
   import Stethoscope from '@lucide/svelte/icons/stethoscope';
   import { ConnectionTest } from '../doctor/test.svelte.ts';
   import TestResult from '../doctor/TestResult.svelte';
+  import { changedHostKey } from '../mirror/changed-key.ts';
+  import ChangedHostKey from '../mirror/ChangedHostKey.svelte';
   import { useClient } from '../service/client.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Name from '../ui/Name.svelte';
@@ -19,6 +21,7 @@
   const draft = $derived(flow.draft);
   const errors = $derived(errorsByField(flow.failure));
   const unknownKey = $derived(unknownHostKey(flow.failure));
+  const changedKey = $derived(changedHostKey(flow.failure) ? flow.failure : null);
   const sshConfig = $derived(draft.sshConfig.trim() || undefined);
   const subject = $derived({ server: draft.server, sshConfig, transport: draft.transport });
   const test = new ConnectionTest(client);
@@ -55,7 +58,7 @@
   {flow}
   title="Which server holds the project?"
   action="Connect"
-  explained={unknownKey ?? errors.source ?? errors.sshConfig}
+  explained={unknownKey ?? changedKey ?? errors.source ?? errors.sshConfig}
   onsubmit={() => connect(draft.server)}
 >
   <TextField
@@ -81,6 +84,8 @@
   />
   {#if unknownKey}
     <HostKeyQuestion {...unknownKey} ontrust={(fingerprint) => connect(draft.server, fingerprint)} />
+  {:else if changedKey}
+    <ChangedHostKey failure={changedKey} server={{ server: draft.server, sshConfig }} onreplaced={() => connect(draft.server)} />
   {/if}
   <div class="actions">
     <Button icon={Stethoscope} disabled={test.isRunning || !draft.server.trim()} onclick={runTest}>

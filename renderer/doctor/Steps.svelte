@@ -7,7 +7,6 @@
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import { type Check, STEP_LABELS } from '#shared/doctor.ts';
   import { printable } from '#shared/format.ts';
-  import { forWindow } from '../mirror/wording.ts';
 
   const LOOKS = {
     'not-run': { word: 'Not run', tone: 'neutral', shape: CircleDashed },
@@ -27,8 +26,8 @@
       <span class="label">{STEP_LABELS[step]}</span>
       <span class="state"><look.shape size={16} aria-hidden="true" />{look.word}</span>
       <div>
-        <p>{printable(forWindow(detail))}</p>
-        {#if remedy}<p class="remedy">{printable(forWindow(remedy))}</p>{/if}
+        <p>{printable(detail)}</p>
+        {#if remedy}<p class="remedy">{printable(remedy)}</p>{/if}
       </div>
     </li>
   {/each}

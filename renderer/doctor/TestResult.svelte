@@ -4,28 +4,34 @@
   import { STEP_LABELS } from '#shared/doctor.ts';
   import { unknownHostKey } from '../add/failures.ts';
   import HostKeyQuestion from '../add/HostKeyQuestion.svelte';
+  import { changedHostKey } from '../mirror/changed-key.ts';
+  import ChangedHostKey from '../mirror/ChangedHostKey.svelte';
   import { forWindow } from '../mirror/wording.ts';
   import Callout from '../ui/Callout.svelte';
   import Disclosure from '../ui/Disclosure.svelte';
   import KeySetup from './KeySetup.svelte';
   import Steps from './Steps.svelte';
   import type { ConnectionTest } from './test.svelte.ts';
+  import { checkForWindow } from './wording.ts';
 
   const { test, subject }: { test: ConnectionTest; subject: AskedSubject } = $props();
   const checkup = $derived(test.result?.checkup);
   const failure = $derived(checkup?.failure ?? null);
   const unknownKey = $derived(unknownHostKey(failure));
+  const server = $derived('name' in subject ? subject : { server: subject.server, sshConfig: subject.sshConfig });
   const hasWarning = $derived(test.steps.some(({ state }) => state === 'warning'));
 </script>
 
 {#if test.refusal}
   <Callout tone="warning" title="The test could not run" message={forWindow(test.refusal.message)} urgent />
 {:else}
-  <Steps steps={test.steps} />
+  <Steps steps={test.steps.map((check) => checkForWindow(check, failure))} />
 {/if}
 
 {#if unknownKey}
   <HostKeyQuestion {...unknownKey} ontrust={(fingerprint) => test.run(subject, fingerprint)} />
+{:else if failure && changedHostKey(failure)}
+  <ChangedHostKey {failure} {server} onreplaced={() => test.run(subject)} />
 {:else if failure}
   <Callout tone="danger" title="The first step that failed: {STEP_LABELS[failure.step]}" urgent />
 {:else if checkup}

@@ -9,6 +9,7 @@ import { statusOf } from '../mirror/status.ts';
 import type { ServerRemote } from '../remote/remote.ts';
 import type { Subject } from '../setup/subject.ts';
 import type { Connection } from '../ssh/connection.ts';
+import { forgetRefusals } from '../ssh/keys/refusals.ts';
 import { lockMirror } from '../store/lock.ts';
 import { SPEED_TEST, timeRoundTrip, timeSpeed } from './line.ts';
 import { signIn, tryHelper } from './reach.ts';
@@ -48,6 +49,7 @@ class Examination {
   private async reach(line: Line): Promise<'helper' | 'sftp'> {
     const { subject, sheet } = this;
     this.connection = await signIn(line, subject, sheet, this.context);
+    if (!sheet.checkup.needsSecret) forgetRefusals(this.context.home);
     const { transport, ...helper } = await tryHelper(this.connection, subject, this.meter);
     sheet.checkup.transport = transport;
     sheet.record('helper', helper);

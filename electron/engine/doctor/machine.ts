@@ -2,11 +2,12 @@
 import { execFile } from 'node:child_process';
 import type { MachineCheck } from '#shared/doctor.ts';
 import { toFailure } from '#shared/errors.ts';
+import { causeAndRemedy } from '#shared/remedy.ts';
 import { disk } from '../disk/disk.ts';
 import { diskPath } from '../disk/files.ts';
 import { upwardsFrom } from '../mirror/folders.ts';
 import { readPolicy } from '../policy/policy.ts';
-import { causeAndRemedy, type Outcome } from './sheet.ts';
+import type { Outcome } from './sheet.ts';
 
 const VERSION_WAIT_MS = 10_000;
 

@@ -1,6 +1,7 @@
 // The steps up to a running helper.
-import { SFTP_COST, STEPS } from '#shared/doctor.ts';
+import { SFTP_COST } from '#shared/doctor.ts';
 import { hasCode } from '#shared/errors.ts';
+import { causeAndRemedy } from '#shared/remedy.ts';
 import type { AskSecret, Context } from '../context.ts';
 import type { Line } from '../line/line.ts';
 import type { Meter } from '../meter.ts';
@@ -9,8 +10,9 @@ import type { Subject } from '../setup/subject.ts';
 import type { Connection, ConnectStep } from '../ssh/connection.ts';
 import { connectOptionsFor } from '../ssh/own-files.ts';
 import { parseSource } from '../ssh/source.ts';
-import { causeAndRemedy, type Outcome, type Sheet } from './sheet.ts';
+import type { Outcome, Sheet } from './sheet.ts';
 
+const SECRETS = ['passphrase', 'password', 'code'];
 const NEEDS_A_PERSON =
   'It had to ask for a secret, which a scheduled sync cannot do unless the app has kept it. Set up a key with "lifeboat key install".';
 
@@ -20,28 +22,28 @@ export async function signIn(line: Line, subject: Subject, sheet: Sheet, context
   const askSecret: AskSecret | undefined =
     ask &&
     ((request, withdrawn) => {
-      checkup.needsSecret = true;
+      checkup.needsSecret ||= SECRETS.includes(request.kind);
       return ask(request, withdrawn);
     });
-  const details = new Map<string, string>();
+  const heard = new Map<ConnectStep, string>();
+  const pass = (step: ConnectStep): void => sheet.record(step, { state: 'fine', detail: heard.get(step) ?? '' });
+  // An open port is not yet an SSH server, so the connection passes only once a host key has been shown.
   const onStep = (step: ConnectStep, detail: string): void => {
-    details.set(step, detail);
-    // Signing in has worked only once there is a connection.
-    if (step !== 'sign-in') sheet.record(step, { state: 'fine', detail });
+    if (step === 'lookup') heard.clear();
+    heard.set(step, detail);
+    if (step === 'host-key') pass('connection');
+    if (step === 'lookup' || step === 'host-key') pass(step);
   };
   sheet.begin('lookup');
-  const connection = await line.connect(parseSource(subject.settings.source), {
-    ...connectOptionsFor(context.home),
-    sshConfig: subject.registration.sshConfig,
-    hostKey: subject.hostKey,
-    askSecret,
-    onStep,
+  const { sshConfig } = subject.registration;
+  const options = { ...connectOptionsFor(context.home), sshConfig, hostKey: subject.hostKey, askSecret, onStep };
+  const connection = await line.connect(parseSource(subject.settings.source), options).catch((error: unknown) => {
+    // Without a connection, it is a jump host's key that is in doubt.
+    if (hasCode(error, 'host-key-unknown', 'host-key-changed') && heard.has('connection')) pass('connection');
+    throw error;
   });
   checkup.client = connection.client;
-  // OpenSSH tells of no steps when it shares a connection that is already open.
-  for (const step of STEPS.slice(0, STEPS.indexOf('sign-in')))
-    sheet.record(step, { state: 'fine', detail: details.get(step) ?? 'Left to OpenSSH.' });
-  const detail = details.get('sign-in') ?? '';
+  const detail = heard.get('sign-in') ?? '';
   sheet.record(
     'sign-in',
     checkup.needsSecret ? { state: 'note', detail, remedy: NEEDS_A_PERSON } : { state: 'fine', detail },

@@ -1,25 +1,8 @@
 import { type Check, type Checkup, notRun, type Step, STEPS } from '#shared/doctor.ts';
-import type { ErrorCode, Failure } from '#shared/errors.ts';
+import type { Failure } from '#shared/errors.ts';
+import { causeAndRemedy } from '#shared/remedy.ts';
 
 export type Outcome = Omit<Check, 'step'>;
-
-/** These are named for what they are even when a jump host raised them, before the server was looked up. */
-const STEP_OF: Partial<Record<ErrorCode, Step>> = {
-  'host-key-unknown': 'host-key',
-  'host-key-changed': 'host-key',
-  'sign-in-needed': 'sign-in',
-};
-const ANY_REMEDY = 'Try again. If it still fails, send the support report to whoever runs the server.';
-
-const sentence = (text: string): string => text.charAt(0).toUpperCase() + text.slice(1);
-
-/** A failure's message is its cause, a semicolon, and the next step. One in quotes or brackets is somebody else's. */
-export function causeAndRemedy(message: string): { detail: string; remedy: string } {
-  const masked = message.replace(/"[^"]*"|\([^)]*\)/g, (quoted) => '_'.repeat(quoted.length));
-  const at = masked.indexOf('; ');
-  if (at < 0) return { detail: message, remedy: ANY_REMEDY };
-  return { detail: `${message.slice(0, at)}.`, remedy: sentence(message.slice(at + 2)) };
-}
 
 /** A checkup as it is filled in. A step is "not run" until something is recorded for it. */
 export class Sheet {
@@ -46,16 +29,14 @@ export class Sheet {
 
   /** Ends a step, and begins the next. */
   record(step: Step, outcome: Outcome): void {
-    if (this.current !== step) this.set(this.current, { state: 'not-run', detail: '' });
+    if (STEPS.indexOf(this.current) < STEPS.indexOf(step)) this.set(this.current, { state: 'not-run', detail: '' });
     this.set(step, outcome);
     const next = STEPS[STEPS.indexOf(step) + 1];
     if (next) this.begin(next);
   }
 
   fail(failure: Failure): void {
-    const step = STEP_OF[failure.code] ?? this.current;
-    this.set(this.current, { state: 'not-run', detail: '' });
-    this.begin(step);
+    const step = this.current;
     this.checkup.failure = { ...failure, step };
     this.set(step, { state: 'failed', ...causeAndRemedy(failure.message) });
   }

@@ -1,0 +1,13 @@
+import type { Check, Checkup } from '#shared/doctor.ts';
+import { causeAndRemedy } from '#shared/remedy.ts';
+import { unknownHostKey } from '../add/failures.ts';
+import { changedHostKey } from '../mirror/changed-key.ts';
+import { forWindow } from '../mirror/wording.ts';
+
+/** The engine words its advice for the command line. A doubtful host key has a question of its own below. */
+export function checkForWindow(check: Check, failure: Checkup['failure']): Check {
+  const { step, state, detail, remedy } = check;
+  if (step !== failure?.step) return { step, state, detail, remedy: remedy && forWindow(remedy) };
+  if (unknownHostKey(failure) || changedHostKey(failure)) return { step, state, detail };
+  return { step, state, ...causeAndRemedy(forWindow(failure.message)) };
+}
