@@ -30,6 +30,7 @@ export const RULES = {
   'older-version-later': { verdict: 'review', label: 'Taken back, perhaps on purpose' },
   revived: { verdict: 'review', label: 'Brought back by the old backup' },
   'revived-changed': { verdict: 'review', label: 'Once deleted, now with other content' },
+  'changed-back': { verdict: 'review', label: 'Changed back since an apply' },
   'newer-in-base': { verdict: 'review', label: 'The old backup may be newer' },
   'probably-edited': { verdict: 'review', label: 'Probably new work' },
   'probably-stale': { verdict: 'review', label: 'Probably left over from the old backup' },
@@ -93,6 +94,8 @@ export interface PlanSummary {
   snapshot: string;
   takenAt: string;
   base: string | null;
+  /** Made to apply sheets whose own plan this computer lacks. Their rows may have changed since that one. */
+  remade?: boolean;
   counts: VerdictCounts;
   /** The paths that the server could not list or read, which have no verdict. */
   unread: string[];

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { Docket } from '../../electron/engine/reconcile/docket/docket.ts';
 import { applyPlan, planReconcile } from '../../electron/engine/reconcile/reconcile.ts';
+import { lifeboatAt } from '../rig/lifeboat.ts';
 import { TRANSPORTS, useSite } from '../rig/mirror.ts';
 import { write } from '../rig/trees.ts';
 
@@ -128,6 +129,39 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
     expect(Object.keys(work).map(mirror.read)).toEqual(Object.values(work));
   });
 
+  test('what people take back after an apply stays, in that plan and in later ones', async () => {
+    const mirror = await mirrorOf({ log: 'mirror', scene: 'mirror', lost: 'mirror', undone: 'mirror' });
+    // Over SFTP a new file is hashed only if it has the size of a lost one, as `extra` has.
+    const work = { log: '', scene: 'mine', extra: 'my own' };
+    const saveWork = (when: number) =>
+      Object.entries(work).forEach(([name, text]) => mirror.save(name, text, when));
+    saveWork(LONG_AGO);
+    mirror.save('undone', '', LONG_AGO);
+    mirror.lose('lost');
+    await mirror.plan();
+    mirror.decide({ scene: 'mirror', extra: 'mirror' });
+    const { replaced } = await mirror.apply();
+
+    saveWork(LONG_AGO + 10);
+    mirror.lose('lost');
+    await mirror.restore(`studio:${mirror.tree}`, { at: replaced, paths: ['undone'], overwrite: true });
+    const again = await mirror.apply();
+    expect(again).toMatchObject({ restored: 0, overwritten: 1, removed: 0 });
+    expect(pathsOf(again.skipped)).toEqual(['extra', 'log', 'lost', 'scene']);
+    expect([...Object.keys(work), 'undone'].map(mirror.read)).toEqual([...Object.values(work), 'mirror']);
+    mirror.decide({ lost: 'server' });
+    expect(pathsOf((await mirror.apply()).skipped)).not.toContain('lost');
+
+    // Each time, the answer to the time before must not be taken for an answer to this one.
+    for (const when of [LONG_AGO + 20, LONG_AGO + 30]) {
+      saveWork(when);
+      expect((await mirror.plan()).counts).toMatchObject({ restore: 1, keep: 0, review: 3 });
+      expect(await mirror.apply()).toMatchObject({ restored: 0, overwritten: 0, removed: 0, undecided: 3 });
+      mirror.decide({ log: 'mirror', scene: 'mirror', extra: 'mirror' });
+      expect(await mirror.apply()).toMatchObject({ overwritten: 2, removed: 1, complete: true });
+    }
+  });
+
   test('a merge keeps the mode on the server, and is dated today', async () => {
     const lines = (first: string, last: string) => [first, ...'abcdefgh', last, ''].join('\n');
     const mirror = await mirrorOf({ script: lines('start', 'end') });
@@ -144,6 +178,46 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
     expect(mirror.read('script')).toBe(lines('better start', 'better end'));
     const { mode, mtimeMs } = fs.statSync(mirror.on('script'));
     expect([mode & 0o777, mtimeMs > Date.now() - 600_000]).toEqual([0o640, true]);
+  });
+
+  test('a sheet is applied on a computer that has never seen its plan', async () => {
+    const lines = (first: string, last: string) => [first, ...'abcdefgh', last, ''].join('\n');
+    const mirror = await mirrorOf({ script: lines('a', 'z'), done: 'd', scene: 's' });
+    mirror.save('script', lines('A', 'z'), LONG_AGO + 100);
+    for (const name of ['late', '008']) mirror.save(name, name, LONG_AGO + 100);
+    await mirror.sync();
+    mirror.save('script', lines('a', 'Z'));
+    mirror.save('scene', 'new work');
+    mirror.lose('late', '008', 'done');
+    const file = mirror.at('plan.csv');
+    await mirror.plan({ base: 's1', file });
+    const text = fs
+      .readFileSync(file, 'utf8')
+      .replace('script,review,', '$&merged')
+      .replace(/(scene,keep|done,review),/g, '$&mirror');
+    fs.writeFileSync(file, text);
+    mirror.save('008', 'afresh');
+    mirror.save('done', 'd');
+    mirror.save('scene', 'newer work');
+    // The newest snapshot is no longer the plan's.
+    await mirror.sync({ accept: true });
+
+    await lifeboatAt(mirror, 'other').must('open', mirror.folder, '--ssh-config', mirror.site.sshConfig);
+    const apply = (sheet: string) => mirror.apply({ files: [sheet] }, { home: mirror.at('other') });
+    const elsewhere = write(mirror.at(), 'elsewhere.csv', text.replaceAll('studio:', 'studio-lan:'));
+    await expect(apply(elsewhere)).rejects.toThrow('add --server studio-lan:');
+    const foreign = write(mirror.at(), 'foreign.csv', text.replace(/,[a-z]{20},/g, `,${'b'.repeat(20)},`));
+    await expect(apply(foreign)).rejects.toThrow('No row of this plan fits');
+
+    const skipped = [{ path: '008' }, { path: 'scene' }];
+    expect(await apply(file)).toMatchObject({ restored: 1, merged: 1, skipped, complete: false });
+    expect(await apply(file)).toMatchObject({ restored: 0, alreadyDone: 2, skipped });
+    expect(['script', 'late', '008', 'scene'].map(mirror.read)).toEqual([
+      lines('A', 'Z'),
+      'late',
+      'afresh',
+      'newer work',
+    ]);
   });
 
   test('a clash of kinds is resolved only as far as every row allows', async () => {

@@ -62,6 +62,15 @@ describe('writing', () => {
     );
   });
 
+  test('a long sheet is whole and in order, and has the mark even if only its last row needs it', () => {
+    const paths = [...Array.from({ length: 2100 }, (_, index) => `frame${index}`), 'é'];
+    const rows = written(paths.map((path) => ({ path })));
+    expect(rows.map((row) => [row['\uFEFForder'], row.path])).toEqual(
+      paths.map((path, index) => [`${index + 1}`, path]),
+    );
+    expect(importSheets(home, 'film', [at('plan.csv')])).toMatchObject({ rows: paths.length, notes: [] });
+  });
+
   test('only a sheet that is not ASCII has a byte-order mark', () => {
     written([{ path: 'plain' }]);
     expect(fs.readFileSync(at('plan.csv'), 'utf8')).toMatch(/^order,id,/);

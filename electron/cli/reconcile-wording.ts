@@ -2,10 +2,9 @@
 import type { ApplyReport, MergeReport, PlanReport, SheetRemark, SplitReport } from '#shared/docket.ts';
 import { formatBytes, formatCount, plural } from '#shared/format.ts';
 import type { BaseInfo } from '#shared/reconcile.ts';
-import type { PathTrouble } from '#shared/restore.ts';
 import { describeProof, describeShortfall } from '#shared/restore-wording.ts';
 import { describeRemark } from '../engine/reconcile/sheet/intake.ts';
-import { listed, localTime, quoted } from './wording.ts';
+import { listed, localTime, quoted, section, troubles } from './wording.ts';
 
 /** What the next command must repeat. `source` is the mirror's own server. */
 export interface Typed {
@@ -17,9 +16,6 @@ export interface Typed {
 
 const flag = (name: string, value: string | false | undefined): string[] => (value ? [name, value] : []);
 const commandLine = (...words: string[]): string => `  lifeboat ${words.map(quoted).join(' ')}`;
-const section = (title: string, lines: string[]): string[] =>
-  lines.length > 0 ? [title, ...listed(lines)] : [];
-const troubles = (all: PathTrouble[]): string[] => all.map(({ path, detail }) => `${path}: ${detail}`);
 const describeNotes = (notes: SheetRemark[]): string[] => section('Take note:', notes.map(describeRemark));
 const describeKept = (file: string | null, keptAs: string | null): string[] =>
   keptAs ? [`The earlier ${file} is kept as ${keptAs}.`] : [];

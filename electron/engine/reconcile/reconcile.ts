@@ -4,9 +4,11 @@ import type { ImportReport, MergeReport, PlanReport, SplitReport } from '#shared
 import type { Context } from '../context.ts';
 import { diskPath, makeFolderAndParents, typedPath } from '../disk/files.ts';
 import { Docket } from './docket/docket.ts';
-import { examine, type ExamineOptions } from './plan/examine.ts';
+import { makeDocket } from './docket/make.ts';
+import type { ExamineOptions } from './plan/examine.ts';
 import { checkOutside, checkWritable } from './sheet/files.ts';
 import { type Intake, recordAnswers, takeIn } from './sheet/intake.ts';
+import { CHANGED } from './sheet/outdated.ts';
 import { publish } from './sheet/publish.ts';
 import { shareOut, type SplitBy } from './sheet/split.ts';
 
@@ -30,7 +32,7 @@ export async function planReconcile(
   context: Context,
 ): Promise<PlanReport> {
   if (options.file !== undefined) checkWritable(context.home, options.file);
-  return reportOn(Docket.keep(context.home, name, await examine(name, options, context)), options.file);
+  return reportOn(await makeDocket(name, options, context), options.file);
 }
 
 /** Writes a kept plan, by default the newest, with the decisions so far. */
@@ -61,8 +63,12 @@ export function splitPlan(
   return { plan: docket.summary.plan, source: docket.summary.source, sheets };
 }
 
-function record({ docket, answers, changes, notes }: Intake): ImportReport {
+function record({ docket, answers, changes, outdated, ...intake }: Intake): ImportReport {
   recordAnswers(docket, changes);
+  const notes = [
+    ...intake.notes,
+    ...outdated.map(({ path, ...place }) => ({ ...place, message: `${path}: ${CHANGED}` })),
+  ];
   const { plan, source } = docket.summary;
   return { plan, source, rows: answers.size, decided: changes.size, notes, progress: docket.progress() };
 }

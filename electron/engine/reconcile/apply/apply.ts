@@ -12,9 +12,10 @@ import { snapshotId } from '../../store/snapshot.ts';
 import { isoTime } from '../../time.ts';
 import { Patterns } from '../../tree/patterns.ts';
 import { Docket } from '../docket/docket.ts';
-import { recordAnswers, takeIn } from '../sheet/intake.ts';
+import { recordAnswers } from '../sheet/intake.ts';
 import { Desk } from './desk.ts';
 import { Order } from './order.ts';
+import { checkSource, takeInAnywhere } from './origin.ts';
 import { writeReport } from './report.ts';
 import { type Result, Run } from './run.ts';
 import { tasksOf } from './tasks.ts';
@@ -40,15 +41,11 @@ export async function applyPlan(name: string, options: ApplyOptions, context: Co
   const startedAt = isoTime();
   const mirror = loadMirror(home, name);
   const { layout } = mirror;
-  const intake = files && takeIn(home, name, files, options.source ?? mirror.settings.source);
+  const route = { ...options, source: options.source ?? mirror.settings.source };
+  const intake = files && (await takeInAnywhere(name, files, route, context));
   const docket = intake?.docket ?? Docket.open(home, name, options.plan);
   const { source } = docket.summary;
-  const expected = options.source ?? (files ? mirror.settings.source : source);
-  if (source !== expected)
-    throw new LifeboatError(
-      'bad-plan',
-      `This plan is of ${source}, not of ${expected}, so nothing was changed. To apply it there, add --server ${source}; otherwise plan again.`,
-    );
+  checkSource(source, options.source ?? (files ? mirror.settings.source : source));
   const order = new Order(docket, intake);
   const tasks = tasksOf(docket, order.given);
   // A row that has been excluded since the plan must not look as if it were gone.

@@ -16,6 +16,7 @@ import {
 } from '../../tree/entry.ts';
 import { ancestorsOf } from '../../tree/names.ts';
 import { finder } from '../../tree/walk.ts';
+import { CHANGED } from '../sheet/outdated.ts';
 import { isClash, type Task } from './tasks.ts';
 
 /** `proved`: it is as wanted. `done`: an earlier apply proved that. `due`: it is as the plan found it. */
@@ -53,18 +54,30 @@ function describeChange({ choice, planned }: Task, now: Entry | undefined): stri
   if (choice === 'server')
     return 'an earlier apply has already changed it; "lifeboat history" lists what that replaced, to restore from';
   if (!now) return 'it has been deleted or moved since the plan was made';
-  return planned ? 'it has changed since the plan was made' : 'it has appeared since the plan was made';
+  return planned ? CHANGED : 'it has appeared since the plan was made';
+}
+
+/** For a task that an earlier apply proved done, and that is not as wanted any more. */
+function judgeAgain(task: Task, found: Located | undefined): Standing {
+  const { choice, planned } = task;
+  const now = found?.entry;
+  if (choice === 'server' || !matches(now, planned)) return { task, found, state: 'done' };
+  // Undoing an apply brings back the date too. Anything else that looks like the old damage may be a person's work.
+  if (now && planned && (now.kind === 'folder' || sameDate(now.mtime, planned.mtime)))
+    return { task, found, state: 'due' };
+  const news = now ? 'has been changed back' : 'has gone again';
+  const detail = `it ${news} since an earlier apply; decide "server" if someone meant that, or else plan again`;
+  return { task, state: 'skipped', detail };
 }
 
 function judge(task: Task, found: Located | undefined): Standing {
   const now = found?.entry;
   if (matches(now, task.wanted)) return { task, found, state: 'proved' };
+  if (task.applied) return judgeAgain(task, found);
   // A clash takes two steps, and a cut may have come between them.
   if (task.choice !== 'server' && (matches(now, task.planned) || (!now && isClash(task))))
     return { task, found, state: 'due' };
-  return task.applied
-    ? { task, found, state: 'done' }
-    : { task, state: 'skipped', detail: describeChange(task, now) };
+  return { task, state: 'skipped', detail: describeChange(task, now) };
 }
 
 export interface Sight {

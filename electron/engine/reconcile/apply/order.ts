@@ -2,6 +2,7 @@ import { type ApplyReport, choiceOf, type DocketRow } from '#shared/docket.ts';
 import type { Decision } from '#shared/reconcile.ts';
 import type { Docket } from '../docket/docket.ts';
 import type { Intake } from '../sheet/intake.ts';
+import { CHANGED } from '../sheet/outdated.ts';
 import type { Result } from './run.ts';
 
 /** A plan as it stands at one moment, since the window may go on deciding. */
@@ -42,12 +43,14 @@ export class Order {
       (this.given.has(id) || this.docket.appliedChoice(id) !== choice);
     const undecided = this.rows.length - this.choices.size;
     const pending = [...this.choices].filter(isPending).length;
+    const outdated = (this.intake?.outdated ?? []).map(({ path }) => ({ path, detail: CHANGED }));
+    const skipped = [...outdated, ...tally.skipped];
     return {
-      ...{ name, plan, source, snapshot, base, dryRun, ...tally, undecided, pending, unread },
+      ...{ name, plan, source, snapshot, base, dryRun, ...tally, skipped, undecided, pending, unread },
       kept: [...this.given.values()].filter((choice) => choice === 'server').length,
       notes: this.intake?.notes ?? [],
       ...{ replaced: null, report: null, proof: null, shortfalls: [] },
-      complete: undecided + pending + tally.skipped.length + tally.failed.length === 0,
+      complete: undecided + pending + skipped.length + tally.failed.length === 0,
     };
   }
 }

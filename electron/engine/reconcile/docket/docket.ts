@@ -16,6 +16,11 @@ type Facts = Omit<Finding, 'row'>;
 const stored = (entry: Entry | undefined): object | undefined =>
   entry && { ...entry, mtime: `${entry.mtime}` };
 
+function* storedFacts(items: Finding[]): Generator<object> {
+  for (const { path, mirror, server, merged } of items)
+    yield { path, mirror: stored(mirror), server: stored(server), merged };
+}
+
 function revive(entry: Entry | undefined): void {
   if (entry) entry.mtime = BigInt(entry.mtime);
 }
@@ -33,6 +38,15 @@ export function listPlans(home: string, name: string): PlanSummary[] {
       throw error;
     }
   });
+}
+
+const appliedLogIn = (folder: BytePath): Journal<z.infer<typeof appliedSchema>> =>
+  new Journal(join(folder, 'applied'), appliedSchema);
+
+/** The rows on which applying a plan has changed the server. It reads no rows. */
+export function appliedIds(home: string, name: string, plan: string): Set<string> {
+  const steps = appliedLogIn(join(shelfOf(home, name), plan)).news();
+  return new Set(steps.flatMap(({ ids, choice }) => (choice === 'server' ? [] : ids)));
 }
 
 /** A plan with its decisions. It holds no file open, and each call sees what other processes have done. */
@@ -55,7 +69,7 @@ export class Docket {
       return Object.assign(row, { decision: null, applied: false });
     });
     this.decisions = new Decisions(join(shelf, 'decisions'));
-    this.appliedLog = new Journal(join(this.folder, 'applied'), appliedSchema);
+    this.appliedLog = appliedLogIn(this.folder);
   }
 
   static keep(home: string, name: string, { summary, items, emptyFolders, merges }: Findings): Docket {
@@ -64,12 +78,7 @@ export class Docket {
     const plan = shelve(shelf, {
       summary: [summary],
       rows,
-      facts: items.map((item) => ({
-        ...item,
-        row: undefined,
-        mirror: stored(item.mirror),
-        server: stored(item.server),
-      })),
+      facts: storedFacts(items),
       folders: emptyFolders.map(({ path }) => path),
       merges: Array.from(merges, ([hash, text]) => [hash, text.toString('base64')]),
     });

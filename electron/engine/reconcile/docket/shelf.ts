@@ -38,12 +38,18 @@ export function plansOn(shelf: BytePath): string[] {
 }
 
 /** Lines of JSON arrays, each behind its SHA-256, and last the count of their values. */
-function writePart(path: BytePath, values: unknown[]): void {
+function writePart(path: BytePath, values: Iterable<unknown>): void {
   withFile(path, 'create', (file) => {
-    for (const line of [...chunks(values, VALUES_A_LINE), values.length]) {
+    const writeLine = (line: unknown[] | number): void => {
       const json = JSON.stringify(line);
       disk.write(file, Buffer.from(`${sha256(json)}${json}\n`));
+    };
+    let count = 0;
+    for (const line of chunks(values, VALUES_A_LINE)) {
+      writeLine(line);
+      count += line.length;
     }
+    writeLine(count);
     disk.fsync(file);
   });
 }
@@ -89,7 +95,7 @@ function tidy(shelf: BytePath): void {
 }
 
 /** Returns the new plan's name. */
-export function shelve(shelf: BytePath, parts: Record<string, unknown[]>): string {
+export function shelve(shelf: BytePath, parts: Record<string, Iterable<unknown>>): string {
   makeFolderAndParents(shelf);
   const draft = makeFolders(shelf, `draft-${randomUUID()}` as BytePath);
   try {

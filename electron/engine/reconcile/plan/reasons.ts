@@ -4,6 +4,9 @@ import { isFile } from '../../tree/entry.ts';
 import { display, ROOT } from '../../tree/names.ts';
 import type { Case } from './case.ts';
 
+export const CHANGED_BACK =
+  'An earlier apply replaced or removed this, and someone has since saved the same content again. Choose server to keep it, or mirror to undo that.';
+
 const PUT_BACK = "The mirror's copy will be put back.";
 const IF_MEANT = 'Someone may have meant that. Choose mirror to undo it, or server to leave it.';
 const COMPARE = 'Compare the two, and choose the one to keep.';
@@ -49,6 +52,7 @@ const REASONS: Record<Rule, string | ((item: Case, related: string) => string)> 
     'This was deleted or moved away before the disaster, and the old backup brought it back. Choose mirror to remove it again, or server to keep it.',
   'revived-changed':
     "This name was deleted or moved away before the disaster, but what it holds now may be someone's new work. Choose server to keep it; mirror removes it.",
+  'changed-back': CHANGED_BACK,
   'newer-in-base': `The server's is just as the old backup left it, but is not dated before the mirror's, so it may be the newer. ${COMPARE}`,
   'probably-edited': `The old backup seems to have had this right, and someone has worked on it since. ${NO_PROOF} Choose server to keep that work.`,
   'probably-stale': `The server's seems to be as the old backup left it, and the mirror's is newer. ${NO_PROOF} Choose mirror to put that back.`,

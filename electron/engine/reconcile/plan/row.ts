@@ -26,6 +26,15 @@ function versionOf(item: Located | undefined, users: Record<string, string>): Ve
   };
 }
 
+const ID_SHAPE = new RegExp(`^[${ID.letters}]{${ID.length}}$`);
+
+export const mayBeId = (word: string): boolean => ID_SHAPE.test(word);
+
+export function idFrom(facts: unknown[]): string {
+  const digits = sha256(JSON.stringify(facts)).slice(0, ID.length);
+  return Array.from(digits, (digit) => ID.letters[parseInt(digit, 16)]).join('');
+}
+
 function identityOf(entry: Entry | undefined): string | undefined {
   return (
     contentOf(entry) ?? (entry?.kind === 'file' ? `${entry.size} ${wholeSeconds(entry.mtime)}` : entry?.kind)
@@ -41,10 +50,9 @@ export function rowOf(
 ): PlanRow {
   const { verdict } = RULES[rule];
   const versions = [identityOf(item.mirror?.entry), identityOf(item.server?.entry)];
-  const digest = sha256(JSON.stringify([mirrorId, item.path, versions, verdict, merged]));
   const [mirror, server] = [versionOf(item.mirror, owners.mirror), versionOf(item.server, owners.server)];
   return {
-    id: Array.from(digest.slice(0, ID.length), (digit) => ID.letters[parseInt(digit, 16)]).join(''),
+    id: idFrom([mirrorId, item.path, versions, verdict, merged]),
     path: display(item.path),
     verdict,
     rule,

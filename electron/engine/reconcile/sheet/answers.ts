@@ -23,13 +23,13 @@ export interface Reading {
 
 type RowOf = (id: string) => DocketRow | undefined;
 
-const cellOf = ({ cells, columns }: SheetRow, column: string): string | undefined =>
+export const cellOf = ({ cells, columns }: SheetRow, column: string): string | undefined =>
   cells[columns.indexOf(column)];
 const isOneOf = <Word extends string>(words: readonly Word[], word: string): word is Word =>
   words.includes(word as Word);
 const quote = (text: string): string =>
   `"${text.length > SHOWN_LENGTH ? `${text.slice(0, SHOWN_LENGTH)}...` : text}"`;
-const wordsOf = ({ cells, columns }: SheetRow): string[] =>
+export const wordsOf = ({ cells, columns }: SheetRow): string[] =>
   cells
     .filter((_, index) => columns[index] === 'decision')
     .map(wordOf)

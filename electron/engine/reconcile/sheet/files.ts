@@ -71,7 +71,7 @@ function freeName(file: string): string {
 }
 
 /** With `keepOld`, returns the new name of the file that was there. */
-export function writeSheet(file: string, text: string, keepOld: boolean): string | null {
+export function writeSheet(file: string, pieces: Buffer[], keepOld: boolean): string | null {
   const path = placeOf(file);
   const draft = `${path}.${process.pid}.new` as BytePath;
   const keptAs = keepOld ? freeName(file) : null;
@@ -79,7 +79,7 @@ export function writeSheet(file: string, text: string, keepOld: boolean): string
     // Unlike Lifeboat's own files, a sheet is for other people too.
     const opened = disk.open(draft, 'replace', 0o666);
     try {
-      disk.write(opened, Buffer.from(text));
+      for (const piece of pieces) disk.write(opened, piece);
       disk.fsync(opened);
     } finally {
       disk.close(opened);

@@ -1,9 +1,12 @@
+import { isAscii } from 'node:buffer';
 import { stringify } from 'csv-stringify/sync';
 import type { DocketRow } from '#shared/docket.ts';
-import type { Version } from '#shared/reconcile.ts';
+import type { PlanSummary, Version } from '#shared/reconcile.ts';
+import { chunks } from '../../collections.ts';
 import { pathCell, textCell } from './cells.ts';
 
 const VERDICT_ORDER = { review: 0, restore: 1, keep: 2 };
+const ROWS_A_PIECE = 500;
 
 const sizeCell = (version: Version | null): string | number =>
   version?.kind === 'file' ? version.size : (version?.kind ?? '');
@@ -29,15 +32,22 @@ const CELLS: Record<string, (row: DocketRow, index: number) => string | number> 
   base_date: (row) => dateCell(row.base),
 };
 
-export const COLUMNS = Object.keys(CELLS);
+/** Enough to make the plan again on another computer. Every row has them, since any row may be deleted or moved. */
+export const ORIGIN = ['snapshot', 'base', 'source'] as const;
 
-/** The rows that need a person come first. */
-export function formatSheet(rows: readonly DocketRow[]): string {
+export type Origin = Pick<PlanSummary, (typeof ORIGIN)[number]>;
+
+export const COLUMNS = [...Object.keys(CELLS), ...ORIGIN];
+
+/** In pieces, since a large plan's cells would take many times its size. The rows that need a person come first. */
+export function formatSheet(rows: readonly DocketRow[], origin: Origin): Buffer[] {
   const cells = Object.values(CELLS);
-  const records = rows
-    .toSorted((a, b) => VERDICT_ORDER[a.verdict] - VERDICT_ORDER[b.verdict])
-    .map((row, index) => cells.map((cell) => cell(row, index)));
-  const text = stringify([COLUMNS, ...records], { quoted_match: ';' });
+  const ending = ORIGIN.map((column) => textCell(origin[column] ?? ''));
+  const format = (records: unknown[][]): Buffer => Buffer.from(stringify(records, { quoted_match: ';' }));
+  const sorted = rows.toSorted((a, b) => VERDICT_ORDER[a.verdict] - VERDICT_ORDER[b.verdict]);
+  const pieces = [format([COLUMNS])];
+  for (const some of chunks(sorted.entries(), ROWS_A_PIECE))
+    pieces.push(format(some.map(([index, row]) => [...cells.map((cell) => cell(row, index)), ...ending])));
   // Excel reads UTF-8 only behind the mark, and ASCII needs none.
-  return /\P{ASCII}/u.test(text) ? `\uFEFF${text}` : text;
+  return pieces.every(isAscii) ? pieces : [Buffer.from('\uFEFF'), ...pieces];
 }

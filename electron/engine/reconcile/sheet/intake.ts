@@ -6,9 +6,11 @@ import { groupBy } from '../../collections.ts';
 import { findRegistration, mirrorNames } from '../../mirror/registry.ts';
 import type { Answers } from '../docket/decisions.ts';
 import { Docket, listPlans } from '../docket/docket.ts';
-import { type Answer, idOf, isEntry, readAnswers } from './answers.ts';
+import { type Answer, cellOf, idOf, isEntry, readAnswers } from './answers.ts';
 import { placeOf, readSheets } from './files.ts';
-import type { Sheet } from './parse.ts';
+import { ORIGIN, type Origin } from './format.ts';
+import { type Outdated, withoutOutdated } from './outdated.ts';
+import type { Sheet, SheetRow } from './parse.ts';
 
 const MAX_SHOWN_FAULTS = 200;
 
@@ -19,6 +21,8 @@ export interface Intake {
   /** The decisions that differ from the docket's. Null withdraws one. */
   changes: Map<string, Answer>;
   notes: SheetRemark[];
+  /** Rows that are known to have changed before the server is looked at. */
+  outdated: Outdated[];
 }
 
 export function describeRemark({ file, row, message }: SheetRemark): string {
@@ -38,6 +42,27 @@ export class SheetFaults extends LifeboatError {
   }
 }
 
+/** No plan that is kept here has any of the sheets' ids. */
+export class UnknownPlan extends LifeboatError {
+  constructor(
+    message: string,
+    readonly ids: string[],
+    /** As the sheets tell it. */
+    readonly origin: Origin | undefined,
+  ) {
+    super('bad-plan', message);
+  }
+}
+
+function originOf(entries: SheetRow[]): Origin | undefined {
+  const line = entries.find((entry) => cellOf(entry, 'snapshot') && cellOf(entry, 'source'));
+  if (!line) return undefined;
+  const [snapshot = '', base, source = ''] = ORIGIN.map((column) =>
+    cellOf(line, column)?.trim().replace(/^'/, ''),
+  );
+  return { snapshot, base: base || null, source };
+}
+
 /** The plan that has the most of `ids`. Of equals it is the newest, looking first at those of `source`. */
 function bestPlan(home: string, name: string, ids: string[], source?: string): Docket | undefined {
   const plans = listPlans(home, name).sort(
@@ -53,14 +78,14 @@ function bestPlan(home: string, name: string, ids: string[], source?: string): D
   return best?.docket;
 }
 
-function notOurs(home: string, name: string, ids: string[], sheets: Sheet[]): LifeboatError {
+function notOurs(home: string, name: string, ids: string[], sheets: Sheet[], origin?: Origin): LifeboatError {
   const others = mirrorNames(home).filter((other) => other !== name && findRegistration(home, other));
   const owner = ids.length > 0 && others.find((other) => bestPlan(home, other, ids));
   const files = sheets.length === 1 ? sheets[0]?.file : plural(sheets.length, 'sheet');
   const message = owner
     ? `The plan in ${files} is for the mirror ${owner}, not ${name}, so nothing was changed.`
     : `This computer keeps no plan of ${name} with the ids in ${files}, so nothing was changed. If the plan was made on another computer, plan again here with the same flags; the same ids will then match, and decisions in the file are kept.`;
-  return new LifeboatError('bad-plan', printable(message));
+  return new UnknownPlan(printable(message), ids, owner ? undefined : origin);
 }
 
 /** All or nothing: any fault in any sheet is thrown, with all the others. It records nothing. */
@@ -71,9 +96,12 @@ export function takeIn(home: string, name: string, files: string[], source?: str
   const docket = bestPlan(home, name, ids, source);
   if (!docket) {
     const faults = sheets.flatMap(({ fault }) => fault ?? []);
-    throw faults.length > 0 ? new SheetFaults(faults) : notOurs(home, name, ids, sheets);
+    throw faults.length > 0 ? new SheetFaults(faults) : notOurs(home, name, ids, sheets, originOf(entries));
   }
-  const { answers, faults, notes } = readAnswers(sheets, docket.rows(), (id) => docket.row(id));
+  const { current, outdated } = docket.summary.remade
+    ? withoutOutdated(sheets, docket.rows(), (id) => docket.row(id) !== undefined)
+    : { current: sheets, outdated: [] };
+  const { answers, faults, notes } = readAnswers(current, docket.rows(), (id) => docket.row(id));
   if (faults.length > 0) throw new SheetFaults(faults);
 
   const places = new Map(sheets.map(({ file }) => [file, placeOf(file)]));
@@ -91,7 +119,7 @@ export function takeIn(home: string, name: string, files: string[], source?: str
       : `it is empty here, so the earlier decision, "${earlier}", stands`;
     notes.push({ file, row, message: `${path}: ${news}` });
   }
-  return { docket, answers, changes, notes };
+  return { docket, answers, changes, notes, outdated };
 }
 
 /** As one step, which one undo takes back. */

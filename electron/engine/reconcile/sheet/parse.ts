@@ -30,12 +30,15 @@ export interface Sheet {
 }
 
 function recordsOf(text: string, delimiter: string): string[][] {
+  let above: string[] = [];
   return parse(text, {
     delimiter,
     record_delimiter: '\n',
     relax_column_count: true,
     relax_quotes: true,
     ltrim: true,
+    // Most cells repeat the one above, and need no memory of their own.
+    on_record: (cells) => (above = cells.map((cell, index) => (cell === above[index] ? above[index] : cell))),
   });
 }
 

@@ -36,5 +36,5 @@ export function publish(
   rows: readonly DocketRow[] = docket.rows(),
 ): string | null {
   const keepOld = rescue(docket, file);
-  return writeSheet(file, formatSheet(rows), keepOld);
+  return writeSheet(file, formatSheet(rows, docket.summary), keepOld);
 }
