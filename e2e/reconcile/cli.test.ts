@@ -36,12 +36,18 @@ test('each step of a recovery names the next, and exits 4 until every row is dec
     body: { restored: 57, undecided: 1 },
   });
 
-  // Another computer has no such plan until it makes its own.
+  // Another computer makes the plan again to apply a sheet, and finds what is done already.
   answer(at('plan.csv'), 'server');
   const other = lifeboatAt({ at }, 'other');
   await other.run('open', folder, '--ssh-config', site.sshConfig);
-  const elsewhere = () => other.run('reconcile', 'film', '--apply', at('plan.csv'), '--dry-run');
-  expect(await elsewhere()).toMatchObject({ code: 1, stderr: expect.stringContaining('plan again here') });
+  expect(await other.run('reconcile', 'film', '--merge', at('plan.csv'))).toMatchObject({
+    code: 1,
+    stderr: expect.stringContaining('plan again here'),
+  });
+  expect(await other.json('reconcile', 'film', '--apply', at('plan.csv'), '--dry-run')).toMatchObject({
+    code: 0,
+    body: { restored: 0, kept: 1, undecided: 0, skipped: [] },
+  });
 
   expect(lastLine(await reconcile('--split', 'folder', '--into', at('sheets')))).toContain(
     `--merge ${at('sheets')}`,
