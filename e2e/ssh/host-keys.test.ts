@@ -1,5 +1,8 @@
 import fs from 'node:fs';
 import { expect, test } from 'vitest';
+import { addMirror, syncMirror } from '../../electron/engine/index.ts';
+import { NeedsOpenSsh } from '../../electron/engine/ssh/openssh/handover.ts';
+import { lifeboatAt } from '../rig/lifeboat.ts';
 import { must } from '../rig/process.ts';
 import { makeKey } from '../rig/sshd.ts';
 import { dial, expectFailure, expectToWork, siteForTest } from './dial.ts';
@@ -55,4 +58,90 @@ test.each(['rsa', 'ecdsa'])('a server with several keys is asked for the known o
   const site = await siteForTest({ sshd: [`HostKey ${keys.at('second')}`] });
   fs.writeFileSync(site.at('known_hosts'), `vault ${known}\n`);
   await expectToWork(dial(site, ['HostKeyAlias vault']));
+});
+
+test('"lifeboat trust" replaces a changed key, given its fingerprint, and the old one is then refused', async () => {
+  const site = await siteForTest();
+  const lifeboat = lifeboatAt(site);
+  const home = site.at('settings');
+  const wanted = {
+    name: 'film',
+    source: `studio:${site.tree}`,
+    folder: site.at('film'),
+    sshConfig: site.sshConfig,
+  };
+  await addMirror(wanted, { home });
+  const theirs = fs.readFileSync(site.at('known_hosts'), 'utf8');
+  const old = await fingerprint(site.at('host_key'));
+  const reinstall = async (from: string) => {
+    for (const end of ['', '.pub']) fs.copyFileSync(site.at(from + end), site.at(`host_key${end}`));
+    await expect(syncMirror('film', {}, { home })).rejects.toMatchObject({ code: 'host-key-changed' });
+  };
+  for (const end of ['', '.pub']) fs.copyFileSync(site.at(`host_key${end}`), site.at(`old${end}`));
+  await makeKey(site.at('new'));
+  const fresh = await fingerprint(site.at('new'));
+
+  await reinstall('new');
+  expect((await lifeboat.json('trust', 'film', old)).body.error.message).toContain('nothing was replaced');
+  expect((await lifeboat.json('trust', 'film', fresh)).body).toEqual({
+    host: 'studio',
+    fingerprint: fresh,
+    knownFingerprint: old,
+  });
+  expect((await syncMirror('film', {}, { home })).outcome).toBe('synced');
+
+  await expectToWork(dial(site, [], { client: 'openssh' }));
+
+  await reinstall('old');
+  await expectFailure(dial(site, [], { client: 'openssh' }), 'host-key-changed', 'studio');
+  await lifeboat.must('trust', 'studio', old, '--ssh-config', site.sshConfig);
+  expect((await syncMirror('film', {}, { home })).outcome).toBe('synced');
+  expect(fs.readFileSync(site.at('known_hosts'), 'utf8')).toBe(theirs);
+});
+
+test('with UserKnownHostsFile /dev/null a key is still asked about once, and then pinned', async () => {
+  const site = await siteForTest();
+  const lines = ['UserKnownHostsFile /dev/null', 'StrictHostKeyChecking no'];
+  const { details } = await expectFailure(dial(site, lines), 'host-key-unknown', '--host-key');
+  await expectToWork(dial(site, lines, { hostKey: details.fingerprint.replace('SHA256:', ' ') }));
+  fs.rmSync(site.at('host_key'));
+  await makeKey(site.at('host_key'));
+  await expectFailure(dial(site, lines), 'host-key-changed', 'has changed');
+});
+
+test('RevokedHostKeys refuses a known key, and any key when it cannot be read', async () => {
+  const site = await siteForTest();
+  const list = site.at('revoked');
+  const connecting = () => dial(site, [`RevokedHostKeys ${list}`], { client: 'built-in' });
+  const key = fs.readFileSync(site.at('host_key.pub'), 'utf8').trim();
+  await expectFailure(connecting(), 'bad-ssh-config', 'cannot be read');
+  fs.writeFileSync(list, `# ${key}\n${fs.readFileSync(site.at('user_key.pub'))}`);
+  await expectToWork(connecting());
+  fs.writeFileSync(list, `\uFEFF${key}\r\n`);
+  await expectFailure(connecting(), 'host-key-changed', 'revoked');
+  await must('ssh-keygen', ['-k', '-f', list, site.at('host_key.pub')]);
+  expect(await expectFailure(connecting(), 'bad-ssh-config', 'only OpenSSH')).toBeInstanceOf(NeedsOpenSsh);
+});
+
+test('a host under an authority is handed over, unless its plain key is known', async () => {
+  const site = await siteForTest();
+  const authority = `@cert-authority * ${await makeKey(site.at('authority'))}\n`;
+  fs.appendFileSync(site.at('known_hosts'), authority);
+  expect((await dial(site)).client).toBe('built-in');
+  fs.writeFileSync(site.at('known_hosts'), authority);
+  const error = await expectFailure(dial(site, [], { client: 'built-in' }), 'host-key-unknown', '--host-key');
+  expect(error).toMatchObject({ reason: 'a host certificate' });
+});
+
+test('RequiredRSASize holds for the host and for the user', async () => {
+  const keys = await siteForTest();
+  const short = await makeKey(keys.at('short'), '-t', 'rsa', '-b', '2048');
+  const site = await siteForTest({ sshd: [`HostKey ${keys.at('short')}`] });
+  fs.writeFileSync(site.at('user_key.pub'), short);
+  const asking = (bits: number) =>
+    dial(site, [`RequiredRSASize ${bits}`, `IdentityFile ${keys.at('short')}`]);
+  await expectToWork(asking(2048));
+  await expectFailure(asking(2049), 'sign-in-needed', 'short is under the 2049 bits');
+  fs.writeFileSync(site.at('known_hosts'), `127.0.0.1 ${short}`);
+  await expectFailure(asking(2049), 'protocol', 'RSA key of studio is under');
 });

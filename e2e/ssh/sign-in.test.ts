@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
-import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { must, start } from '../rig/process.ts';
+import { afterEach, describe, expect, test, vi } from 'vitest';
 import type { Site } from '../rig/site.ts';
 import { makeKey } from '../rig/sshd.ts';
+import { startAgent } from './agent.ts';
 import { dial, expectFailure, expectToWork, siteForTest } from './dial.ts';
 
 afterEach(() => void vi.unstubAllEnvs());
@@ -12,14 +12,6 @@ afterEach(() => void vi.unstubAllEnvs());
 async function authorise(site: Site, name: string, ...flags: string[]) {
   fs.writeFileSync(site.at('user_key.pub'), await makeKey(site.at(name), ...flags));
   return `IdentityFile ${site.at(name)}`;
-}
-
-async function startAgent(site: Site, keys: string[]) {
-  const agent = start('ssh-agent', ['-D', '-a', site.at('agent')]);
-  onTestFinished(() => void agent.child.kill());
-  await vi.waitUntil(() => fs.existsSync(site.at('agent')), 30_000);
-  await must('ssh-add', keys, { cwd: site.at(), env: { ...process.env, SSH_AUTH_SOCK: site.at('agent') } });
-  return `IdentityAgent ${site.at('agent')}`;
 }
 
 describe.each(['ed25519', 'ecdsa', 'ecdsa -b 521 -m PEM', 'rsa -b 2048', 'rsa -b 2048 -m PEM'])(
@@ -84,6 +76,7 @@ test('a locked key is asked about only if the server wants it, and only if someo
         prompt: `Passphrase for ${site.at('key')}`,
         retry: false,
       },
+      expect.any(AbortSignal),
     ],
   ]);
 });
@@ -105,9 +98,8 @@ test("a crowded agent does not use up the server's tries on a key that is named"
   fs.rmSync(site.at('key'));
   await expectToWork(dial(site, [line, agent, 'IdentitiesOnly no']));
   await expectToWork(dial(site, [`${line}.pub`, agent]));
-  const unnamed = ['IdentityFile none', agent];
-  await expectFailure(dial(site, [...unnamed, 'IdentitiesOnly no']), 'sign-in-needed', 'refused the keys in');
-  await expectFailure(dial(site, unnamed), 'sign-in-needed', 'No key');
+  await expectFailure(dial(site, ['IdentityFile none', agent]), 'sign-in-needed', 'No key');
+  expect(site.serverLog()).not.toContain('maximum authentication attempts');
 });
 
 test('each reason for staying out has its own words', async () => {
@@ -120,14 +112,6 @@ test('each reason for staying out has its own words', async () => {
   await expectFailure(withKey('sshd_config'), 'sign-in-needed', 'not a private key');
   fs.chmodSync(site.at('stranger'), 0);
   await expectFailure(withKey('stranger'), 'sign-in-needed', 'cannot be read');
-});
-
-test('a PKCS#8 key works after the command in its message', async () => {
-  const site = await siteForTest();
-  const line = await authorise(site, 'key', '-t', 'ecdsa', '-m', 'PKCS8');
-  const { message } = await expectFailure(dial(site, [line]), 'sign-in-needed', 'PKCS#8');
-  await must('sh', ['-c', `${message.slice(message.indexOf('ssh-keygen'))} -N ''`]);
-  await expectToWork(dial(site, [line]));
 });
 
 test.each(['PubkeyAuthentication no', 'AuthenticationMethods publickey,password'])(

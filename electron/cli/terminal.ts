@@ -9,9 +9,15 @@ export function canAsk(): boolean {
   return process.stdin.isTTY && process.stderr.isTTY;
 }
 
-/** Undefined after Ctrl-C or Ctrl-D. */
-function ask(prompt: string, output: Writable): Promise<string | undefined> {
-  const lines = createInterface({ input: process.stdin, output, terminal: true, historySize: 0 });
+/** Undefined after Ctrl-C or Ctrl-D, or once `withdrawn`. */
+function ask(prompt: string, output: Writable, withdrawn?: AbortSignal): Promise<string | undefined> {
+  const lines = createInterface({
+    input: process.stdin,
+    output,
+    terminal: true,
+    historySize: 0,
+    signal: withdrawn,
+  });
   return new Promise<string | undefined>((resolve) => {
     lines.once('close', () => resolve(undefined)).question(prompt, resolve);
   }).finally(() => lines.close());
@@ -42,7 +48,7 @@ export async function askSecret(
     if (withdrawn && !withdrawn.aborted) await once(withdrawn, 'abort');
     return undefined;
   }
-  const answer = ask('', new Writable({ write: (_typed, _encoding, done) => done() }));
+  const answer = ask('', new Writable({ write: (_typed, _encoding, done) => done() }), withdrawn);
   process.stderr.write(`${retry ? 'That was not it. ' : ''}${prompt.replace(/:?$/, ':')} `);
   return answer.finally(() => process.stderr.write('\n'));
 }

@@ -24,7 +24,12 @@ export const MIRROR_INPUTS = {
   mapHold: z.strictObject({ name, folder: z.array(path).max(2048) }),
   keepCopy: z.strictObject({ name }),
   /** For a mirror, or else a server. */
-  replaceHostKey: z.strictObject({ name: name.optional(), server: name.optional(), sshConfig: name.optional(), fingerprint: name }),
+  replaceHostKey: z.strictObject({
+    name: name.optional(),
+    server: name.optional(),
+    sshConfig: name.optional(),
+    fingerprint: name,
+  }),
   rehearse: z.strictObject({ drill: z.enum(DRILLS) }),
 };
 

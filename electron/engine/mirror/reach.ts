@@ -64,9 +64,12 @@ export async function dial(line: Line, route: Route, context: Context, meter: Me
   const source = parseSource(route.settings.source);
   meter.begin('connecting');
   const options = { ...signInOptions(route, context), askSecret };
+  const connect = (): Promise<Connection> => line.connect(source, options);
+  // Adding a mirror and recovering are done by a person, terminal or not, who must never be made to wait.
+  const mayRepeat = route.name !== undefined && !route.mayBeReinstalled;
   const connection = signedIn
     ? line.adopt(signedIn)
-    : await sparingServer(context.home, source, options, () => line.connect(source, options));
+    : await (mayRepeat ? sparingServer(context.home, source, options, connect) : connect());
   meter.wireBytes = () => connection.wireBytes();
   meter.limit = () => line.limit;
   return connection;

@@ -46,6 +46,12 @@ test.each([
   ['another type of key', `nas.example ${ecdsa}`, {}, 'changed'],
   ['a revocation', `nas.example ${real}\n@revoked * ${real}`, {}, 'changed'],
   ["another key's revocation", `@revoked * ${other}`, {}, 'unknown'],
+  [
+    'a replaced key',
+    `nas.example ${real}\nnas.example ${other}\n@revoked nas.example ${real.split(' ', 2).join(' ')} replaced-in-lifeboat`,
+    {},
+    'changed',
+  ],
   ['an authority', `@cert-authority * ${real}`, {}, 'unknown'],
 ])('known_hosts with %s', (_, text, settings, verdict) => {
   fs.writeFileSync(file, text);

@@ -3,7 +3,14 @@ import { printable } from '#shared/format.ts';
 import type { HostSettings } from './config.ts';
 import type { ConnectOptions } from './connection.ts';
 import { isTooShort } from './keys/fields.ts';
-import { findKnownKeys, fingerprintOf, keyTypeOf, type KnownKey, readRevokedKeys, rememberKey } from './known-hosts.ts';
+import {
+  findKnownKeys,
+  fingerprintOf,
+  keyTypeOf,
+  type KnownKey,
+  readRevokedKeys,
+  rememberKey,
+} from './known-hosts.ts';
 import { NeedsOpenSsh } from './openssh/handover.ts';
 
 /** Forgives what copying adds or drops: spaces, padding, and the name of the hash. */
@@ -102,11 +109,16 @@ export class HostKeyCheck {
       new LifeboatError('bad-ssh-config', printable(`${file}, named by RevokedHostKeys, ${problem}`));
     try {
       const keys = readRevokedKeys(file);
-      if (keys !== 'binary') return keys.some((listed) => listed.equals(key)) ? this.revokedError(key, file) : undefined;
-      const fallback = unread("is a list that only OpenSSH's client reads; install that, or list the keys as text.");
+      if (keys !== 'binary')
+        return keys.some((listed) => listed.equals(key)) ? this.revokedError(key, file) : undefined;
+      const fallback = unread(
+        "is a list that only OpenSSH's client reads; install that, or list the keys as text.",
+      );
       return new NeedsOpenSsh(fallback, 'a key revocation list');
     } catch (error) {
-      return unread(`cannot be read (${(error as NodeJS.ErrnoException).code}); restore it, or correct ssh_config.`);
+      return unread(
+        `cannot be read (${(error as NodeJS.ErrnoException).code}); restore it, or correct ssh_config.`,
+      );
     }
   }
 
@@ -145,7 +157,9 @@ export class HostKeyCheck {
       // All that it takes to replace the key.
       name: this.name,
       key: key.toString('base64'),
-      knownKeys: this.current(this.forName).map((known) => known.key.toString('base64')).join(' '),
+      knownKeys: this.current(this.forName)
+        .map((known) => known.key.toString('base64'))
+        .join(' '),
     };
     const message =
       `The key of ${details.host} has changed from ${details.knownFingerprint} to ${details.fingerprint}, ` +

@@ -89,6 +89,9 @@ export function replaceKeys(file: string, name: string, key: Buffer, former: Buf
 export function readRevokedKeys(file: string): Buffer[] | 'binary' {
   const bytes = fs.readFileSync(file);
   if (bytes.toString('latin1', 0, 7) === 'SSHKRL\n') return 'binary';
-  const words = decodeText(bytes).replace(/^[ \t]*#.*/gm, '').match(/\bAAAA\S+/g) ?? [];
+  const words =
+    decodeText(bytes)
+      .replace(/^[ \t]*#.*/gm, '')
+      .match(/\bAAAA\S+/g) ?? [];
   return words.map((base64) => Buffer.from(base64, 'base64'));
 }

@@ -61,7 +61,13 @@ export class SignIn {
     const askSecret = person && this.asking(person);
     this.typed = new TypedSignIn(settings, askSecret, hangUp);
     const ended = this.ending.signal;
-    this.offering = { username: settings.user, askSecret, tried, ended, waitFor: (work) => this.waitFor(work) };
+    this.offering = {
+      username: settings.user,
+      askSecret,
+      tried,
+      ended,
+      waitFor: (work) => this.waitFor(work),
+    };
   }
 
   /** Call just after `connect`. After an agent's key, ssh2 does not pass on what the server answered. */
@@ -94,7 +100,8 @@ export class SignIn {
       if (await this.handOver()) return false;
     }
     const triesNeeded = identity ? 1 : this.typed.triesWanted(serverMethods ?? []) - 1;
-    const isSpent = this.refusals > 0 && triesNeeded > 0 && this.refusals + triesNeeded > tried.keysPerConnection;
+    const isSpent =
+      this.refusals > 0 && triesNeeded > 0 && this.refusals + triesNeeded > tried.keysPerConnection;
     if (isSpent && !this.typed.hasBegun && this.mayRedial()) {
       this.wantsFreshConnection = true;
       return false;
@@ -116,13 +123,17 @@ export class SignIn {
     const wasBarred = settings.batchMode && this.options.askSecret;
     return (
       this.handover ??
-      refused(wasBarred ? cause.replace('nobody is here to ask', 'BatchMode in ssh_config forbids asking') : cause)
+      refused(
+        wasBarred ? cause.replace('nobody is here to ask', 'BatchMode in ssh_config forbids asking') : cause,
+      )
     );
   }
 
   /** How it got in. */
   describe(): string {
-    const keys = this.acceptedKeys.map((key) => (key.state === 'in-agent' ? 'a key in your agent' : key.file));
+    const keys = this.acceptedKeys.map((key) =>
+      key.state === 'in-agent' ? 'a key in your agent' : key.file,
+    );
     const means = [...keys, ...[...this.typed.accepted].map((kind) => `a ${kind}`)];
     return printable(`as ${this.settings.user}, with ${means.join(' and ') || 'nothing asked'}`);
   }
@@ -133,7 +144,9 @@ export class SignIn {
     this.ending.abort();
     if (!hasCode(failure, 'sign-in-needed', 'connection-lost')) throw failure;
     if (isAsking)
-      throw refused(`${this.settings.alias} hung up while waiting for an answer; try again when you can type it.`);
+      throw refused(
+        `${this.settings.alias} hung up while waiting for an answer; try again when you can type it.`,
+      );
     // Taken for a dropped link, this would be tried again and again with the same secret.
     if (failure.code === 'connection-lost') throw this.typed.awaitsVerdict ? this.refusal() : failure;
 
@@ -176,7 +189,8 @@ export class SignIn {
   /** Never once something has been typed, which OpenSSH would ask for again. */
   private async handOver(): Promise<boolean> {
     const { settings, serverMethods, tried } = this;
-    if (tried.hasAnswered || (tried.lacksOpenSsh && (this.offering.askSecret ?? !serverMethods))) return false;
+    if (tried.hasAnswered || (tried.lacksOpenSsh && (this.offering.askSecret ?? !serverMethods)))
+      return false;
     const isOffered = (method: string): boolean => serverMethods?.includes(method) ?? true;
     const reason =
       (isOffered('publickey') ? await this.waitFor(this.identities.beyondReach()) : undefined) ??

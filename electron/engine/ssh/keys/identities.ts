@@ -10,8 +10,7 @@ import { parseKey } from './parse.ts';
 
 /** A key that can be offered. `id` is its fingerprint, or its file where that is hidden by a passphrase. */
 export type Identity = { id: string } & (
-  | (KeyFile & { state: 'open' | 'locked' })
-  | { state: 'in-agent'; publicKey: ParsedKey; agent: string }
+  (KeyFile & { state: 'open' | 'locked' }) | { state: 'in-agent'; publicKey: ParsedKey; agent: string }
 );
 
 const idOf = (key: ParsedKey): string => fingerprintOf(key.getPublicSSH());
@@ -58,7 +57,9 @@ export class Identities {
     /** The key that got in after others had not. */
     private readonly favourite: string | undefined,
   ) {
-    this.files = allows(settings, 'publickey') ? keyPaths(settings).map((file) => readFor(settings, file)) : [];
+    this.files = allows(settings, 'publickey')
+      ? keyPaths(settings).map((file) => readFor(settings, file))
+      : [];
     this.own = ownKey === undefined ? [] : [readKeyFile(ownKey)];
   }
 
@@ -76,17 +77,20 @@ export class Identities {
     });
     const filed = new Set(this.files.map(({ publicKey }) => publicKey && idOf(publicKey)));
     const [open, locked] = [inFiles(this.files, 'open'), inFiles(this.files, 'locked')];
+    const own = inFiles(this.own, 'open');
     const named = inAgent.filter(({ id }) => filed.has(id)).map((held) => open.find(sameAs(held)) ?? held);
     const ordered = [
       ...(identityFiles ? open : []),
       ...named,
-      ...inFiles(this.own, 'open'),
+      ...own,
       ...open,
       ...(identitiesOnly ? [] : inAgent),
       ...locked,
     ].filter((identity, index, list) => list.findIndex(sameAs(identity)) === index);
-    const rank = ({ id, publicKey }: Identity): number => (!publicKey ? 2 : id === this.favourite ? 0 : 1);
-    return ordered.sort((one, other) => rank(one) - rank(other));
+    const favourite = ordered.find(({ id }) => id === this.favourite);
+    // A key that was set up since must get its turn before anybody is asked for a passphrase.
+    const first = favourite ? [...(favourite.state === 'locked' ? own : []), favourite] : [];
+    return [...new Set([...first, ...ordered.filter(({ publicKey }) => publicKey), ...ordered])];
   }
 
   /** What this user has that only OpenSSH can offer, if anything. */

@@ -10,7 +10,7 @@ import { Note } from './note.ts';
 
 const FREE_TRIES = 3;
 const FIRST_WAIT_MS = 5 * MINUTE_MS;
-/** Under the schedule's own wait, so that its next try is always made. */
+/** Under the six hours that the schedule waits by itself. */
 const LONGEST_WAIT_MS = 5 * HOUR_MS;
 
 const schema = z.object({ count: z.number(), at: z.number(), message: z.string(), stamp: z.string() });
