@@ -31,14 +31,17 @@ export async function bothAnswers(file: string, target: SshTarget) {
     proxycommand: proxy?.kind === 'command' ? proxy.line.text : '',
   };
 
-  const flags = [...(target.user ? ['-l', target.user] : []), ...(target.port ? ['-p', `${target.port}`] : [])];
+  const flags = [
+    ...(target.user ? ['-l', target.user] : []),
+    ...(target.port ? ['-p', `${target.port}`] : []),
+  ];
   const { stdout } = await must('ssh', ['-TG', '-F', file, ...flags, target.host, 'lifeboat']);
   const said = (key: string) =>
     [...stdout.matchAll(new RegExp(`^${key} (.*)`, 'gm'))].map((match) => match[1]).join('\n');
   const theirs = Object.fromEntries(Object.keys(ours).map((key) => [key, said(key)]));
   const knownHosts = `${said('userknownhostsfile')} ${said('globalknownhostsfile')}`;
   return {
-    ours: { ...ours, knownHosts: settings.knownHostsFiles.join(" ") },
+    ours: { ...ours, knownHosts: settings.knownHostsFiles.join(' ') },
     theirs: { ...theirs, knownHosts },
   };
 }

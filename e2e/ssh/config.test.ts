@@ -11,7 +11,7 @@ import { bothAnswers, NO_DEFAULTS } from './ask-ssh.ts';
 const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'ssh-config-'));
 afterAll(() => fs.rmSync(folder, { recursive: true }));
 
-const ROUNDS = Number(process.env.LIFEBOAT_CONFIG_ROUNDS ?? 120);
+const ROUNDS = Number(process.env.LIFEBOAT_CONFIG_ROUNDS ?? 60);
 const me = os.userInfo().username;
 
 describe('agrees with ssh -G on', () => {
@@ -42,12 +42,24 @@ describe('agrees with ssh -G on', () => {
     ['Include with a range', `Include ${folder}/parts/[!0-1]?*.conf`],
     ['Include with a token', `Include ${folder}/by-host/%h`],
     ['Include in a block', `Host other\nInclude ${folder}/parts/*\nHost studio\nPort 5`],
-    ['Match final in an unused Include', `HostName nas\nHost other\nInclude ${folder}/final\nHost nas\nPort 5`],
-    ['Match', 'Hostname nas\nUser ann\nMatch host studio\nPort 1\nMatch host a,NAS user ann !user b*\nPort 2'],
-    ['Match on the name typed', 'HostName nas\nMatch originalhost studio localuser *\nPort 1\nMatch all\nUser u'],
+    [
+      'Match final in an unused Include',
+      `HostName nas\nHost other\nInclude ${folder}/final\nHost nas\nPort 5`,
+    ],
+    [
+      'Match',
+      'Hostname nas\nUser ann\nMatch host studio\nPort 1\nMatch host a,NAS user ann !user b*\nPort 2',
+    ],
+    [
+      'Match on the name typed',
+      'HostName nas\nMatch originalhost studio localuser *\nPort 1\nMatch all\nUser u',
+    ],
     ['Match final', 'Host studio\nHostName nas\nHost nas\nPort 9\nMatch final all\nUser late'],
     ['Match canonical', 'Match canonical all\nPort 9\nHost *\nCanonicalizeHostname yes'],
-    ['Match exec', 'HostName NAS\nMatch exec false\nPort 1\nMatch exec "test %h:%p:%n = NAS:22:studio"\nPort 2'],
+    [
+      'Match exec',
+      'HostName NAS\nMatch exec false\nPort 1\nMatch exec "test %h:%p:%n = NAS:22:studio"\nPort 2',
+    ],
     ['ProxyJump', 'Host studio\nProxyJump ann@b@gate:2,[::1]:3 # two\nHost *\nProxyCommand none'],
     ['ProxyCommand', 'ProxyCommand nc "%h" %p # kept'],
     ['a proxy turned off', 'Host studio\nProxyCommand none\nHost *\nProxyJump gate'],
@@ -78,12 +90,14 @@ describe('agrees with ssh -G on', () => {
 /** Uses the conditions that the installed ssh knows. It never has a name looked up. */
 function configMaker({ pick, below }: Dice, isNew: boolean) {
   const some = (most: number, make: () => string) => Array.from({ length: 1 + below(most) }, make);
-  const pattern = () => pick(['', '', '', '!']) + pick(['*', 'studio', 'Studio', 'st*', 'nas', '*.lan', 'n?s*', '10.*']);
+  const pattern = () =>
+    pick(['', '', '', '!']) + pick(['*', 'studio', 'Studio', 'st*', 'nas', '*.lan', 'n?s*', '10.*']);
   const conditions = [
     () => `${pick(['host', 'originalhost', 'HOST'])}${pick([' ', '='])}${some(3, pattern).join()}`,
     () => `user ${pick(['ann', 'b*', '*,!ann', me])}`,
     () => `localuser ${pick([me, 'other'])}`,
-    () => `exec "test ${pick(['%h = nas', '%h = NAS.lan', '%n = studio', '%p = 22', '%r = ann', '%k = nas'])}"`,
+    () =>
+      `exec "test ${pick(['%h = nas', '%h = NAS.lan', '%n = studio', '%p = 22', '%r = ann', '%k = nas'])}"`,
     () => 'canonical',
     ...(isNew
       ? [

@@ -47,12 +47,18 @@ test.each([
 });
 
 test("a hop's user and port may be written in the line, as a URL with tokens", async () => {
-  await expectToWork(dial([`ProxyJump ssh://%r@gate:${sites.gate.link.port}`, 'Host gate', 'Port 1', 'User nobody']));
+  await expectToWork(
+    dial([`ProxyJump ssh://%r@gate:${sites.gate.link.port}`, 'Host gate', 'Port 1', 'User nobody']),
+  );
 });
 
 test.each([
   ['every host', ['Host *', 'ProxyJump gate'], 'in a circle, at gate'],
-  ['two hosts', ['ProxyJump gate', 'Host gate', 'ProxyJump inner', 'Host inner', 'ProxyJump gate,closed'], 'circle'],
+  [
+    'two hosts',
+    ['ProxyJump gate', 'Host gate', 'ProxyJump inner', 'Host inner', 'ProxyJump gate,closed'],
+    'circle',
+  ],
   ['ever longer names', ['Host *', 'ProxyJump x%n'], 'more than 10 hosts'],
 ])('a loop through %s is refused before anything is dialled', async (_, lines, words) => {
   await expectFailure(dial(lines), 'bad-ssh-config', words);
@@ -61,9 +67,21 @@ test.each([
 
 test('an error names the hop', async () => {
   const nothing = `Port ${await freePort()}`;
-  await expectFailure(dial([CHAIN, 'Host gate', nothing]), 'unreachable', /^At the jump host gate: .* refused/);
-  await expectFailure(dial([CHAIN, nothing]), 'unreachable', /^The jump host inner cannot reach studio .*refused/);
-  await expectFailure(dial(['ProxyJump closed']), 'unreachable', /^The jump host closed does not allow a tunnel/);
+  await expectFailure(
+    dial([CHAIN, 'Host gate', nothing]),
+    'unreachable',
+    /^At the jump host gate: .* refused/,
+  );
+  await expectFailure(
+    dial([CHAIN, nothing]),
+    'unreachable',
+    /^The jump host inner cannot reach studio .*refused/,
+  );
+  await expectFailure(
+    dial(['ProxyJump closed']),
+    'unreachable',
+    /^The jump host closed does not allow a tunnel/,
+  );
   const stranger = dial([CHAIN, 'Host inner', 'User nobody', 'KbdInteractiveAuthentication no']);
   await expectFailure(stranger, 'sign-in-needed', /^At the jump host inner: .*nobody/);
   expect(sites.studio.link.total()).toBe(0);
@@ -101,7 +119,12 @@ test('closing, or failing at the end, leaves no hop connected', async () => {
 test.each([
   ['the first link is cut', 'connection-lost', /gate/, () => sites.gate.link.cut()],
   ['the last link is cut', 'connection-lost', /studio/, () => sites.studio.link.cut()],
-  ['only the last link freezes', 'connection-lost', /^studio stopped/, () => (sites.studio.link.frozen = true)],
+  [
+    'only the last link freezes',
+    'connection-lost',
+    /^studio stopped/,
+    () => (sites.studio.link.frozen = true),
+  ],
   ['the work is given up', 'cancelled', /./, (stop) => stop.abort()],
 ])('when %s, streams end with the reason', async (_, code, words, fault) => {
   const stop = new AbortController();
@@ -130,7 +153,30 @@ test.each([
   const both = await exec(connection, 'cat');
   both.stream.end(data);
   expect((await buffer(both.stream)).equals(data)).toBe(true);
-  expect(sites.studio.serverLog().slice(before).match(/NEWKEYS received/g).length).toBeGreaterThan(3);
+  expect(
+    sites.studio
+      .serverLog()
+      .slice(before)
+      .match(/NEWKEYS received/g).length,
+  ).toBeGreaterThan(3);
+});
+
+// A busy machine can only make it slower.
+test.each([
+  ['the server', false],
+  ['a jump host', true],
+])('an upload keeps to its limit while %s changes session keys', async (_, jumps) => {
+  const { gate, inner, studio } = sites;
+  const { link } = jumps ? gate : studio;
+  const asInner = [`UserKnownHostsFile ${inner.at('known_hosts')}`, `IdentityFile ${inner.at('user_key')}`];
+  const connection = await dial(jumps ? ['ProxyJump gate', `Port ${inner.link.port}`, ...asInner] : []);
+  const { stream, finished } = await exec(connection, 'cat > /dev/null');
+  link.shape = { ...link.shape, rtt: 40 };
+  const [began, before] = [performance.now(), link.total()];
+  connection.setPace({ limit: 400_000, backOff: false });
+  stream.end(Buffer.alloc(700_000));
+  await finished;
+  expect(((link.total() - before) * 1000) / (performance.now() - began)).toBeLessThan(440_000);
 });
 
 test('the command line mirrors through a chain of two, and reconnects when it is cut', async () => {
@@ -144,5 +190,10 @@ test('the command line mirrors through a chain of two, and reconnects when it is
   gate.link.after(700_000, gate.link.cut);
   await lifeboat.must('sync', 'film');
   expect(differences(studio.tree, studio.at('mirror', 'current'))).toEqual([]);
-  expect(gate.serverLog().slice(before).match(/^Accepted /gm)).toHaveLength(2);
+  expect(
+    gate
+      .serverLog()
+      .slice(before)
+      .match(/^Accepted /gm),
+  ).toHaveLength(2);
 });

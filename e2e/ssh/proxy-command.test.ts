@@ -55,7 +55,11 @@ test.each([
   [`sh -c 'exec >&-; echo shut >&2; sleep 600'`, /gave no answer \(it said "shut"\)/],
   [`sh -c 'echo 403 Forbidden; sleep 600'`, /not answering as an SSH server .*403 Forbidden/],
 ])('%s fails with its own words', async (command, words) => {
-  const { message } = await expectFailure(dial([`ProxyCommand ${command}`, 'ConnectTimeout 2']), 'unreachable', words);
+  const { message } = await expectFailure(
+    dial([`ProxyCommand ${command}`, 'ConnectTimeout 2']),
+    'unreachable',
+    words,
+  );
   expect(message).not.toContain('hunter2');
   expect(sites.studio.link.total()).toBe(0);
 });
@@ -65,7 +69,10 @@ test('its end in mid-transfer is a lost connection', async () => {
   const { stream } = await exec(connection, 'cat /dev/zero');
   sites.studio.link.after(100_000, sites.studio.link.cut);
   await once(stream.resume(), 'end');
-  expect(connection.failure()).toMatchObject({ code: 'connection-lost', message: expect.stringMatching('relay lost') });
+  expect(connection.failure()).toMatchObject({
+    code: 'connection-lost',
+    message: expect.stringMatching('relay lost'),
+  });
 });
 
 test.each([
@@ -82,9 +89,12 @@ test.each([
   await ended();
 });
 
-test.each(['$HOME', 'ann lee', 'CORP\\ann', 'a*', '#', '~'])('the user %s is put in no command', async (user) => {
-  const mark = sites.studio.at('ran');
-  for (const line of [`ProxyCommand echo %r > ${mark}`, `Match exec "echo %r > ${mark}"`])
-    await expectFailure(dial([line], {}, user), 'bad-ssh-config', 'give it in ssh_config with User');
-  expect(fs.existsSync(mark)).toBe(false);
-});
+test.each(['$HOME', 'ann lee', 'CORP\\ann', 'a*', '#', '~'])(
+  'the user %s is put in no command',
+  async (user) => {
+    const mark = sites.studio.at('ran');
+    for (const line of [`ProxyCommand echo %r > ${mark}`, `Match exec "echo %r > ${mark}"`])
+      await expectFailure(dial([line], {}, user), 'bad-ssh-config', 'give it in ssh_config with User');
+    expect(fs.existsSync(mark)).toBe(false);
+  },
+);

@@ -26,7 +26,13 @@ test('reports each step', async () => {
 
 test("settings for a person's session change nothing", async () => {
   const mark = sites.studio.at('ran');
-  const lines = ['RemoteCommand tmux', 'RequestTTY force', 'SessionType none', 'StdinNull yes', 'Compression yes'];
+  const lines = [
+    'RemoteCommand tmux',
+    'RequestTTY force',
+    'SessionType none',
+    'StdinNull yes',
+    'Compression yes',
+  ];
   lines.push(`LocalForward ${sites.studio.port} 127.0.0.1:1`, 'ExitOnForwardFailure yes');
   lines.push('PermitLocalCommand yes', `LocalCommand touch ${mark}`, 'IgnoreUnknown Use*', 'UseMagic yes');
   await expectToWork(dial(lines));
@@ -35,7 +41,11 @@ test("settings for a person's session change nothing", async () => {
 
 test('only the algorithms that ssh_config allows are used', async () => {
   const before = sites.studio.serverLog().length;
-  await dial(['Ciphers chacha20-poly1305@openssh.com,aes256-ctr', 'MACs -*-etm*,*256', 'KexAlgorithms -curve*']);
+  await dial([
+    'Ciphers chacha20-poly1305@openssh.com,aes256-ctr',
+    'MACs -*-etm*,*256',
+    'KexAlgorithms -curve*',
+  ]);
   await expect
     .poll(() => sites.studio.serverLog().slice(before), { timeout: 30_000 })
     .toMatch(/algorithm: ecdh-sha2-nistp256.*cipher: aes256-ctr MAC: hmac-sha2-512 /s);
@@ -69,13 +79,18 @@ test('a post-quantum-only server, and a line beyond the built-in client, go to O
 });
 
 test("a jump host's line beyond the built-in client is found before anything is dialled", async () => {
-  await expectFailure(dial(['ProxyJump future', 'Host future', 'BindInterface lo']), 'bad-ssh-config', 'BindInterface');
+  await expectFailure(
+    dial(['ProxyJump future', 'Host future', 'BindInterface lo']),
+    'bad-ssh-config',
+    'BindInterface',
+  );
   expect(sites.future.link.total()).toBe(0);
 });
 
 test('an open ControlMaster is shared, and a dead one passed over', async () => {
   const lines = [`ControlPath ${sites.studio.at('master')}`];
-  const ssh = (...flags: string[]) => must('ssh', ['-F', writeConfig(lines), ...flags, 'studio'], { stdio: 'ignore' });
+  const ssh = (...flags: string[]) =>
+    must('ssh', ['-F', writeConfig(lines), ...flags, 'studio'], { stdio: 'ignore' });
   await ssh('-MNf');
   try {
     expect((await dial(lines, { client: 'auto' })).client).toBe('openssh');
@@ -88,7 +103,9 @@ test('an open ControlMaster is shared, and a dead one passed over', async () => 
   await once(gone.listen(sites.studio.at('gone')), 'listening');
   fs.linkSync(sites.studio.at('gone'), sites.studio.at('dead'));
   await once(gone.close(), 'close');
-  expect((await dial([`ControlPath ${sites.studio.at('dead')}`], { client: 'auto' })).client).toBe('built-in');
+  expect((await dial([`ControlPath ${sites.studio.at('dead')}`], { client: 'auto' })).client).toBe(
+    'built-in',
+  );
 });
 
 test('LIFEBOAT_SSH_CLIENT must name a client', async () => {

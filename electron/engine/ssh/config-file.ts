@@ -46,7 +46,9 @@ export function localUser(): string {
 
 /** Leaves the `~name` of another account as it is. */
 export function expandTilde(file: string): string {
-  return file.replace(/^~([^/\\]*)/, (whole, name) => (name === '' || name === localUser() ? os.homedir() : whole));
+  return file.replace(/^~([^/\\]*)/, (whole, name) =>
+    name === '' || name === localUser() ? os.homedir() : whole,
+  );
 }
 
 export function configError(at: Pick<Directive, 'file' | 'line'>, problem: string): LifeboatError {
@@ -90,7 +92,7 @@ function parseLine(text: string, at: Pick<Directive, 'file' | 'line'>): Directiv
   const words = splitWords(rest);
   if (!words) throw configError(at, 'opens a quote that it never closes; close it');
   const [first, ...others] = words;
-  if (!first) throw configError(at, `gives ${name} no value; add one or remove the line`);
+  if (first === undefined) throw configError(at, `gives ${name} no value; add one or remove the line`);
   const keyword = name.replaceAll('"', '').toLowerCase();
   return [{ keyword, name, values: [first, ...others], text: rest, ...at }];
 }
@@ -109,7 +111,8 @@ export function readConfigFiles(sshConfig?: string): ConfigFile[] {
     includeFolder: folder,
     depth: 0,
   });
-  if (sshConfig === undefined) return [open(userSshFolder(), 'config'), open(systemSshFolder(), 'ssh_config')];
+  if (sshConfig === undefined)
+    return [open(userSshFolder(), 'config'), open(systemSshFolder(), 'ssh_config')];
   const directives = readDirectives(expandTilde(sshConfig));
   if (directives) return [{ directives, includeFolder: userSshFolder(), depth: 0 }];
   const message = `There is no ssh_config file at ${sshConfig}; check the path given to --ssh-config.`;

@@ -32,7 +32,9 @@ test("finds the user's own files, from the home folder", async () => {
 
 test("the source's user and port win", async () => {
   const file = save('config', 'User ann\nPort 1\nIdentityFile /%r/%p');
-  expect((await resolveHost({ host: 'studio', user: 'bob', port: 2 }, file)).identityFiles).toEqual(['/bob/2']);
+  expect((await resolveHost({ host: 'studio', user: 'bob', port: 2 }, file)).identityFiles).toEqual([
+    '/bob/2',
+  ]);
 });
 
 test.each([
@@ -46,11 +48,17 @@ test.each([
   expect((await resolve(text)).agent).toBe(agent);
 });
 
-test.each(['utf8', 'utf16le'] as const)('reads %s as Windows saves it, in an Include too', async (encoding) => {
-  const included = save('windows', Buffer.from('\uFEFFPort 7\r\n', encoding));
-  const text = `\uFEFFHost studio\r\nProxyCommand relay %p\r\nInclude ${included}\r\n`;
-  expect(await resolve(Buffer.from(text, encoding))).toMatchObject({ port: 7, proxy: { command: 'relay 7' } });
-});
+test.each(['utf8', 'utf16le'] as const)(
+  'reads %s as Windows saves it, in an Include too',
+  async (encoding) => {
+    const included = save('windows', Buffer.from('\uFEFFPort 7\r\n', encoding));
+    const text = `\uFEFFHost studio\r\nProxyCommand relay %p\r\nInclude ${included}\r\n`;
+    expect(await resolve(Buffer.from(text, encoding))).toMatchObject({
+      port: 7,
+      proxy: { command: 'relay 7' },
+    });
+  },
+);
 
 test('a block that does not apply runs no command', async () => {
   const mark = path.join(folder, 'ran');
@@ -59,11 +67,14 @@ test('a block that does not apply runs no command', async () => {
   expect(fs.existsSync(mark)).toBe(false);
 });
 
-test.each(['Match exec true', 'ProxyCommand relay'])('takes no %s from a file that anyone can write', async (line) => {
-  vi.stubEnv('HOME', path.join(folder, 'open-home'));
-  fs.chmodSync(save('open-home/.ssh/config', line), 0o666);
-  await expect(resolveHost({ host: 'studio' })).rejects.toThrow(/others can change that file/);
-});
+test.each(['Match exec true', 'ProxyCommand relay'])(
+  'takes no %s from a file that anyone can write',
+  async (line) => {
+    vi.stubEnv('HOME', path.join(folder, 'open-home'));
+    fs.chmodSync(save('open-home/.ssh/config', line), 0o666);
+    await expect(resolveHost({ host: 'studio' })).rejects.toThrow(/others can change that file/);
+  },
+);
 
 test.each([
   ['Tag work\nMatch tagged w*', true],
@@ -89,7 +100,9 @@ test.each([
   ['ProxyJump gate\nCanonicalizeHostname always', 'studio.b.test', 7],
 ])('with %j, CanonicalDomains makes the name %s', async (lines, hostName, port) => {
   // The answer of a real resolver depends on the network that the tests run on.
-  vi.spyOn(dns, 'lookup').mockImplementation((name, _, done) => done(name === 'studio.b.test.' ? null : new Error()));
+  vi.spyOn(dns, 'lookup').mockImplementation((name, _, done) =>
+    done(name === 'studio.b.test.' ? null : new Error()),
+  );
   const rest = 'CanonicalizeHostname yes\nCanonicalDomains a.test b.test\nHost *.b.test\nPort 7';
   expect(await resolve(`${lines}\n${rest}`)).toMatchObject({ hostName, port });
 });
@@ -125,6 +138,7 @@ test.each([
   'GSSAPIKeyExchange no\nPKCS11Provider none\nRekeyLimit default none\nProxyUseFdpass yes',
   'PubkeyAcceptedAlgorithms +ssh-rsa\nHostKeyAlgorithms +ssh-rsa\nRequiredRSASize 2048',
   'Host other\nBindInterface eth0',
+  'RemoteCommand ""',
 ])('%j is not', async (lines) => {
   expect((await resolve(lines)).handover).toBeUndefined();
 });
@@ -164,6 +178,7 @@ test.each([
   ['HostName', /gives HostName no value/],
   ['IdentityFile /%z', /uses %z/],
   [`Include ${folder}/config`, /in a circle/],
+  ['HostName ""', /gives HostName no value/],
   ['Match host', /nothing to match/],
   ['Match localnetwork 10.0.0.0/40', /wrong network/],
   ['ProxyJump gate, far', /wrong ProxyJump/],

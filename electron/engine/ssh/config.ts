@@ -116,7 +116,8 @@ function settingsOf(query: Query): HostSettings {
     connectTimeoutSeconds: chosen.seconds('connecttimeout'),
     certificateFiles: paths('certificatefile') ?? [],
     preferredAuthentications: chosen.value('preferredauthentications')?.split(','),
-    pubkeyAuthentication: chosen.oneOf('pubkeyauthentication', ['yes', 'no', 'unbound', 'host-bound']) !== 'no',
+    pubkeyAuthentication:
+      chosen.oneOf('pubkeyauthentication', ['yes', 'no', 'unbound', 'host-bound']) !== 'no',
     passwordAuthentication: chosen.flag('passwordauthentication', true),
     kbdInteractiveAuthentication: chosen.flag('kbdinteractiveauthentication', true),
     gssapiAuthentication: chosen.flag('gssapiauthentication', false),
@@ -163,7 +164,9 @@ export function listHosts(sshConfig?: string): string[] {
   const namesIn = (file: ConfigFile): string[] =>
     file.directives.flatMap((line) => {
       if (line.keyword === 'host') return line.values;
-      return line.keyword === 'include' ? readIncluded(file, line, line.values.map(expandTilde)).flatMap(namesIn) : [];
+      return line.keyword === 'include'
+        ? readIncluded(file, line, line.values.map(expandTilde)).flatMap(namesIn)
+        : [];
     });
   return [...new Set(readConfigFiles(sshConfig).flatMap(namesIn))].filter((name) => !/[*?!,]/.test(name));
 }

@@ -18,7 +18,11 @@ function chooseClient({ client }: ConnectOptions): SshClient | 'auto' {
   throw new LifeboatError('usage', printable(message));
 }
 
-async function connectBuiltIn(target: SshTarget, options: ConnectOptions, mayShare: boolean): Promise<Connection> {
+async function connectBuiltIn(
+  target: SshTarget,
+  options: ConnectOptions,
+  mayShare: boolean,
+): Promise<Connection> {
   const route = await planRoute(target, options);
   await checkRoute(route, mayShare);
   return followRoute(route, options);

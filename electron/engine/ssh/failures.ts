@@ -30,7 +30,10 @@ export function cancelled(): LifeboatError {
 
 export function refusedByConfig({ host }: SshTarget, line: Directive): LifeboatError {
   const reason = quote(line.values.join(' '));
-  return configError(line, `refuses connections to ${host} ("${reason}"); use another server, or remove the line`);
+  return configError(
+    line,
+    `refuses connections to ${host} ("${reason}"); use another server, or remove the line`,
+  );
 }
 
 export function notInDomains(name: string, domains: string[]): LifeboatError {

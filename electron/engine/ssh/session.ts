@@ -6,6 +6,7 @@ import type { HostSettings } from './config.ts';
 import type { Channel, Connection, ConnectOptions } from './connection.ts';
 import { cancelled, cannotAgree, passwordExpired, wentSilent } from './failures.ts';
 import { HostKeyCheck } from './host-key.ts';
+import { closerOfLastChannel } from './internals.ts';
 import { takeShortcuts } from './shortcuts.ts';
 import { SignIn } from './sign-in.ts';
 import { Throttle } from './throttle.ts';
@@ -77,6 +78,7 @@ export function handshake(wire: Wire, settings: HostSettings, options: ConnectOp
 }
 
 async function openChannel(
+  client: Client,
   wire: Wire,
   throttle: Throttle,
   request: (done: ClientCallback) => void,
@@ -84,12 +86,18 @@ async function openChannel(
   const ask = (): Promise<Channel | Ssh2Error> =>
     new Promise((resolve, reject) => {
       if (!wire.isOpen) return reject(wire.failure ?? cancelled());
+      let closeRefused = (): void => undefined;
       request((error, stream) => {
         if (!wire.isOpen) return reject(wire.failure ?? cancelled());
-        if (error) return resolve(error);
+        if (error) {
+          // It would take up the only session of a server that allows one.
+          closeRefused();
+          return resolve(error);
+        }
         throttle.adopt(stream);
         resolve(adoptChannel(stream));
       });
+      closeRefused = closerOfLastChannel(client);
     });
   let answer = await ask();
   // A server that allows one session at a time frees the last only after it has refused the next.
@@ -107,8 +115,8 @@ export async function startSession(
   const throttle = new Throttle(client, wire);
   return {
     client: 'built-in',
-    exec: (command) => openChannel(wire, throttle, (done) => client.exec(command, done)),
-    sftp: () => openChannel(wire, throttle, (done) => client.subsys('sftp', done)),
+    exec: (command) => openChannel(client, wire, throttle, (done) => client.exec(command, done)),
+    sftp: () => openChannel(client, wire, throttle, (done) => client.subsys('sftp', done)),
     wireBytes: () => wire.bytes(),
     setPace: (pace) => throttle.setPace(pace),
     failure: () => wire.failure,

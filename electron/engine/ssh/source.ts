@@ -28,7 +28,8 @@ export function parsePort(text: string): number | undefined {
 /** Refuses a name that could pass for an option or for shell syntax, wherever it came from. */
 export function checkTarget({ host, user }: SshTarget): void {
   if (WRONG_HOST.test(host)) refuse(`"${host}" is not a server's name or address; correct it.`);
-  if (user !== undefined && WRONG_USER.test(user)) refuse(`"${user}" cannot be an account's name; correct it.`);
+  if (user !== undefined && WRONG_USER.test(user))
+    refuse(`"${user}" cannot be an account's name; correct it.`);
 }
 
 function toTarget({ user, address, name }: Record<string, string | undefined>): SshTarget {

@@ -2,6 +2,7 @@
 // here and passed on at the pacer's word. At full speed there is no pacer and no timer.
 import type { Client, ClientChannel } from 'ssh2';
 import { type Pace, Pacer, TICK_MS, type Valve } from '../line/pacer.ts';
+import { isRekeying } from './internals.ts';
 import type { Wire } from './wire.ts';
 
 const FULL_WINDOW = 2 * 2 ** 20;
@@ -35,6 +36,7 @@ class ChannelValve implements Valve {
     public withheld: number,
     private readonly adjust: (bytes: number) => void,
     private readonly onWaiting: () => void,
+    private readonly mustWait: () => boolean,
   ) {
     this.write = channel._write.bind(channel);
     channel._write = (data: Buffer, encoding, done) => {
@@ -64,7 +66,7 @@ class ChannelValve implements Valve {
 
   release(most: number): number {
     const { waiting } = this;
-    if (!waiting || this.isWriting) return 0;
+    if (!waiting || this.isWriting || this.mustWait()) return 0;
     const part = waiting.data.subarray(0, most);
     waiting.data = waiting.data.subarray(part.length);
     this.isWriting = true;
@@ -85,6 +87,8 @@ export class Throttle {
   private readonly valves = new Map<number, ChannelValve>();
   /** By our own number, for channels that are being opened. */
   private readonly withheldAtOpening = new Map<number, number>();
+  /** What is written now would be counted only later, and then leave all at once. */
+  private readonly isHeldUp: () => boolean;
   private pacer: Pacer | undefined;
   private timer: NodeJS.Timeout | undefined;
 
@@ -93,6 +97,7 @@ export class Throttle {
     private readonly wire: Wire,
   ) {
     this.client = client as unknown as ClientInternals;
+    this.isHeldUp = () => isRekeying(client) || wire.isHeldUp();
     const protocol = this.client._protocol;
     const open = protocol.session.bind(protocol);
     this.adjust = protocol.channelWindowAdjust.bind(protocol);
@@ -117,6 +122,7 @@ export class Throttle {
       this.withheldAtOpening.get(channel.incoming.id) ?? 0,
       (bytes) => this.adjust(id, bytes),
       () => (this.pacer ? this.pacer.send() : valve.release(Infinity)),
+      () => this.pacer !== undefined && this.isHeldUp(),
     );
     this.valves.set(id, valve);
     // By the time this is heard, the server may have given the number to another channel.

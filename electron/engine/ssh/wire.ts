@@ -74,10 +74,17 @@ export class Wire {
     return this.carrier.bytes();
   }
 
+  isHeldUp(): boolean {
+    return this.carrier.isHeldUp?.() ?? false;
+  }
+
   /** The other end hung up, or sent what ssh2 could not take. */
   drop(why?: Error): void {
     if (this.speaksSsh()) this.close(this.explained(lost(this.settings, why)));
-    else this.close(this.explained(this.greeting ? notSsh(this.settings, this.greeting) : hungUp(this.settings)));
+    else
+      this.close(
+        this.explained(this.greeting ? notSsh(this.settings, this.greeting) : hungUp(this.settings)),
+      );
   }
 
   close(failure?: LifeboatError): void {

@@ -41,7 +41,9 @@ export async function settleName(query: Query): Promise<string> {
   const candidates = isAnchored ? [name] : domains.map((domain) => `${name}.${domain.replace(/\.?$/, '.')}`);
   const family = addressFamily(chosen);
   for (const candidate of candidates) {
-    const isFound = await new Promise((resolve) => dns.lookup(candidate, { family }, (error) => resolve(!error)));
+    const isFound = await new Promise((resolve) =>
+      dns.lookup(candidate, { family }, (error) => resolve(!error)),
+    );
     if (isFound) return candidate.slice(0, -1).toLowerCase();
   }
   if (chosen.flag('canonicalizefallbacklocal', true)) return name;

@@ -9,7 +9,9 @@ import { sshIsAtLeast } from './version.ts';
 
 function includePatterns(line: Directive, query: Query): string[] {
   const hasTokens = /%|\$\{/.test(line.values.join()) && sshIsAtLeast(9, 9);
-  return line.values.map((value) => (hasTokens ? expandPath(line, value, query.facts()) : expandTilde(value)));
+  return line.values.map((value) =>
+    hasTokens ? expandPath(line, value, query.facts()) : expandTilde(value),
+  );
 }
 
 /** Nothing applies in a file that is included from a block that does not. */
@@ -22,7 +24,8 @@ async function walk(file: ConfigFile, mayApply: boolean, query: Query): Promise<
       query.wantsFinalPass ||= asksForFinalPass(line);
       applies = mayApply && (await judgeMatch(line, query));
     } else if (line.keyword === 'include') {
-      for (const inner of readIncluded(file, line, includePatterns(line, query))) await walk(inner, applies, query);
+      for (const inner of readIncluded(file, line, includePatterns(line, query)))
+        await walk(inner, applies, query);
     } else if (applies) {
       query.chosen.add(line);
     }

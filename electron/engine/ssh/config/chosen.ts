@@ -11,6 +11,7 @@ const FORMER_NAMES = new Map([
   ['smartcarddevice', 'pkcs11provider'],
 ]);
 const CUMULATIVE = ['identityfile', 'certificatefile'];
+const NEVER_EMPTY = ['hostname', 'user', 'hostkeyalias', 'bindaddress'];
 const SECONDS: Record<string, number> = { '': 1, s: 1, m: 60, h: 3600, d: 86_400, w: 604_800 };
 
 export const isNone = (text: string): boolean => text.toLowerCase() === 'none';
@@ -23,6 +24,8 @@ export class Chosen {
     const keyword = FORMER_NAMES.get(line.keyword) ?? line.keyword;
     const earlier = this.all(keyword);
     if (earlier.length > 0 && !CUMULATIVE.includes(keyword)) return;
+    if (line.values[0] === '' && NEVER_EMPTY.includes(keyword))
+      throw configError(line, `gives ${line.name} no value; add one or remove the line`);
     // `none` is no value here: ssh lets a later line give one.
     if (keyword === 'connecttimeout' && line.values[0] === 'none') return;
     // The two ways through another machine compete, though `ProxyJump none` leaves room for a command.
@@ -56,7 +59,10 @@ export class Chosen {
   oneOf<Word extends string>(keyword: string, words: readonly Word[]): Word | undefined {
     const line = this.line(keyword);
     if (!line) return undefined;
-    const given = line.values[0].toLowerCase().replace(/^true$/, 'yes').replace(/^false$/, 'no');
+    const given = line.values[0]
+      .toLowerCase()
+      .replace(/^true$/, 'yes')
+      .replace(/^false$/, 'no');
     const word = words.find((known) => known === given);
     if (!word) throw configError(line, `gives ${line.name} a wrong value; use ${words.join(' or ')}`);
     return word;
@@ -88,8 +94,11 @@ export class Chosen {
     const line = this.unlessNone(keyword);
     if (!line) return undefined;
     const text = line.values[0].toLowerCase();
-    if (!/^(\d+[smhdw])*\d*$/.test(text)) throw configError(line, 'has a wrong time; use a number of seconds');
+    if (!/^(\d+[smhdw])*\d*$/.test(text))
+      throw configError(line, 'has a wrong time; use a number of seconds');
     const parts = [...text.matchAll(/(\d+)(\D?)/g)];
-    return parts.reduce((sum, [, count, unit = '']) => sum + Number(count) * (SECONDS[unit] ?? 1), 0) || undefined;
+    return (
+      parts.reduce((sum, [, count, unit = '']) => sum + Number(count) * (SECONDS[unit] ?? 1), 0) || undefined
+    );
   }
 }

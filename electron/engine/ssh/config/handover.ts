@@ -42,7 +42,8 @@ function isOutOfReach(keyword: string, line: Directive, query: Query): boolean {
 export function findHandover(query: Query): NeedsOpenSsh | undefined {
   const { chosen, unjudged } = query;
   const isBeyond = (keyword: string) => (line: Directive) => isOutOfReach(keyword, line, query);
-  const line = unjudged ?? chosen.keywords().flatMap((keyword) => chosen.all(keyword).filter(isBeyond(keyword)))[0];
+  const line =
+    unjudged ?? chosen.keywords().flatMap((keyword) => chosen.all(keyword).filter(isBeyond(keyword)))[0];
   if (!line) return undefined;
   const problem = `has a ${line.name} that Lifeboat's own client cannot honour`;
   const fallback = configError(line, `${problem}; correct or remove it, or let Lifeboat use OpenSSH's ssh`);

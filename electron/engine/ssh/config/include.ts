@@ -17,7 +17,9 @@ function listFolder(folder: string): string[] {
 function toRegExp(part: string): RegExp {
   const source = part.replace(WILDCARD, (mark, negation?: string, members?: string) => {
     if (members === undefined) return mark.startsWith('*') ? '.*' : mark === '?' ? '.' : `\\${mark}`;
-    const ranges = members.replace(/(.)-(.)/g, (range, from: string, to: string) => (from <= to ? range : ''));
+    const ranges = members.replace(/(.)-(.)/g, (range, from: string, to: string) =>
+      from <= to ? range : '',
+    );
     return `[${negation ? '^' : ''}${ranges.replace(/[\\\]^]/g, '\\$&')}]`;
   });
   return new RegExp(`^${part.startsWith('.') ? '' : '(?!\\.)'}${source}$`, 's');

@@ -10,7 +10,10 @@ function parseHop(line: Directive, written: string): SshTarget {
   const host = parts?.address ?? parts?.name;
   const port = parts?.port === 'ssh' ? 22 : parsePort(parts?.port ?? '');
   if (!parts || !host || (parts.port && !port) || line.values.length > 1)
-    throw configError(line, 'has a wrong ProxyJump; write it as user@host:port, with only commas between hosts');
+    throw configError(
+      line,
+      'has a wrong ProxyJump; write it as user@host:port, with only commas between hosts',
+    );
   const decode = (_: string, hex: string): string => String.fromCharCode(parseInt(hex, 16));
   const user = isUrl ? parts.user?.replace(/;.*/, '').replace(/%([\da-f]{2})/gi, decode) : parts.user;
   return { host, ...(user && { user }), ...(port && { port }) };

@@ -54,9 +54,15 @@ async function succeeds(line: Directive, written: string, query: Query): Promise
 }
 
 /** Undefined for a condition that is not known here. */
-async function holds(line: Directive, { name, argument }: Condition, query: Query): Promise<boolean | undefined> {
-  const matches = (text: string): boolean => (text ? matchesList(argument.split(','), text) : argument === '');
-  const matchesHost = (host: string): boolean => matchesList(argument.toLowerCase().split(','), host.toLowerCase());
+async function holds(
+  line: Directive,
+  { name, argument }: Condition,
+  query: Query,
+): Promise<boolean | undefined> {
+  const matches = (text: string): boolean =>
+    text ? matchesList(argument.split(','), text) : argument === '';
+  const matchesHost = (host: string): boolean =>
+    matchesList(argument.toLowerCase().split(','), host.toLowerCase());
   const isJumpHost = query.options.after !== undefined;
   switch (name) {
     case 'all':

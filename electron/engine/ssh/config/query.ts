@@ -58,6 +58,9 @@ export class Query {
     if (this.sshConfig !== undefined || !process.getuid) return;
     const { mode, uid } = fs.statSync(line.file);
     if (mode & fs.constants.S_IWOTH || (uid !== 0 && uid !== process.getuid()))
-      throw configError(line, 'runs a command, but others can change that file; make it yours, with chmod 600');
+      throw configError(
+        line,
+        'runs a command, but others can change that file; make it yours, with chmod 600',
+      );
   }
 }

@@ -67,7 +67,8 @@ export function expandCommand(line: Directive, text: string, facts: Facts): stri
     const value = required(line, written, TOKENS[token]?.(facts));
     const typed = 'hnk'.includes(token) ? [host] : 'rj'.includes(token) ? [user, host] : [];
     const risky = typed.find(
-      (name) => name && value.toLowerCase().includes(name.toLowerCase()) && !INERT.test(name) && !IPV6.test(name),
+      (name) =>
+        name && value.toLowerCase().includes(name.toLowerCase()) && !INERT.test(name) && !IPV6.test(name),
     );
     if (risky === undefined) return value;
     const remedy = `give it in ssh_config with ${risky === user ? 'User' : 'HostName'} instead`;

@@ -12,6 +12,8 @@ export interface Carrier {
   heard(): number;
   /** Both directions of the outermost connection. */
   bytes(): number;
+  /** True while a write would wait on the way, unseen by `bytes`. */
+  isHeldUp?(): boolean;
   /** A better account of an end or a silence, if it has one. */
   explain?(failure: LifeboatError): LifeboatError | undefined;
   /** Also ends all that it runs over. */

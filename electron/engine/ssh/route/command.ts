@@ -36,15 +36,25 @@ export function overCommand(
     const endSoon = (): void => void (timer ??= relay.destroyed ? undefined : setTimeout(end, LAST_WORDS_MS));
     if (child.stdout && child.stdin) relay.attach(child.stdout, child.stdin);
     child.stdout?.once('data', () => onStep?.('connection', 'through its ProxyCommand')).once('end', endSoon);
-    child.stderr?.on('data', (data: Buffer) => (stderr = Buffer.concat([stderr, data]).subarray(-STDERR_KEPT)));
+    child.stderr?.on(
+      'data',
+      (data: Buffer) => (stderr = Buffer.concat([stderr, data]).subarray(-STDERR_KEPT)),
+    );
     child.on('error', (error: NodeJS.ErrnoException) => (ending ??= `could not be started (${error.code})`));
-    child.once('exit', (code, killer) => (ending = code === null ? `was ended by ${killer}` : `exited with ${code}`));
+    child.once(
+      'exit',
+      (code, killer) => (ending = code === null ? `was ended by ${killer}` : `exited with ${code}`),
+    );
     child.once('close', end);
 
     function explain({ code }: LifeboatError): LifeboatError | undefined {
       if (!ending && relay.bytesRead > 0) return undefined;
       const lines = String(stderr).split(/[\r\n]/);
-      const said = lines.filter((text) => text.trim()).slice(-3).join(' / ').slice(-LONGEST_COMPLAINT);
+      const said = lines
+        .filter((text) => text.trim())
+        .slice(-3)
+        .join(' / ')
+        .slice(-LONGEST_COMPLAINT);
       return failure(
         code,
         `The ProxyCommand for ${settings.alias} ${ending ?? 'gave no answer'}${said && ` (it said "${said}")`}; ` +

@@ -12,7 +12,11 @@ import type { Hop } from './tunnel.ts';
 
 const BETWEEN_ATTEMPTS_MS = 1000;
 
-async function carrierFor(settings: HostSettings, hop: Hop | undefined, options: ConnectOptions): Promise<OpenCarrier> {
+async function carrierFor(
+  settings: HostSettings,
+  hop: Hop | undefined,
+  options: ConnectOptions,
+): Promise<OpenCarrier> {
   if (hop) return (await import('./tunnel.ts')).overTunnel(settings, hop, options);
   if (settings.proxy?.kind !== 'command') return overSocket(settings, options);
   return (await import('./command.ts')).overCommand(settings, settings.proxy, options);
@@ -34,13 +38,18 @@ async function reach<Result>(
       return await signIn(wire);
     } catch (error) {
       wire.close();
-      if (settings.proxy || attempt >= settings.connectionAttempts || !hasCode(error, 'unreachable')) throw error;
+      if (settings.proxy || attempt >= settings.connectionAttempts || !hasCode(error, 'unreachable'))
+        throw error;
     }
     await sleep(BETWEEN_ATTEMPTS_MS);
   }
 }
 
-async function reachHop(settings: HostSettings, before: Hop | undefined, options: ConnectOptions): Promise<Hop> {
+async function reachHop(
+  settings: HostSettings,
+  before: Hop | undefined,
+  options: ConnectOptions,
+): Promise<Hop> {
   // That the destination was reinstalled says nothing of the hosts on the way.
   const own = { ...options, onStep: undefined, mayBeReinstalled: false, onlyOwnKey: false };
   try {
@@ -56,8 +65,12 @@ async function reachHop(settings: HostSettings, before: Hop | undefined, options
   }
 }
 
-export async function followRoute({ jumps, destination }: Route, options: ConnectOptions): Promise<Connection> {
-  if (destination.proxy) options.onStep?.('lookup', printable(`left to ${jumps.at(-1)?.alias ?? 'its ProxyCommand'}`));
+export async function followRoute(
+  { jumps, destination }: Route,
+  options: ConnectOptions,
+): Promise<Connection> {
+  if (destination.proxy)
+    options.onStep?.('lookup', printable(`left to ${jumps.at(-1)?.alias ?? 'its ProxyCommand'}`));
   let hop: Hop | undefined;
   for (const settings of jumps) hop = await reachHop(settings, hop, options);
   return reach(destination, hop, options, async (wire) => {

@@ -32,7 +32,7 @@ export async function planRoute(target: SshTarget, options: ConnectOptions): Pro
   const destination = await resolveHost(target, sshConfig, { signal });
   const jumps: HostSettings[] = [];
   const followed = new Set<string>();
-  for (let { proxy } = destination; proxy?.kind === 'jump'; ) {
+  for (let { proxy } = destination; proxy?.kind === 'jump';) {
     const after = [...proxy.hops];
     const hop = after.pop();
     if (!hop) break;

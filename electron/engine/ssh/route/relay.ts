@@ -7,6 +7,11 @@ export class Relay extends Duplex {
   private ends: { source: Readable; sink: Writable } | undefined;
   private held: (() => void) | undefined;
 
+  /** Bytes that the sink has been given and has not passed on. */
+  get backlog(): number {
+    return this.ends?.sink.writableLength ?? 0;
+  }
+
   /** The owner says when the source has ended, with `push(null)`. */
   attach(source: Readable, sink: Writable): void {
     this.ends = { source, sink };

@@ -16,7 +16,8 @@ export interface Launch {
 }
 
 function inShell(command: string, platform: NodeJS.Platform): Launch {
-  if (platform !== 'win32') return { program: process.env.SHELL || '/bin/sh', args: ['-c', command], options: {} };
+  if (platform !== 'win32')
+    return { program: process.env.SHELL || '/bin/sh', args: ['-c', command], options: {} };
   // With /s, cmd.exe takes off the outer quotes and leaves the rest alone.
   const args = ['/d', '/s', '/c', `"${command}"`];
   return { program: process.env.ComSpec ?? 'cmd.exe', args, options: { windowsVerbatimArguments: true } };
@@ -28,7 +29,11 @@ export function proxyLaunch(command: string, platform = process.platform): Launc
   const [, quoted, fullPath, word, rest = ''] = WINDOWS_PROGRAM.exec(command) ?? [];
   const program = quoted ?? fullPath ?? word ?? '';
   if (/\.(cmd|bat)$/i.test(program)) return inShell(`"${program}" ${rest}`, platform);
-  return { program, args: rest ? [rest] : [], options: { windowsVerbatimArguments: true, argv0: `"${program}"` } };
+  return {
+    program,
+    args: rest ? [rest] : [],
+    options: { windowsVerbatimArguments: true, argv0: `"${program}"` },
+  };
 }
 
 /**

@@ -4,6 +4,7 @@ import { printable } from '#shared/format.ts';
 import type { HostSettings } from '../config.ts';
 import type { ConnectOptions } from '../connection.ts';
 import { describe, failure } from '../failures.ts';
+import { isRekeying } from '../internals.ts';
 import type { Wire } from '../wire.ts';
 import type { OpenCarrier } from './carrier.ts';
 import { Relay } from './relay.ts';
@@ -50,6 +51,7 @@ export function overTunnel(settings: HostSettings, hop: Hop, { onStep }: Connect
       dialledAt: wire.dialledAt,
       heard: () => relay.bytesRead,
       bytes: () => wire.bytes(),
+      isHeldUp: () => relay.backlog > 0 || isRekeying(client) || wire.isHeldUp(),
       explain: () => wire.failure,
       close() {
         relay.destroy();
