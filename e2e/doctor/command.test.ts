@@ -35,7 +35,10 @@ afterAll(() => site.close());
 test('a source is tested before there is a mirror: exit 0 with notes, 4 with a warning, 1 with a failure', async () => {
   const cli = lifeboatAt(site, 'empty');
   const doctor = (path: string) => cli.run('doctor', `studio-lan:${path}`, '--ssh-config', site.sshConfig);
-  expect(await doctor(site.tree)).toMatchObject({ code: 0, stdout: expect.stringContaining('no step failed') });
+  expect(await doctor(site.tree)).toMatchObject({
+    code: 0,
+    stdout: expect.stringContaining('no step failed'),
+  });
 
   write(site.at('partly'), 'locked', 'x');
   fs.chmodSync(site.at('partly', 'locked'), 0);
@@ -43,7 +46,9 @@ test('a source is tested before there is a mirror: exit 0 with notes, 4 with a w
 
   const { code, stdout } = await doctor(site.at('missing'));
   expect(code).toBe(1);
-  expect(stdout).toMatch(/fine +Helper.*\n +FAILED +Reading the source.*\n +Check the path.*\n +not run +Round/);
+  expect(stdout).toMatch(
+    /fine +Helper.*\n +FAILED +Reading the source.*\n +Check the path.*\n +not run +Round/,
+  );
   expect(stdout).toContain('the first step that failed is "Reading the source"');
 });
 
@@ -74,7 +79,9 @@ test('with no name it tests this computer and every mirror, and its report holds
     heartbeat: 'https://beat.invalid/?token=PLANTED-heartbeat',
     drill: { command: 'check --licence PLANTED-drill' },
   });
-  await add(home, 'command', { beforeSync: 'echo "no) ; PLANTED-by-command" >&2; false --key PLANTED-argument' });
+  await add(home, 'command', {
+    beforeSync: 'echo "no) ; PLANTED-by-command" >&2; false --key PLANTED-argument',
+  });
   await syncMirror('command', {}, { home }).catch(() => undefined);
   await add(home, 'config', { sshConfig: configWith('bad', 'Port PLANTED-config') });
   await add(home, 'entry');
@@ -88,7 +95,12 @@ test('with no name it tests this computer and every mirror, and its report holds
 
   const { code, body } = await cli.json('doctor', '--report', site.at('report.json'));
   expect([code, body.error.code]).toEqual([1, 'server-command-failed']);
-  expect(body.machine.map(({ state }: { state: string }) => state)).toEqual(['fine', 'fine', 'fine', 'warning']);
+  expect(body.machine.map(({ state }: { state: string }) => state)).toEqual([
+    'fine',
+    'fine',
+    'fine',
+    'warning',
+  ]);
   // They did reach the messages, which the person at the keyboard sees.
   expect(JSON.stringify(body)).toMatch(/PLANTED-by-command.*PLANTED-by-proxy/);
 
@@ -98,7 +110,11 @@ test('with no name it tests this computer and every mirror, and its report holds
     expect(report).not.toContain(fs.readFileSync(key, 'utf8').split('\n')[3]);
   expect(JSON.parse(report).checkups).toMatchObject([
     { name: 'alerts', failure: null, mirror: { inUse: ['webhook', 'heartbeat'] } },
-    { name: 'command', failure: { step: 'source' }, mirror: { lastSync: { error: 'server-command-failed' } } },
+    {
+      name: 'command',
+      failure: { step: 'source' },
+      mirror: { lastSync: { error: 'server-command-failed' } },
+    },
     { name: 'config', failure: { step: 'lookup', code: 'bad-ssh-config' } },
     { name: 'entry', failure: { code: 'unavailable' } },
     { name: 'proxy', failure: { step: 'connection' }, ssh: { proxy: 'command' } },

@@ -22,7 +22,10 @@ const keysFile = () => site.at('server-home', '.ssh', 'authorized_keys');
 const listed = () => fs.readFileSync(keysFile(), 'utf8');
 const modeOf = (file: string) => fs.statSync(file).mode & 0o777;
 const server = () => subjectOf(home, { server: 'studio-lan', sshConfig: site.sshConfig });
-const person = () => ({ home, askSecret: async ({ kind }: { kind: string }) => (asked.push(kind), site.password) });
+const person = () => ({
+  home,
+  askSecret: async ({ kind }: { kind: string }) => (asked.push(kind), site.password),
+});
 const install = () => installKey(server(), person());
 
 function plant(text: string) {
@@ -85,15 +88,18 @@ test('one password sets up a key, after which a waiting mirror syncs with nobody
   expect((await syncMirror('film', {}, { home, unattended: true })).outcome).toBe('synced');
 });
 
-test.each(['/bin/bash', '/bin/dash', '/usr/bin/tcsh', '/usr/bin/fish'])('it works under %s', async (shell) => {
-  // With no SFTP to fall back on.
-  site.configure({ shell });
-  const config = site.at('etc', 'sshd_config');
-  fs.writeFileSync(config, fs.readFileSync(config, 'utf8').replace(/^Subsystem.*/m, ''));
-  await install();
-  expect(listed()).toBe(`${ensureOwnKey(home).line}\n`);
-  expect([modeOf(path.dirname(keysFile())), modeOf(keysFile())]).toEqual([0o700, 0o600]);
-});
+test.each(['/bin/bash', '/bin/dash', '/usr/bin/tcsh', '/usr/bin/fish'])(
+  'it works under %s',
+  async (shell) => {
+    // With no SFTP to fall back on.
+    site.configure({ shell });
+    const config = site.at('etc', 'sshd_config');
+    fs.writeFileSync(config, fs.readFileSync(config, 'utf8').replace(/^Subsystem.*/m, ''));
+    await install();
+    expect(listed()).toBe(`${ensureOwnKey(home).line}\n`);
+    expect([modeOf(path.dirname(keysFile())), modeOf(keysFile())]).toEqual([0o700, 0o600]);
+  },
+);
 
 test('it makes a private folder and file over SFTP alone', async () => {
   site.configure({ sshd: WAYS['SFTP alone'] });
@@ -102,18 +108,21 @@ test('it makes a private folder and file over SFTP alone', async () => {
   expect([modeOf(path.dirname(keysFile())), modeOf(keysFile())]).toEqual([0o700, 0o600]);
 });
 
-test.each(Object.entries(WAYS))('with %s, what is there is kept and nothing is doubled', async (_way, sshd) => {
-  site.configure({ sshd });
-  const { line } = ensureOwnKey(home);
-  const before = ` # ${line}\nssh-ed25519 AAAA zoë, with no last newline`;
-  plant(before);
-  fs.chmodSync(path.dirname(keysFile()), 0o777);
-  fs.chmodSync(keysFile(), 0o666);
-  expect([(await install()).added, (await install()).added]).toEqual([true, false]);
-  expect(listed()).toBe(`${before}\n${line}\n`);
-  expect([modeOf(path.dirname(keysFile())), modeOf(keysFile())]).toEqual([0o755, 0o644]);
-  expect(asked).toEqual(['password']);
-});
+test.each(Object.entries(WAYS))(
+  'with %s, what is there is kept and nothing is doubled',
+  async (_way, sshd) => {
+    site.configure({ sshd });
+    const { line } = ensureOwnKey(home);
+    const before = ` # ${line}\nssh-ed25519 AAAA zoë, with no last newline`;
+    plant(before);
+    fs.chmodSync(path.dirname(keysFile()), 0o777);
+    fs.chmodSync(keysFile(), 0o666);
+    expect([(await install()).added, (await install()).added]).toEqual([true, false]);
+    expect(listed()).toBe(`${before}\n${line}\n`);
+    expect([modeOf(path.dirname(keysFile())), modeOf(keysFile())]).toEqual([0o755, 0o644]);
+    expect(asked).toEqual(['password']);
+  },
+);
 
 test.each(Object.entries(WAYS))('with %s, a file that cannot be written is named', async (_way, sshd) => {
   site.configure({ sshd });
@@ -124,25 +133,31 @@ test.each(Object.entries(WAYS))('with %s, a file that cannot be written is named
   });
 });
 
-test.each(Object.entries(WAYS))('with %s, a key that was restricted is not added again', async (_way, sshd) => {
-  site.configure({ sshd });
-  const restricted = `from="192.0.2.1" ${ensureOwnKey(home).line}\n`;
-  plant(restricted);
-  await expect(install()).rejects.toThrow('does not sign in by itself');
-  expect(listed()).toBe(restricted);
-});
+test.each(Object.entries(WAYS))(
+  'with %s, a key that was restricted is not added again',
+  async (_way, sshd) => {
+    site.configure({ sshd });
+    const restricted = `from="192.0.2.1" ${ensureOwnKey(home).line}\n`;
+    plant(restricted);
+    await expect(install()).rejects.toThrow('does not sign in by itself');
+    expect(listed()).toBe(restricted);
+  },
+);
 
 test("it works through OpenSSH's client", async () => {
   vi.stubEnv('LIFEBOAT_SSH_CLIENT', 'openssh');
   expect([(await install()).added, asked]).toEqual([true, ['password']]);
 });
 
-test.each(['built-in', 'openssh'])('another key that gets in is no proof of this one (%s)', async (client) => {
-  vi.stubEnv('LIFEBOAT_SSH_CLIENT', client);
-  fs.writeFileSync(site.at('user_key.pub'), userKey);
-  site.configure({ sshd: [`AuthorizedKeysFile ${site.at('user_key.pub')}`] });
-  await expect(install()).rejects.toThrow('does not sign in by itself');
-});
+test.each(['built-in', 'openssh'])(
+  'another key that gets in is no proof of this one (%s)',
+  async (client) => {
+    vi.stubEnv('LIFEBOAT_SSH_CLIENT', client);
+    fs.writeFileSync(site.at('user_key.pub'), userKey);
+    site.configure({ sshd: [`AuthorizedKeysFile ${site.at('user_key.pub')}`] });
+    await expect(install()).rejects.toThrow('does not sign in by itself');
+  },
+);
 
 test('a wrong password installs nothing', async () => {
   const wrong = { home, askSecret: async ({ retry }: { retry: boolean }) => (retry ? undefined : 'wrong') };

@@ -112,7 +112,10 @@ test('a server that hangs up unheard has not been connected to', async () => {
 test('the host key is unknown, or has changed', async () => {
   const config = `UserKnownHostsFile ${site.at('other_hosts')}`;
   expectFailure(await trial({ config }), 'host-key', 'host-key-unknown', /--host-key SHA256:/);
-  fs.writeFileSync(site.at('other_hosts'), `[127.0.0.1]:${site.link.port} ${await makeKey(site.at('old'))}\n`);
+  fs.writeFileSync(
+    site.at('other_hosts'),
+    `[127.0.0.1]:${site.link.port} ${await makeKey(site.at('old'))}\n`,
+  );
   expectFailure(await trial({ config }), 'host-key', 'host-key-changed', /administrator/);
 });
 
@@ -141,7 +144,10 @@ test('a helper that cannot start fails where it is required, and is otherwise a 
   expectFailure(await trial({ on: sftpOnly, transport: 'helper' }), 'helper', 'helper-unavailable', /sftp/i);
   const checkup = await trial({ on: sftpOnly });
   expect(checkup).toMatchObject({ failure: null, transport: 'sftp' });
-  expect(checkOf(checkup, 'helper')).toMatchObject({ state: 'note', remedy: expect.stringContaining('whole') });
+  expect(checkOf(checkup, 'helper')).toMatchObject({
+    state: 'note',
+    remedy: expect.stringContaining('whole'),
+  });
   expect(checkOf(checkup, 'speed').state).toBe('fine');
 });
 
@@ -206,9 +212,15 @@ test('the speed test of a large source moves a bounded number of bytes', async (
 test.each([
   ['time', { ...SPEED_TEST, seconds: 0.2 }, () => (site.link.shape = { ...LINKS.isdn, down: 16_000 })],
   ['bytes', { ...SPEED_TEST, wireBytes: 10_000 }, () => (site.link.shape = LINKS.dsl)],
-])('the speed test is abandoned when its %s run out, and the next step still runs', async (_what, speedTest, slow) => {
-  onTestFinished(() => void (site.link.shape = LINKS.open));
-  const checkup = await trial({ speedTest, ...during('speed', slow) });
-  expect(checkup).toMatchObject({ failure: null, bytesPerSecond: null });
-  expect([checkOf(checkup, 'speed').state, checkOf(checkup, 'free-space').state]).toEqual(['warning', 'note']);
-});
+])(
+  'the speed test is abandoned when its %s run out, and the next step still runs',
+  async (_what, speedTest, slow) => {
+    onTestFinished(() => void (site.link.shape = LINKS.open));
+    const checkup = await trial({ speedTest, ...during('speed', slow) });
+    expect(checkup).toMatchObject({ failure: null, bytesPerSecond: null });
+    expect([checkOf(checkup, 'speed').state, checkOf(checkup, 'free-space').state]).toEqual([
+      'warning',
+      'note',
+    ]);
+  },
+);

@@ -61,7 +61,8 @@ async function doctor(text: string | undefined, options: Options, context: Conte
     const { name, settings } = subject;
     const teller = new StepTeller();
     const onSteps = (steps: Check[]): void => say(teller.passed(steps));
-    const work = (): Promise<Checkup> => examine({ ...subject, hostKey: options.hostKey }, { onSteps }, context);
+    const work = (): Promise<Checkup> =>
+      examine({ ...subject, hostKey: options.hostKey }, { onSteps }, context);
     say([name === undefined ? settings.source : `${name} (${settings.source})`]);
     const checkup = await (name === undefined ? work() : withStudio(name, context, work));
     say([...teller.end(checkup.steps), '']);
@@ -95,7 +96,9 @@ async function doctor(text: string | undefined, options: Options, context: Conte
     json: { machine, checkups, report, error },
     lines: [
       ...checkups.map(describeEnding),
-      ...(checkups.length > 0 ? [] : ['There are no mirrors yet. To test a source: lifeboat doctor HOST:PATH']),
+      ...(checkups.length > 0
+        ? []
+        : ['There are no mirrors yet. To test a source: lifeboat doctor HOST:PATH']),
       ...(report ? [`Wrote ${report}. It names servers, accounts and folders, and holds no secret.`] : []),
     ],
     exit: exitOf([...machine, ...checkups.flatMap(({ steps }) => steps)]),
@@ -104,7 +107,10 @@ async function doctor(text: string | undefined, options: Options, context: Conte
 
 export function registerDoctor(program: Command): void {
   command(program, 'doctor', 'test the way to a server step by step, and name the first that fails')
-    .argument('[name]', 'a mirror, or a source such as studio:/srv/film; if none, this computer and every mirror')
+    .argument(
+      '[name]',
+      'a mirror, or a source such as studio:/srv/film; if none, this computer and every mirror',
+    )
     .option('--report <file>', 'also write a support report, which holds no secret')
     .option('--ssh-config <file>', 'for a source: read this instead of ~/.ssh/config')
     .addOption(

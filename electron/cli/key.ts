@@ -9,7 +9,9 @@ type Options = CommonOptions & { sshConfig?: string };
 const SERVER_AND_PORT = /^[^/]*:\d+$/;
 
 export function registerKey(program: Command): void {
-  const key = program.command('key').description("set up this computer's own key, to sign in with no password");
+  const key = program
+    .command('key')
+    .description("set up this computer's own key, to sign in with no password");
 
   command(key, 'install', 'sign in once, add the key to the account, and prove that it alone gets in')
     .argument('<name>', 'a mirror, or a server such as ann@studio or studio:')
@@ -37,13 +39,16 @@ export function registerKey(program: Command): void {
       }),
     );
 
-  command(key, 'show', 'print its public line, for an administrator to install; it is made if need be').action(
-    (options: CommonOptions) =>
-      run(options, async ({ home }) => {
-        const { readOwnKey } = await import('../engine/ssh/own-key.ts');
-        const { keyToInstall } = await import('../engine/setup/key/install.ts');
-        const { file, line, fingerprint } = readOwnKey(home) ?? (await keyToInstall(home));
-        return { json: { file, publicKey: line, fingerprint }, lines: [line] };
-      }),
+  command(
+    key,
+    'show',
+    'print its public line, for an administrator to install; it is made if need be',
+  ).action((options: CommonOptions) =>
+    run(options, async ({ home }) => {
+      const { readOwnKey } = await import('../engine/ssh/own-key.ts');
+      const { keyToInstall } = await import('../engine/setup/key/install.ts');
+      const { file, line, fingerprint } = readOwnKey(home) ?? (await keyToInstall(home));
+      return { json: { file, publicKey: line, fingerprint }, lines: [line] };
+    }),
   );
 }

@@ -8,6 +8,7 @@
   import { useClient } from '../service/client.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Name from '../ui/Name.svelte';
+  import Panel from '../ui/Panel.svelte';
   import TextField from '../ui/TextField.svelte';
   import { errorsByField, unknownHostKey } from './failures.ts';
   import type { Flow } from './flow.svelte.ts';
@@ -54,43 +55,63 @@
   }
 </script>
 
-<StepForm
-  {flow}
-  title="Which server holds the project?"
-  action="Connect"
-  explained={unknownKey ?? changedKey ?? errors.source ?? errors.sshConfig}
-  onsubmit={() => connect(draft.server)}
->
-  <TextField
-    label="Server"
-    hint="A host from your SSH configuration, or user@host, or user@host:port."
-    placeholder="me@studio.example"
-    required
-    suggestions={hosts.length > HOSTS_SHOWN ? hosts : undefined}
-    bind:value={draft.server}
-    error={errors.source}
-  />
-  {#if hosts.length > 0}
-    <div class="actions" role="group" aria-label="Hosts in your SSH configuration">
-      {#each hosts.slice(0, HOSTS_SHOWN) as host (host)}
-        <Button icon={Server} onclick={() => connect(host)}><Name text={host} /></Button>
-      {/each}
+<div class="column">
+  <StepForm
+    {flow}
+    title="Which server holds the project?"
+    action="Connect"
+    explained={unknownKey ?? changedKey ?? errors.source ?? errors.sshConfig}
+    onsubmit={() => connect(draft.server)}
+  >
+    <TextField
+      label="Server"
+      hint="A host from your SSH configuration, or user@host, or user@host:port."
+      placeholder="me@studio.example"
+      required
+      suggestions={hosts.length > HOSTS_SHOWN ? hosts : undefined}
+      bind:value={draft.server}
+      error={errors.source}
+    />
+    {#if hosts.length > 0}
+      <div class="actions" role="group" aria-label="Hosts in your SSH configuration">
+        {#each hosts.slice(0, HOSTS_SHOWN) as host (host)}
+          <Button icon={Server} onclick={() => connect(host)}><Name text={host} /></Button>
+        {/each}
+      </div>
+    {/if}
+    <MoreOptions
+      bind:sshConfig={draft.sshConfig}
+      bind:transport={draft.transport}
+      sshConfigError={errors.sshConfig}
+    />
+    {#if unknownKey}
+      <HostKeyQuestion {...unknownKey} ontrust={(fingerprint) => connect(draft.server, fingerprint)} />
+    {/if}
+    <div class="actions">
+      <Button icon={Stethoscope} disabled={test.isRunning || !draft.server.trim()} onclick={runTest}>
+        Test connection
+      </Button>
+    </div>
+  </StepForm>
+  <!-- Outside the step's form, since replacing a key has a form of its own. -->
+  {#if changedKey}
+    <ChangedHostKey
+      failure={changedKey}
+      server={{ server: draft.server, sshConfig }}
+      onreplaced={() => connect(draft.server)}
+    />
+  {/if}
+  {#if test.hasBegun}
+    <div {@attach (panel) => panel.scrollIntoView({ block: 'nearest' })}>
+      <Panel title="The way to the server"><TestResult {test} {subject} /></Panel>
     </div>
   {/if}
-  <MoreOptions
-    bind:sshConfig={draft.sshConfig}
-    bind:transport={draft.transport}
-    sshConfigError={errors.sshConfig}
-  />
-  {#if unknownKey}
-    <HostKeyQuestion {...unknownKey} ontrust={(fingerprint) => connect(draft.server, fingerprint)} />
-  {:else if changedKey}
-    <ChangedHostKey failure={changedKey} server={{ server: draft.server, sshConfig }} onreplaced={() => connect(draft.server)} />
-  {/if}
-  <div class="actions">
-    <Button icon={Stethoscope} disabled={test.isRunning || !draft.server.trim()} onclick={runTest}>
-      Test connection
-    </Button>
-  </div>
-  {#if test.hasBegun}<TestResult {test} {subject} />{/if}
-</StepForm>
+</div>
+
+<style>
+  .column {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 16px;
+  }
+</style>

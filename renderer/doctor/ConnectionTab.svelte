@@ -24,7 +24,8 @@
 <Panel title="The way to the server">
   <div class="top">
     <p class="muted">
-      Tries each step that a sync takes. It reads a few megabytes, and changes neither the source nor the copy.
+      Tries each step that a sync takes. It reads a few megabytes, and changes neither the source nor the
+      copy.
     </p>
     <Button
       primary={!test.hasBegun}

@@ -48,6 +48,6 @@
   {#if failure}<strong>No key signs in yet.</strong> {printable(forWindow(failure.message))}
   {:else if jobId}Adding the key, and proving that it signs in…
   {:else if allowed.value}
-    Lifeboat adds this computer’s own key to your account on the server, and then needs no password.
+    This computer’s own key is added to your account, so no password is needed again.
   {:else if allowed.value === false}This computer’s policy does not let Lifeboat set up a key.{/if}
 </p>

@@ -36,7 +36,7 @@
 <style>
   li {
     display: grid;
-    grid-template-columns: 128px 84px minmax(0, 1fr);
+    grid-template-columns: 136px 88px minmax(0, 1fr);
     align-items: start;
     gap: 10px;
     padding: 7px 10px;

@@ -18,7 +18,9 @@
   const checkup = $derived(test.result?.checkup);
   const failure = $derived(checkup?.failure ?? null);
   const unknownKey = $derived(unknownHostKey(failure));
-  const server = $derived('name' in subject ? subject : { server: subject.server, sshConfig: subject.sshConfig });
+  const server = $derived(
+    'name' in subject ? subject : { server: subject.server, sshConfig: subject.sshConfig },
+  );
   const hasWarning = $derived(test.steps.some(({ state }) => state === 'warning'));
 </script>
 
@@ -52,6 +54,7 @@
       Copy this for whoever helps you. It names servers, accounts and folders, and holds no secret.
     </p>
     <textarea
+      class="control"
       aria-label="Support report"
       readonly
       rows="12"

@@ -31,7 +31,9 @@ async function openSsh(): Promise<Outcome> {
 
 async function ownKey(home: string): Promise<Outcome> {
   const key = (await import('../ssh/own-key.ts')).readOwnKey(home);
-  return key ? { state: 'fine', detail: key.fingerprint } : { state: 'note', detail: 'None has been set up.' };
+  return key
+    ? { state: 'fine', detail: key.fingerprint }
+    : { state: 'note', detail: 'None has been set up.' };
 }
 
 function policy(): Outcome {

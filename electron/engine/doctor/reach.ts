@@ -16,7 +16,12 @@ const SECRETS = ['passphrase', 'password', 'code'];
 const NEEDS_A_PERSON =
   'It had to ask for a secret, which a scheduled sync cannot do unless the app has kept it. Set up a key with "lifeboat key install".';
 
-export async function signIn(line: Line, subject: Subject, sheet: Sheet, context: Context): Promise<Connection> {
+export async function signIn(
+  line: Line,
+  subject: Subject,
+  sheet: Sheet,
+  context: Context,
+): Promise<Connection> {
   const { checkup } = sheet;
   const { askSecret: ask } = context;
   const askSecret: AskSecret | undefined =
@@ -26,7 +31,8 @@ export async function signIn(line: Line, subject: Subject, sheet: Sheet, context
       return ask(request, withdrawn);
     });
   const heard = new Map<ConnectStep, string>();
-  const pass = (step: ConnectStep): void => sheet.record(step, { state: 'fine', detail: heard.get(step) ?? '' });
+  const pass = (step: ConnectStep): void =>
+    sheet.record(step, { state: 'fine', detail: heard.get(step) ?? '' });
   // An open port is not yet an SSH server, so the connection passes only once a host key has been shown.
   const onStep = (step: ConnectStep, detail: string): void => {
     if (step === 'lookup') heard.clear();
@@ -36,12 +42,21 @@ export async function signIn(line: Line, subject: Subject, sheet: Sheet, context
   };
   sheet.begin('lookup');
   const { sshConfig } = subject.registration;
-  const options = { ...connectOptionsFor(context.home), sshConfig, hostKey: subject.hostKey, askSecret, onStep };
-  const connection = await line.connect(parseSource(subject.settings.source), options).catch((error: unknown) => {
-    // Without a connection, it is a jump host's key that is in doubt.
-    if (hasCode(error, 'host-key-unknown', 'host-key-changed') && heard.has('connection')) pass('connection');
-    throw error;
-  });
+  const options = {
+    ...connectOptionsFor(context.home),
+    sshConfig,
+    hostKey: subject.hostKey,
+    askSecret,
+    onStep,
+  };
+  const connection = await line
+    .connect(parseSource(subject.settings.source), options)
+    .catch((error: unknown) => {
+      // Without a connection, it is a jump host's key that is in doubt.
+      if (hasCode(error, 'host-key-unknown', 'host-key-changed') && heard.has('connection'))
+        pass('connection');
+      throw error;
+    });
   checkup.client = connection.client;
   const detail = heard.get('sign-in') ?? '';
   sheet.record(

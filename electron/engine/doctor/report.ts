@@ -108,7 +108,10 @@ export function reportWriter(typed: string): (report: string) => string {
   const stats = disk.lstat(path);
   const head = (): Buffer => withFile(path, 'read', (opened) => disk.read(opened, Buffer.alloc(100), 0));
   if (stats && !(stats.isFile() && (stats.size === 0 || head().includes(TITLE))))
-    throw new LifeboatError('usage', `${file} is there already, and is no support report; name another file.`);
+    throw new LifeboatError(
+      'usage',
+      `${file} is there already, and is no support report; name another file.`,
+    );
   disk.checkWritable(stats ? path : diskPath(dirname(file)));
   return (report) => {
     writeFlushed(path, report);

@@ -29,7 +29,8 @@ export class Sheet {
 
   /** Ends a step, and begins the next. */
   record(step: Step, outcome: Outcome): void {
-    if (STEPS.indexOf(this.current) < STEPS.indexOf(step)) this.set(this.current, { state: 'not-run', detail: '' });
+    if (STEPS.indexOf(this.current) < STEPS.indexOf(step))
+      this.set(this.current, { state: 'not-run', detail: '' });
     this.set(step, outcome);
     const next = STEPS[STEPS.indexOf(step) + 1];
     if (next) this.begin(next);

@@ -55,7 +55,8 @@ export class Glance {
         remedy: 'Ask for access, or leave them out of the mirror.',
       };
     }
-    if (top.length > 0) return { state: 'fine', detail: `${root} has ${plural(top.length, 'item')} at its top.` };
+    if (top.length > 0)
+      return { state: 'fine', detail: `${root} has ${plural(top.length, 'item')} at its top.` };
     const detail = `${root} has nothing to copy.`;
     if (!shouldHoldFiles) return { state: 'note', detail };
     return { state: 'warning', detail, remedy: 'The copy has files, so check that its disk is mounted.' };

@@ -33,7 +33,9 @@ test.each([
   ['big-endian UTF-16', Buffer.from(`\ufeff${NO}`, 'utf16le').swap16()],
   ['Latin-1', Buffer.from(NO.replace('’', "'"), 'latin1')],
   ['a link', (file: string) => [fs.writeFileSync(`${file}.real`, NO), fs.symlinkSync(`${file}.real`, file)]],
-])('a policy that forbids is read with %s', (_how, make) => expect(objectionTo(make)?.code).toBe('forbidden'));
+])('a policy that forbids is read with %s', (_how, make) =>
+  expect(objectionTo(make)?.code).toBe('forbidden'),
+);
 
 test.each([
   ['line 2 is not TOML', 'a = 1\nwebhook = https://example.test/PLANTED'],

@@ -11,7 +11,11 @@ const ENOUGH_SECONDS = 1.5;
 const LONGEST_ROUND_SECONDS = 6;
 
 /** Downloads ever larger samples of the real files, as a sync would, so that compression counts. Keeps none. */
-export async function measure(remote: ServerRemote, selection: Selection, largestRound = Infinity): Promise<Estimate> {
+export async function measure(
+  remote: ServerRemote,
+  selection: Selection,
+  largestRound = Infinity,
+): Promise<Estimate> {
   const { kept } = selection;
   if (kept.bytes === 0) return { ...kept, bytesPerSecond: null, seconds: 0 };
   const stopwatch = await Stopwatch.calibrated(remote, selection.sample(1, 1));

@@ -37,7 +37,8 @@ export function doctorHandlers(
         try {
           return await thread.run('testConnection', input, { ...context, askSecret: questions.ask });
         } catch (error) {
-          const refused = hasCode(error, 'sign-in-needed') && (await thread.run('refusedTest', undefined, context));
+          const refused =
+            hasCode(error, 'sign-in-needed') && (await thread.run('refusedTest', undefined, context));
           if (refused) return refused;
           throw error;
         } finally {

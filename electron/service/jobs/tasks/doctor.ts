@@ -13,7 +13,10 @@ let stepsSoFar: Check[] | null = null;
 let result: DoctorOutputs['testConnection'] | undefined;
 
 export const DOCTOR_TASKS = {
-  async testConnection({ wanted, hostKey }: { wanted: Wanted; hostKey?: string | undefined }, context: Context) {
+  async testConnection(
+    { wanted, hostKey }: { wanted: Wanted; hostKey?: string | undefined },
+    context: Context,
+  ) {
     const subject = { ...subjectOf(context.home, wanted), hostKey };
     const checkup = await examine(subject, { onSteps: (steps) => (stepsSoFar = steps) }, context);
     const report = await supportReport(await examineMachine(context.home), [{ subject, checkup }]);
