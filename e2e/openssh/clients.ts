@@ -9,6 +9,9 @@ const CLIENTS = {
   'OpenSSH with no master': { client: 'openssh', master: 'no' },
 } as const;
 
+/** OpenSSH's first choice takes several times as long. */
+const QUICK_EXCHANGE = 'KexAlgorithms curve25519-sha256';
+
 export interface Client {
   name: keyof typeof CLIENTS;
   dial: typeof dial;
@@ -23,8 +26,8 @@ export function forEachClient(declare: (client: Client) => void, { builtIn = tru
     afterEach(() => void vi.unstubAllEnvs());
     declare({
       name,
-      dial: (site: Site, lines?: string[], options?: Partial<ConnectOptions>) =>
-        dial(site, lines, { client, ...options }),
+      dial: (site: Site, lines: string[] = [], options?: Partial<ConnectOptions>) =>
+        dial(site, [...lines, QUICK_EXCHANGE], { client, ...options }),
     });
   });
 }

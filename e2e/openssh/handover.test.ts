@@ -13,7 +13,9 @@ import { openRealm } from './kerberos.ts';
 import { plugInSecurityKey } from './security-key.ts';
 
 const plain = sharedSite(openSite);
-const postQuantum = sharedSite(() => openSite({ sshd: ['KexAlgorithms sntrup761x25519-sha512@openssh.com'] }));
+const postQuantum = sharedSite(() =>
+  openSite({ sshd: ['KexAlgorithms sntrup761x25519-sha512@openssh.com'] }),
+);
 
 async function expectOpenSsh(connecting: Promise<Connection>) {
   expect((await connecting).client).toBe('openssh');
@@ -39,7 +41,16 @@ test('a user certificate signs in, until it expires', async () => {
 test('a host certificate is trusted for the names that its authority signed', async () => {
   const authority = await makeKey(plain.at('host_ca'));
   await makeKey(plain.at('host'));
-  await must('ssh-keygen', ['-s', plain.at('host_ca'), '-h', '-I', 'a', '-n', 'studio.test', plain.at('host.pub')]);
+  await must('ssh-keygen', [
+    '-s',
+    plain.at('host_ca'),
+    '-h',
+    '-I',
+    'a',
+    '-n',
+    'studio.test',
+    plain.at('host.pub'),
+  ]);
   const site = await siteForTest({
     sshd: [`HostKey ${plain.at('host')}`, `HostCertificate ${plain.at('host-cert.pub')}`],
   });
@@ -64,7 +75,11 @@ test('a security key asks for a touch, and with nobody there is not waited for',
 test('a Kerberos ticket signs in', async () => {
   const realm = await openRealm();
   const site = await siteForTest({
-    sshd: ['GSSAPIAuthentication yes', 'GSSAPIStrictAcceptorCheck no', 'AuthenticationMethods gssapi-with-mic'],
+    sshd: [
+      'GSSAPIAuthentication yes',
+      'GSSAPIStrictAcceptorCheck no',
+      'AuthenticationMethods gssapi-with-mic',
+    ],
   });
   await expectFailure(dial(site, ['GSSAPIAuthentication yes']), 'sign-in-needed', /kinit/);
   await realm.getTicket();

@@ -1,9 +1,10 @@
 import fs from 'node:fs';
+import { buffer } from 'node:stream/consumers';
 import { beforeAll, beforeEach, expect, test } from 'vitest';
 import { must } from '../rig/process.ts';
 import { openSite, type Site } from '../rig/site.ts';
 import { freePort, makeKey } from '../rig/sshd.ts';
-import { expectFailure, expectToWork } from '../ssh/dial.ts';
+import { exec, expectFailure, expectToWork } from '../ssh/dial.ts';
 import { forEachClient, sharedSite } from './clients.ts';
 
 const site = sharedSite(openSite);
@@ -37,7 +38,11 @@ beforeEach(() => fs.rmSync(site.at('settings'), { recursive: true, force: true }
 forEachClient(({ dial }) => {
   test('an unknown key is refused until it is named, and then kept in Lifeboat’s own list alone', async () => {
     const config = knowing();
-    const error = await expectFailure(dial(site, config, { hostKey: prints.other }), 'host-key-unknown', /not the/);
+    const error = await expectFailure(
+      dial(site, config, { hostKey: prints.other }),
+      'host-key-unknown',
+      /not the/,
+    );
     expect(error.details).toMatchObject({ host: 'studio', fingerprint: prints.site, keyType: 'ssh-ed25519' });
     await dial(site, config, { hostKey: prints.site });
     await expectToWork(dial(site, config));
@@ -47,7 +52,11 @@ forEachClient(({ dial }) => {
 
   test('a changed key shows both fingerprints, and only a recovery may name it, for once', async () => {
     const config = knowing(lineFor(site, 'other_key'));
-    const error = await expectFailure(dial(site, config, { hostKey: prints.site }), 'host-key-changed', /changed/);
+    const error = await expectFailure(
+      dial(site, config, { hostKey: prints.site }),
+      'host-key-changed',
+      /changed/,
+    );
     expect(error.details).toMatchObject({
       fingerprint: prints.site,
       knownFingerprint: prints.other,
@@ -71,6 +80,17 @@ forEachClient(({ dial }) => {
     await expectToWork(dial(site, config, { hostKey: prints.gate }));
     expect(gate.link.total()).toBeGreaterThan(5000);
     expect(read(site.at('my hosts'))).toBe(lineFor(site));
+  });
+
+  test('jump hosts form a chain', async () => {
+    const chain = 'Host studio\nProxyJump gate,studio-lan\nHost *';
+    const config = joined([...knowing(lineFor(site), lineFor(gate)), chain, ...throughGate()]);
+    await expectFailure(dial(site, config), 'host-key-unknown', /not seen studio-lan/);
+    gate.link.reset();
+    const connection = await dial(site, config, { hostKey: prints.site });
+    const { stream } = await exec(connection, 'head -c 500000 /dev/zero');
+    expect((await buffer(stream)).length).toBe(500_000);
+    expect(gate.link.total()).toBeGreaterThan(500_000);
   });
 
   test('a port where nothing listens is unreachable, directly or from a jump host', async () => {

@@ -96,7 +96,11 @@ test('an ssh inside ProxyCommand is never let add to the user’s known_hosts', 
 
 test('an account’s name never reaches a shell as syntax', async () => {
   fs.writeFileSync(site.at('by_user'), `ProxyCommand touch ${site.at('ran')} %r\n`);
-  const options = { client: 'openssh', sshConfig: site.at('by_user'), acceptedHostKeys: site.at('own') } as const;
+  const options = {
+    client: 'openssh',
+    sshConfig: site.at('by_user'),
+    acceptedHostKeys: site.at('own'),
+  } as const;
   await expectFailure(connect({ host: 'studio', user: 'ann $HOME' }, options), 'bad-ssh-config', /%r/);
   expect(fs.existsSync(site.at('ran'))).toBe(false);
 });

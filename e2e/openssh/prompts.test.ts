@@ -54,7 +54,9 @@ forEachClient(({ dial }) => {
 
   test('a password that was accepted is not blamed for a key that was not', async () => {
     site.configure({ sshd: ['AuthenticationMethods password,publickey'] });
-    const connecting = dial(site, [`IdentityFile ${site.at('host_key')}`], { askSecret: answering(site.password) });
+    const connecting = dial(site, [`IdentityFile ${site.at('host_key')}`], {
+      askSecret: answering(site.password),
+    });
     await expectFailure(connecting, 'sign-in-needed', /refused \S*host_key/);
   });
 
@@ -62,7 +64,9 @@ forEachClient(({ dial }) => {
     site.configure({ sshd: ['AuthenticationMethods password'] });
     const stop = new AbortController();
     const askSecret = () => new Promise<undefined>(() => stop.abort());
-    await expect(dial(site, [], { askSecret, signal: stop.signal })).rejects.toMatchObject({ code: 'cancelled' });
+    await expect(dial(site, [], { askSecret, signal: stop.signal })).rejects.toMatchObject({
+      code: 'cancelled',
+    });
   });
 
   test('this machine’s own key is offered beside the configured ones', async () => {
@@ -72,5 +76,8 @@ forEachClient(({ dial }) => {
     const steps = [];
     await dial(site, config, { ownKey: site.at('user_key'), onStep: (step) => steps.push(step) });
     expect(steps).toEqual(['lookup', 'connection', 'host-key', 'sign-in']);
+    const alone = dial(site, [], { ownKey: site.at('host_key'), onlyOwnKey: true });
+    await expectFailure(alone, 'sign-in-needed', /refused \S*host_key/);
+    await dial(site, [], { ownKey: site.at('user_key'), onlyOwnKey: true });
   });
 });

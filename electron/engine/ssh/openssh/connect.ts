@@ -17,10 +17,18 @@ import { Tally } from './tally.ts';
 const HELLO_WAIT_MS = 5000;
 
 /** A master that the user has running has signed in already, and is left running. */
-async function borrowMaster({ settings }: Host, options: RunOptions, tally: Tally): Promise<Connection | undefined> {
+async function borrowMaster(
+  { settings }: Host,
+  options: RunOptions,
+  tally: Tally,
+): Promise<Connection | undefined> {
   if (settings.controlPath === undefined || options.onlyOwnKey) return undefined;
   const socket = new ControlSocket(settings.controlPath);
-  const patience = watchSilence(() => socket.bytesRead, HELLO_WAIT_MS, () => socket.close());
+  const patience = watchSilence(
+    () => socket.bytesRead,
+    HELLO_WAIT_MS,
+    () => socket.close(),
+  );
   if (!(await socket.opened.finally(() => patience.stop()))) return undefined;
 
   const { signal, silenceMs = DEFAULT_SILENCE_MS } = options;

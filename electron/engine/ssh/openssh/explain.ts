@@ -23,7 +23,8 @@ function whyUnreached(settings: HostSettings, log: Transcript): LifeboatError {
     return failure('unreachable', `The ssh in ProxyCommand does not trust its server's key; ${remedy}`);
   }
   const inner = log.last(/^(.*: Permission denied \(.*\))/);
-  if (inner) return failure('sign-in-needed', `The ssh in ProxyCommand was refused (${inner}); check its key.`);
+  if (inner)
+    return failure('sign-in-needed', `The ssh in ProxyCommand was refused (${inner}); check its key.`);
   if (log.says(/_exchange_identification|Connection (closed|reset)|Broken pipe/)) return hungUp(settings);
   return failure('unreachable', `ssh could not reach ${settings.alias} (${log.complaint}); try it by hand.`);
 }
@@ -70,10 +71,14 @@ export function explainEnd(
       if (log.says(/^Connection (closed|reset|to .* timed out)|Broken pipe/m)) return dropped;
       const cause = log.last(/^Unable to negotiate with .*?: (no matching .*? found)/) ?? log.complaint;
       const remedy = 'update OpenSSH here, or ask its administrator what it allows.';
-      return failure('protocol', `No secure connection could be agreed with ${settings.alias} (${cause}); ${remedy}`);
+      return failure(
+        'protocol',
+        `No secure connection could be agreed with ${settings.alias} (${cause}); ${remedy}`,
+      );
     }
     case 'signing-in': {
-      if (log.says(/password has expired|required to change your password/i)) return passwordExpired(settings);
+      if (log.says(/password has expired|required to change your password/i))
+        return passwordExpired(settings);
       const isRefused = log.says(/Permission denied \(|^Received disconnect/m);
       if (obstacle) return failure('sign-in-needed', obstacle);
       return isRefused ? failure('sign-in-needed', whyRefused(settings, log, canAsk)) : dropped;

@@ -87,7 +87,8 @@ export async function describeHost(
   earlierHops: string[] = [],
   depth = 0,
 ): Promise<Host> {
-  if (depth > MOST_JUMPS) throw configError(`The jump hosts of ${host} go round in a circle; correct ProxyJump.`);
+  if (depth > MOST_JUMPS)
+    throw configError(`The jump hosts of ${host} go round in a circle; correct ProxyJump.`);
   const destination = [
     ...(options.sshConfig === undefined ? [] : ['-F', path.resolve(options.sshConfig)]),
     ...(user === undefined ? [] : ['-l', user]),
@@ -98,7 +99,9 @@ export async function describeHost(
   const config = await askSsh(destination, options.signal);
   const commands = ['proxycommand', 'knownhostscommand'].flatMap((keyword) => config.get(keyword) ?? []);
   if (user && /[^\p{L}\p{N}_.@+-]/u.test(user) && commands.some((command) => command.includes('%r')))
-    throw configError(`The account "${user}" would reach a shell through %r; name it with User in ssh_config instead.`);
+    throw configError(
+      `The account "${user}" would reach a shell through %r; name it with User in ssh_config instead.`,
+    );
   const hops = earlierHops.length > 0 ? earlierHops : (config.get('proxyjump')?.[0]?.split(',') ?? []);
   const last = hops.at(-1);
   return {

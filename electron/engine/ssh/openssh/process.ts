@@ -49,5 +49,10 @@ export function startSsh(args: string[], { folder, environment: env }: Bridge): 
   // Node drains, once the shell has left, any stream that nobody listens to in this way.
   output.on('readable', ignore);
   child.once('exit', () => setImmediate(() => output.off('readable', ignore)));
-  return { input, output, log, stop: () => [lifeline, input, output, log].forEach((stream) => stream.destroy()) };
+  return {
+    input,
+    output,
+    log,
+    stop: () => [lifeline, input, output, log].forEach((stream) => stream.destroy()),
+  };
 }

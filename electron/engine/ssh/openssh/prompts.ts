@@ -21,7 +21,8 @@ export function readPrompt({ prompt, style }: Prompt, server: Server, isOwn: boo
   const tidy = (text: string): string => printable(text.replace(/\s+/g, ' ').trim().slice(-LONGEST_PROMPT));
   const account = `${user}@${hostName}:${port}`;
   if (style === 'none') {
-    const words = prompt.startsWith('Confirm user presence') && `Touch your security key to sign in to ${alias}`;
+    const words =
+      prompt.startsWith('Confirm user presence') && `Touch your security key to sign in to ${alias}`;
     return { kind: 'notice', subject: account, prompt: tidy(words || prompt) };
   }
   // A yes to an inner ssh would write a host key to the user's known_hosts.

@@ -82,7 +82,9 @@ export class Run {
     const { jump, host, log } = this;
     const cause = jump?.log.last(/^channel \d+: open failed: (.*)/);
     if (!this.reason && jump && cause) return jumpFailed(jump.host.settings, host.settings, cause);
-    return this.reason ?? explainEnd(host.settings, log, { obstacle: this.prompts.obstacle, canAsk: this.canAsk });
+    return (
+      this.reason ?? explainEnd(host.settings, log, { obstacle: this.prompts.obstacle, canAsk: this.canAsk })
+    );
   }
 
   /** Every run must be stopped, even one that has ended by itself. */
@@ -99,11 +101,13 @@ export class Run {
     const { log } = this;
     const count = (): number => Number(log.hasAgreed) + log.all(/with partial success/).length;
     const before = count();
-    void log.until(() => log.stage === 'signed-in' || count() > before).then((isAccepted) => {
-      if (!isAccepted || log.stage === 'signed-in') return;
-      this.prompts.noteAccepted();
-      this.followAcceptances();
-    });
+    void log
+      .until(() => log.stage === 'signed-in' || count() > before)
+      .then((isAccepted) => {
+        if (!isAccepted || log.stage === 'signed-in') return;
+        this.prompts.noteAccepted();
+        this.followAcceptances();
+      });
   }
 
   private overridesFor({ overrides, isMaster, onlyHostKeys }: Role): Overrides {

@@ -77,6 +77,7 @@ export class SeparateConnection implements Connection {
   private readonly gate: Gate;
   /** Ends every process, those still signing in too. */
   private readonly ended = new AbortController();
+  private lastStart: Promise<unknown> = Promise.resolve();
   private reason: LifeboatError | undefined;
   private readonly cancel = (): void => this.end(cancelled());
 
@@ -108,7 +109,14 @@ export class SeparateConnection implements Connection {
     this.gate.close();
   }
 
-  private async start(role: Role): Promise<Channel | undefined> {
+  /** One sign-in at a time, so that a person has one question at a time. */
+  private start(role: Role): Promise<Channel | undefined> {
+    const started = this.lastStart.then(() => this.startNow(role));
+    this.lastStart = started.catch(() => undefined);
+    return started;
+  }
+
+  private async startNow(role: Role): Promise<Channel | undefined> {
     const { signal } = this.ended;
     const overrides = {
       LogLevel: 'DEBUG2',
@@ -116,7 +124,11 @@ export class SeparateConnection implements Connection {
     };
     try {
       signal.throwIfAborted();
-      const run = await signIn(this.host, { ...role, overrides }, { ...this.options, signal, onStep: undefined });
+      const run = await signIn(
+        this.host,
+        { ...role, overrides },
+        { ...this.options, signal, onStep: undefined },
+      );
       if (await run.log.until(() => run.log.says(STARTED))) return this.adopt(run);
       run.stop();
       if (run.log.says(REFUSED)) return undefined;

@@ -85,7 +85,11 @@ export class SharedChannel extends PacedStream {
   receive(type: number, body: Buffer): void {
     switch (type) {
       case MESSAGE.opened:
-        this.server = { id: body.readUInt32BE(0), window: body.readUInt32BE(4), packet: body.readUInt32BE(8) };
+        this.server = {
+          id: body.readUInt32BE(0),
+          window: body.readUInt32BE(4),
+          packet: body.readUInt32BE(8),
+        };
         this.gate.streams.add(this);
         return this.announceOpened(true);
       case MESSAGE.window:

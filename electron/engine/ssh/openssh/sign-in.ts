@@ -13,13 +13,16 @@ import type { Transcript } from './transcript.ts';
 const SHOWN_KEY = /^debug1: Server host (?:key|certificate): (\S+ SHA256:[\w+/]+)/;
 
 const acceptedKey = (log: Transcript): string | undefined =>
-  log.says(/using "publickey"|succeeded \(publickey/) ? log.last(/^debug1: Server accepts key: (.+?) \S+ SHA256:/) : undefined;
+  log.says(/using "publickey"|succeeded \(publickey/)
+    ? log.last(/^debug1: Server accepts key: (.+?) \S+ SHA256:/)
+    : undefined;
 
 /** Jump hosts get processes of Lifeboat's own, since ssh would hand none of its options on to theirs. */
 async function start(host: Host, role: Role, options: RunOptions): Promise<Run> {
   const { hostName, port } = host.settings;
   const forward = { flags: ['-W', `[${hostName}]:${port}`] };
-  const jump = host.jump && (await signIn(host.jump, forward, { ...options, onStep: undefined, onlyOwnKey: false }));
+  const jump =
+    host.jump && (await signIn(host.jump, forward, { ...options, onStep: undefined, onlyOwnKey: false }));
   try {
     return new Run(host, role, options, jump);
   } catch (error) {
@@ -36,10 +39,22 @@ function reportSteps({ log, host }: Run, onStep: NonNullable<RunOptions['onStep'
   const address = (): string | undefined => log.last(/^debug1: Connecting to .* \[(.*)\] port/);
   const isAnswered = (): boolean => log.stage !== 'dialling';
   const method = (): string => log.last(/^debug1: Next authentication method: (.*)/) ?? 'none';
-  when(() => !!address() || isAnswered(), 'lookup', () => address() ?? `${hostName}${way}`);
+  when(
+    () => !!address() || isAnswered(),
+    'lookup',
+    () => address() ?? `${hostName}${way}`,
+  );
   when(isAnswered, 'connection', () => `port ${port}${way}, with OpenSSH`);
-  when(() => log.hasAgreed, 'host-key', () => log.last(SHOWN_KEY) ?? 'vouched for by Kerberos');
-  when(() => log.stage === 'signed-in', 'sign-in', () => `${user}, with ${acceptedKey(log) ?? method()}`);
+  when(
+    () => log.hasAgreed,
+    'host-key',
+    () => log.last(SHOWN_KEY) ?? 'vouched for by Kerberos',
+  );
+  when(
+    () => log.stage === 'signed-in',
+    'sign-in',
+    () => `${user}, with ${acceptedKey(log) ?? method()}`,
+  );
 }
 
 /** Resolves with a run that has signed in, or has ended. */

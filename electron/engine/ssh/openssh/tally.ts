@@ -1,7 +1,7 @@
 import type { Run } from './run.ts';
 
-/** Measured with OpenSSH 9.2 at both ends, curve25519 and Ed25519 keys. */
-const HANDSHAKE_BYTES = 4900;
+/** About what OpenSSH 9.2 at both ends takes to sign in, with curve25519 and Ed25519 keys. */
+const HANDSHAKE_BYTES = 4600;
 /** What larger key exchanges send beyond that, by the sizes of their public values. */
 const LARGER_EXCHANGES: [RegExp, number][] = [
   [/^debug1: kex: algorithm: sntrup761/m, 2197],

@@ -24,7 +24,8 @@ export class Transcript {
     log.setEncoding('utf8').on('data', (text: string) => {
       this.length += text.length;
       this.text += text;
-      for (let next = NEXT[this.stage]; next?.[0].test(this.text); next = NEXT[this.stage]) this.stage = next[1];
+      for (let next = NEXT[this.stage]; next?.[0].test(this.text); next = NEXT[this.stage])
+        this.stage = next[1];
       this.listeners.forEach((listener) => listener());
       this.text = this.text.slice(-TEXT_KEPT);
     });
