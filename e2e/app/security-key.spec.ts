@@ -4,7 +4,11 @@ import { plugInSecurityKey } from '../openssh/security-key.ts';
 import { write } from '../rig/trees.ts';
 import { addFilm, button, expectSound, test } from './fixtures.ts';
 
-test('OpenSSH asks in the window for a passphrase, and then for a touch', async ({ page, site, lifeboat }) => {
+test('OpenSSH asks in the window for a passphrase, and then for a touch', async ({
+  page,
+  site,
+  lifeboat,
+}) => {
   write(site.tree, 'cut.edl', 'final');
   await addFilm(lifeboat, site);
   const token = await plugInSecurityKey(site, 'open sesame');
