@@ -6,6 +6,7 @@ import { examine } from '../../electron/engine/doctor/doctor.ts';
 import { addMirror, mirrorStatus, syncMirror } from '../../electron/engine/index.ts';
 import { installKey } from '../../electron/engine/setup/key/install.ts';
 import { subjectOf } from '../../electron/engine/setup/subject.ts';
+import { Visit } from '../../electron/engine/setup/visit.ts';
 import { ensureOwnKey, generateKey } from '../../electron/engine/ssh/own-key.ts';
 import { lifeboatAt } from '../rig/lifeboat.ts';
 import { openPamSite, type PamSite } from '../rig/pam.ts';
@@ -158,6 +159,16 @@ test.each(['built-in', 'openssh'])(
     await expect(install()).rejects.toThrow('does not sign in by itself');
   },
 );
+
+test('while a mirror is added, the key goes in on the open connection, and spoils no listing', async () => {
+  site.configure({ sshd: ['MaxSessions 1'] });
+  const destination = { server: 'studio-lan', sshConfig: site.sshConfig, transport: 'auto' } as const;
+  const visit = await Visit.begin(destination, person());
+  expect(visit.needsKey).toBe(true);
+  const [folder, { added }] = await Promise.all([visit.browse(site.tree, { home }), visit.setUpKey(person())]);
+  expect([folder.path, added, visit.needsKey, asked]).toEqual([site.tree, true, false, ['password']]);
+  expect((await visit.browse(site.tree, { home })).path).toBe(site.tree);
+});
 
 test('a wrong password installs nothing', async () => {
   const wrong = { home, askSecret: async ({ retry }: { retry: boolean }) => (retry ? undefined : 'wrong') };

@@ -29,7 +29,7 @@
   <div class="side">
     <h1>Add a mirror</h1>
     <StepList steps={STEPS} done={STEPS.indexOf(flow.step)} />
-    <p class="muted">Lifeboat only reads the server, and installs nothing on it.</p>
+    <p class="muted">Lifeboat only reads the server, and installs no program on it.</p>
   </div>
   <Screen {flow} />
 </div>

@@ -48,6 +48,6 @@
   {#if failure}<strong>No key signs in yet.</strong> {printable(forWindow(failure.message))}
   {:else if jobId}Adding the key, and proving that it signs in…
   {:else if allowed.value}
-    This computer’s own key is added to your account, so no password is needed again.
+    Adds this computer’s own key to your account, so that no password is needed.
   {:else if allowed.value === false}This computer’s policy does not let Lifeboat set up a key.{/if}
 </p>

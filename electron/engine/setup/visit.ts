@@ -41,6 +41,7 @@ export class Visit {
   private transport: Transport;
   private remote: Promise<ServerRemote | undefined> = Promise.resolve(undefined);
   private measuring: Promise<unknown> = Promise.resolve();
+  private browsing: Promise<unknown> = Promise.resolve();
   private chosen: Scanned | undefined;
 
   private constructor(
@@ -71,7 +72,9 @@ export class Visit {
   /** On this connection, so that the password is not asked again. It closes the tree, as `browse` does. */
   async setUpKey(context: Context): Promise<InstalledKey> {
     const subject = subjectOf(context.home, this.destination);
+    const { browsing } = this;
     const installing = this.remote.then(async (earlier) => {
+      await browsing;
       await earlier?.close();
       return installKey(subject, { ...context, signedIn: this.connection });
     });
@@ -87,7 +90,9 @@ export class Visit {
 
   /** Lists by the transport that will sync: on some servers SFTP and the shell see different paths. */
   async browse(path: string, context: Context): Promise<ServerFolder> {
-    const { trees, scan } = await this.scanTree(path, BELOW_THE_TOP, context);
+    const scanning = this.scanTree(path, BELOW_THE_TOP, context);
+    this.browsing = scanning.catch(() => undefined);
+    const { trees, scan } = await scanning;
     const entries = trees.read(scan.root.tree);
     const children = entries
       .filter(({ kind }) => kind !== 'file')
