@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import fs from 'node:fs';
 import { buffer } from 'node:stream/consumers';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { lifeboatAt } from '../rig/lifeboat.ts';
+import { openPamSite } from '../rig/pam.ts';
 import { freePort } from '../rig/sshd.ts';
 import { dice, differences, write } from '../rig/trees.ts';
 import { useHosts } from './chain.ts';
@@ -102,6 +103,24 @@ test("a hop's changed key is not excused by a reinstalled destination", async ()
   const { details } = await expectFailure(dial(lines), 'host-key-changed', /^At the jump host gate: /);
   const insisting = dial(lines, { hostKey: details.fingerprint, mayBeReinstalled: true });
   await expectFailure(insisting, 'host-key-changed', 'gate');
+});
+
+test('a jump host may ask for a password, once', async () => {
+  const door = await openPamSite();
+  onTestFinished(door.close);
+  const lines = [
+    'ProxyJump door',
+    'Host door',
+    'HostName 127.0.0.1',
+    `Port ${door.port}`,
+    `User ${door.user}`,
+  ];
+  lines.push('PubkeyAuthentication no', `UserKnownHostsFile ${door.at('known_hosts')}`);
+  await expectFailure(dial(lines), 'sign-in-needed', /^At the jump host door: /);
+
+  const askSecret = vi.fn(async () => door.password);
+  await expectToWork(dial(lines, { askSecret }));
+  expect(askSecret.mock.calls.map(([request]) => request.prompt)).toEqual([expect.stringContaining('door')]);
 });
 
 test('closing, or failing at the end, leaves no hop connected', async () => {

@@ -48,11 +48,6 @@ export interface HostSettings {
   batchMode: boolean;
   numberOfPasswordPrompts: number;
   revokedHostKeys: string | undefined;
-  /** As written, with its tokens. */
-  knownHostsCommand: string | undefined;
-  pkcs11Provider: string | undefined;
-  /** As written, with any leading `+`, `-` or `^`. */
-  hostKeyAlgorithms: string | undefined;
   controlPath: string | undefined;
   algorithms: AlgorithmLists;
   /** In bits, for the host's key and the user's. */
@@ -125,9 +120,6 @@ function settingsOf(query: Query): HostSettings {
     batchMode: chosen.flag('batchmode', false),
     numberOfPasswordPrompts: chosen.count('numberofpasswordprompts', 3),
     revokedHostKeys: paths('revokedhostkeys')?.[0],
-    knownHostsCommand: chosen.unlessNone('knownhostscommand')?.text,
-    pkcs11Provider: chosen.unlessNone('pkcs11provider')?.values[0],
-    hostKeyAlgorithms: chosen.value('hostkeyalgorithms'),
     controlPath: paths('controlpath')?.[0],
     algorithms: {
       kexalgorithms: chosen.value('kexalgorithms'),

@@ -21,7 +21,6 @@ function withOwnKeyAlone(settings: HostSettings, ownKey: string): HostSettings {
     certificateFiles: [],
     gssapiAuthentication: false,
     hostbasedAuthentication: false,
-    pkcs11Provider: undefined,
     controlPath: undefined,
   };
 }
