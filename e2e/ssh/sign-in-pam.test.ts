@@ -77,6 +77,17 @@ test("the last of an agent's many keys gets in within the server's tries, and go
   expect([site.refusals().length, site.connections()]).toEqual([crowd.length, connections + 1]);
 });
 
+test('a crowded agent gets through a jump host too', async () => {
+  const agent = await startAgent(site, [...crowd.slice(6), 'user_key']);
+  const connection = await dial(
+    site,
+    [...ANY_IN_AGENT, agent, 'Host studio', 'ProxyJump studio-lan'],
+    builtIn,
+  );
+  await expectToWork(connection);
+  expect(site.refusals()).toHaveLength(12);
+});
+
 test('a server that allows fewer tries is kept to them, once it has shown that', async () => {
   site.configure({ sshd: ['MaxAuthTries 3'] });
   await expectToWork(dial(site, [...ANY_IN_AGENT, await startAgent(site, [...crowd.slice(5), 'user_key'])]));
@@ -141,7 +152,7 @@ test('a question that the server stops waiting for is withdrawn, and is no dropp
 
 test('a link that drops before the verdict on a password is not one to try again with it', async () => {
   const askSecret = async () => (site.link.after(1, site.link.cut), 'wrong');
-  await expectFailure(dial(site, NO_KEY, { askSecret }), 'sign-in-needed', 'password');
+  await expectFailure(dial(site, NO_KEY, { askSecret }), 'sign-in-needed', 'without saying whether');
 });
 
 test('an agent that will not sign is named, and the password is next', async () => {

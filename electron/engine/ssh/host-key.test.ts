@@ -58,6 +58,13 @@ test.each([
   expect(judge(settings)).toBe(verdict);
 });
 
+test('a key that was replaced can be accepted again, once its successor has been forgotten', () => {
+  fs.writeFileSync(file, `@revoked nas.example ${real.split(' ', 2).join(' ')} replaced-in-lifeboat\n`);
+  const host = { alias: 'studio', hostName: 'nas.example', port: 22, knownHostsFiles: [] };
+  const check = new HostKeyCheck(host as never, { acceptedHostKeys: file, hostKey: fingerprintOf(shown) });
+  expect([check.objection(shown), check.remember(), judge()]).toEqual([undefined, undefined, 'trusted']);
+});
+
 test('reads the lines that ssh-keygen hashes', () => {
   fs.writeFileSync(file, `[nas.example]:2222 ${real}\n`);
   execFileSync('ssh-keygen', ['-H', '-f', file], { stdio: 'ignore' });

@@ -10,6 +10,7 @@ import {
   type KnownKey,
   readRevokedKeys,
   rememberKey,
+  replaceKeys,
 } from './known-hosts.ts';
 import { NeedsOpenSsh } from './openssh/handover.ts';
 
@@ -72,7 +73,10 @@ export class HostKeyCheck {
   remember(): LifeboatError | undefined {
     const file = this.options.acceptedHostKeys;
     try {
-      if (this.newlyAccepted) rememberKey(file, this.name, this.newlyAccepted);
+      const key = this.newlyAccepted;
+      // A key that was once replaced would otherwise stay refused.
+      if (key && withStanding(this.forName, 'replaced').length > 0) replaceKeys(file, this.name, key, []);
+      else if (key) rememberKey(file, this.name, key);
       return undefined;
     } catch (error) {
       const { code } = error as NodeJS.ErrnoException;

@@ -27,6 +27,7 @@ const refused = (message: string): LifeboatError => new LifeboatError('sign-in-n
 export class SignIn {
   /** True while a person or an agent is being waited for, so that the server's silence means nothing. */
   isWaiting = false;
+  private readonly account: string;
   private readonly tried: Tried;
   private readonly habit: Habit;
   private readonly identities: Identities;
@@ -48,7 +49,7 @@ export class SignIn {
     private readonly options: SignInOptions,
     hangUp: () => void,
   ) {
-    const account = `${settings.user}@${settings.hostName}:${settings.port}`;
+    const account = (this.account = `${settings.user}@${settings.hostName}:${settings.port}`);
     const { dialling } = options;
     const tried = (this.tried = dialling?.accounts.get(account) ?? new Tried());
     tried.connections++;
@@ -81,7 +82,10 @@ export class SignIn {
     client.once('close', () => this.ending.abort());
     client.once('ready', () => {
       this.hear([], true);
-      if (this.options.dialling) this.options.dialling.unfinished = undefined;
+      const { dialling } = this.options;
+      // A jump host is signed in to again on the way to each fresh connection, with the same key.
+      dialling?.accounts.delete(this.account);
+      if (dialling) dialling.unfinished = undefined;
     });
   }
 
@@ -148,7 +152,11 @@ export class SignIn {
         `${this.settings.alias} hung up while waiting for an answer; try again when you can type it.`,
       );
     // Taken for a dropped link, this would be tried again and again with the same secret.
-    if (failure.code === 'connection-lost') throw this.typed.awaitsVerdict ? this.refusal() : failure;
+    if (failure.code === 'connection-lost' && this.typed.awaitsVerdict)
+      throw refused(
+        `${this.settings.alias} hung up without saying whether it takes your answer; sign in again.`,
+      );
+    if (failure.code === 'connection-lost') throw failure;
 
     if (handover) {
       // The handover's own words come back only where there is no `ssh`. What it passed over is then still to try.
