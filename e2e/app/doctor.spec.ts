@@ -34,7 +34,10 @@ async function beginAdding(page: Page, site: Site) {
 }
 
 async function typePassword(page: Page, site: Site) {
-  await page.getByRole('dialog').getByLabel(/^Password for/).fill((site as PamSite).password);
+  await page
+    .getByRole('dialog')
+    .getByLabel(/^Password for/)
+    .fill((site as PamSite).password);
   await page.keyboard.press('Enter');
 }
 
@@ -105,7 +108,10 @@ test('while adding a mirror, the server can be tested, and its one password sets
 });
 
 test('while adding a mirror, a changed host key can be replaced', async ({ page, site }) => {
-  fs.writeFileSync(site.at('known_hosts'), `[127.0.0.1]:${site.link.port} ${await makeKey(site.at('old'))}\n`);
+  fs.writeFileSync(
+    site.at('known_hosts'),
+    `[127.0.0.1]:${site.link.port} ${await makeKey(site.at('old'))}\n`,
+  );
   await beginAdding(page, site);
   await button(page, 'Connect').click();
   await button(page, 'Replace the key…').click();

@@ -165,7 +165,10 @@ test('while a mirror is added, the key goes in on the open connection, and spoil
   const destination = { server: 'studio-lan', sshConfig: site.sshConfig, transport: 'auto' } as const;
   const visit = await Visit.begin(destination, person());
   expect(visit.needsKey).toBe(true);
-  const [folder, { added }] = await Promise.all([visit.browse(site.tree, { home }), visit.setUpKey(person())]);
+  const [folder, { added }] = await Promise.all([
+    visit.browse(site.tree, { home }),
+    visit.setUpKey(person()),
+  ]);
   expect([folder.path, added, visit.needsKey, asked]).toEqual([site.tree, true, false, ['password']]);
   expect((await visit.browse(site.tree, { home })).path).toBe(site.tree);
 });
