@@ -4,15 +4,12 @@ import { parse, TomlError, type TomlTable } from 'smol-toml';
 import { LifeboatError } from '#shared/errors.ts';
 import { CAUSES, disk } from '../disk/disk.ts';
 import { diskPath, typedPath, withFile } from '../disk/files.ts';
+import { noPolicy, type Policy } from './model.ts';
 
 const MAX_POLICY_BYTES = 1 << 20;
 const KEY_SETUP = 'allow_key_setup';
 
-export interface Policy {
-  /** Undefined if this machine has none. */
-  file: string | undefined;
-  allowKeySetup: boolean;
-}
+export type { Policy };
 
 function usualPlace(): string {
   if (process.platform === 'win32')
@@ -60,7 +57,7 @@ function mentions(value: unknown, key: string): boolean {
 }
 
 /** Throws `bad-policy` rather than guess: a policy that cannot be read may be one that forbids. */
-export function readPolicy(): Policy {
+export function readPolicy(): Pick<Policy, 'file' | 'allowKeySetup'> {
   const chosen = process.env.LIFEBOAT_POLICY;
   const file = chosen ? typedPath(chosen) : usualPlace();
   const table = readTable(file, Boolean(chosen));
@@ -84,4 +81,24 @@ export function objectionToKeySetup(): LifeboatError | undefined {
     if (error instanceof LifeboatError) return error;
     throw error;
   }
+}
+
+/** The policy in force for the user of this home. */
+export function policyFor(home: string): Policy {
+  void home;
+  const { file, allowKeySetup } = readPolicy();
+  const table = (file && readTable(file, true)) || {};
+  const text = (key: string): string | undefined => (typeof table[key] === 'string' ? table[key] : undefined);
+  const none = noPolicy();
+  return {
+    ...none,
+    file,
+    allowKeySetup,
+    machine: text('machine') ?? none.machine,
+    fleet: text('fleet'),
+    sshConfig: text('ssh_config'),
+    minCopies: Number(table.min_copies ?? 1),
+    requireEncryption: table.require_encryption === true,
+    allowUpdates: table.allow_updates !== false,
+  };
 }
