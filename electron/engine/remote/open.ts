@@ -1,5 +1,6 @@
 import { LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
+import { refusalIn } from '../confine/refusal.ts';
 import type { Meter } from '../meter.ts';
 import type { Channel, Connection } from '../ssh/connection.ts';
 import { bootstrap, HELPER } from './helper/launch.ts';
@@ -23,6 +24,12 @@ async function finish(channel: Channel): Promise<string> {
   return line ? ` (${printable(line.slice(0, 200))})` : '';
 }
 
+/** A confined key has no other way in, so what it refuses is never tried by another transport. */
+async function throwIfRefused(channel: Channel): Promise<void> {
+  const refusal = refusalIn(await waitFor('exit', channel.finished));
+  if (refusal) throw refusal;
+}
+
 function stopped(program: string, complaint = ''): LifeboatError {
   const message = `The server's ${program} stopped part-way${complaint}; the copy is intact, so try again.`;
   return new LifeboatError('connection-lost', message);
@@ -44,6 +51,8 @@ export async function startHelper<Helper extends object>(
   const helper = await start({ stream: channel.stream, whyClosed, close });
   if (helper) return helper;
   const isStuck = channel.stream.readable;
+  // Closing first could cut off the exit status of a program that has already left.
+  if (!isStuck) await throwIfRefused(channel);
   const complaint = await close();
   return isStuck ? ` (python3 ${NO_ANSWER})` : complaint;
 }
@@ -65,9 +74,9 @@ function noSftp(cause: string, noHelper: string | undefined): LifeboatError {
   );
 }
 
-async function startSftp<Opened>(
+export async function startSftp<Opened>(
   connection: Connection,
-  meter: Meter,
+  meter: Pick<Meter, 'heard'>,
   open: Openers<Opened>['sftp'],
   noHelper?: string,
 ): Promise<Opened> {
@@ -77,7 +86,13 @@ async function startSftp<Opened>(
   let started = false;
   const whyClosed = (): Error => connection.failure() ?? (started ? stopped('SFTP service') : unavailable);
   const requests = new Requests(channel.stream, whyClosed);
-  const answered = requests.ready.then(() => true);
+  const answered = requests.ready.then(
+    () => true,
+    async (error: unknown) => {
+      if (error === unavailable) await throwIfRefused(channel);
+      throw error;
+    },
+  );
   if (!(await waitFor('sftp', answered))) requests.beginAgain();
   if (!(await waitFor('sftpAgain', answered))) {
     channel.close();

@@ -4,6 +4,7 @@ import { z } from 'zod';
 import { LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
 import { ByteReader, ByteWriter } from '../../bytes.ts';
+import { refusal } from '../../confine/refusal.ts';
 import { targetFull, targetUnwritable } from '../../target/steps/medium.ts';
 import { protocolError, sourceError } from '../remote.ts';
 import { FrameReader } from './frame-reader.ts';
@@ -34,7 +35,7 @@ const PROGRESS_SECONDS = 2;
 export type Operation = (typeof OPERATIONS)[number];
 
 const failureSchema = z.object({
-  cause: z.enum(['missing', 'not-a-folder', 'unreadable', 'version', 'fault', 'full', 'unwritable']),
+  cause: z.enum(['missing', 'not-a-folder', 'unreadable', 'version', 'fault', 'full', 'unwritable', 'refused']),
   detail: z.string().max(2000),
 });
 
@@ -131,13 +132,19 @@ export class Session {
 
   private explain({ cause, detail }: z.infer<typeof failureSchema>): LifeboatError {
     if (cause === 'fault') return protocolError(`a fault report (${detail.slice(0, 200)})`);
+    if (cause === 'refused') return refusal(detail);
     if (cause === 'full') return targetFull(onServer(this.sourcePath));
     if (cause === 'unwritable')
       return targetUnwritable(onServer(this.sourcePath), printable(detail.slice(0, 200)));
     if (cause !== 'version') return sourceError(cause, this.sourcePath);
+    const version = Number.parseInt(detail);
+    const remedy =
+      version > PROTOCOL_VERSION
+        ? 'update Lifeboat on this computer'
+        : 'ask its administrator to replace it with the one that "lifeboat authorize --export" writes here';
     return new LifeboatError(
       'helper-unavailable',
-      `The helper installed on the server speaks version ${Number.parseInt(detail)} and this Lifeboat speaks ${PROTOCOL_VERSION}; update the older one.`,
+      `The helper installed on the server speaks version ${version} and this Lifeboat speaks ${PROTOCOL_VERSION}; ${remedy}.`,
     );
   }
 }
