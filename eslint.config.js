@@ -24,7 +24,7 @@ const rawFs = {
 };
 
 export default defineConfig(
-  { ignores: ['dist', 'test-results', 'playwright-report'] },
+  { ignores: ['dist', 'release', 'test-results', 'playwright-report'] },
   js.configs.recommended,
   ts.configs.strict,
   svelte.configs.recommended,

@@ -72,6 +72,8 @@ export async function installModules() {
   if (isCurrent) return;
   console.error('Installing libraries...');
   const args = ['ci', '--include=dev', '--no-audit', '--no-fund', '--loglevel=error'];
+  // Beneath a global install, npm hands its own settings down.
+  args.push('--global=false', '--location=project', '--prefix=.', '--ignore-scripts', '--dry-run=false');
   // On Windows npm is a batch file, which only a shell can start.
   await must('npm', args, { shell: process.platform === 'win32' });
 }

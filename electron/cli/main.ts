@@ -66,7 +66,8 @@ const program = new Command('lifeboat')
   );
 for (const register of COMMANDS) register(program);
 
-program.parseAsync().catch((error: unknown) => {
+// Left to guess, commander would take the script's path for a command under Electron's binary.
+program.parseAsync(process.argv).catch((error: unknown) => {
   if (!(error instanceof CommanderError)) throw error;
   if (error.exitCode !== 0) {
     const cause =
