@@ -2,6 +2,7 @@ import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
 import { capHeapGrowth } from '../engine/heap.ts';
 import { registerAdd } from './add.ts';
+import { registerAuthorize } from './authorize.ts';
 import { registerBases } from './bases.ts';
 import { registerDemo } from './demo.ts';
 import { registerDoctor } from './doctor.ts';
@@ -16,6 +17,7 @@ import { registerPrune } from './prune.ts';
 import { registerReconcile } from './reconcile.ts';
 import { registerRemove } from './remove.ts';
 import { registerRestore } from './restore.ts';
+import { registerRetire } from './retire.ts';
 import { EXIT, fail } from './run.ts';
 import { registerServe } from './serve.ts';
 import { registerSet } from './set.ts';
@@ -39,6 +41,7 @@ const COMMANDS = [
   registerOpen,
   registerSet,
   registerRemove,
+  registerRetire,
   registerPause,
   registerPin,
   registerEdits,
@@ -46,6 +49,7 @@ const COMMANDS = [
   registerDoctor,
   registerKey,
   registerTrust,
+  registerAuthorize,
   registerServe,
   registerDemo,
 ];

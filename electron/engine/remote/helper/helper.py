@@ -507,7 +507,7 @@ class Tree:
 
 
 class Place:
-    """One watched folder, as last seen."""
+    """A watched folder."""
     __slots__ = ('prefix', 'identity', 'guarded', 'watch', 'files', 'folders')
 
     def __init__(self, prefix: bytes, identity: Optional[Tuple[int, int]], guarded: bool) -> None:
@@ -630,6 +630,7 @@ class Watch:
 
     It goes by path and holds nothing open, so that the tree's disk can still be unmounted.
     """
+    disk: Any = os
 
     def __init__(self, root_path: bytes, options: Any, output: Output) -> None:
         self.base, self.output, self.max_depth = root_path.rstrip(b'/') + b'/', output, options['maxDepth']
@@ -683,7 +684,7 @@ class Watch:
         path = place.prefix + name
         info: Optional[os.stat_result] = None
         try:
-            info = os.lstat(self.base + path)
+            info = self.disk.lstat(self.base + path)
         except OSError as error:
             if miss_code(error) != VANISHED:  # what cannot be read has not been deleted
                 return
@@ -700,7 +701,7 @@ class Watch:
 
     def look(self, place: Place, deep: bool) -> None:
         try:
-            names = set(os.listdir(self.base + place.prefix))
+            names = set(self.disk.listdir(self.base + place.prefix))
         except OSError:  # if it has gone, its parent will say so
             return
         for name in names.union(place.files, place.folders):
@@ -709,7 +710,7 @@ class Watch:
 
     def check_root(self, deep: bool) -> None:
         try:
-            self.enter(self.top, os.stat(self.base), deep)
+            self.enter(self.top, self.disk.stat(self.base), deep)
         except OSError as error:
             if miss_code(error) == VANISHED and (self.top.identity or self.top.files or self.top.folders):
                 self.forget(self.top)
@@ -805,7 +806,6 @@ class Watch:
 
 
 class Session:
-    """One method for each request."""
     niceness = 10
 
     def __init__(self, uncached: Optional[Tuple[str, bytes]]) -> None:

@@ -41,7 +41,7 @@ export async function startSession(
   const inbox = await launch(stream, program);
   if (!inbox) return undefined;
   inbox.onHeard = (bytes) => (meter.heard += bytes);
-  return new Session(stream, inbox, path, whyClosed);
+  return new Session(stream, inbox, path, whyClosed, program !== HELPER);
 }
 
 /** A tree reached through `helper.py`. */

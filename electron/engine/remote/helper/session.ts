@@ -68,6 +68,7 @@ export class Session {
     private readonly inbox: Inbox,
     private readonly sourcePath: string,
     whyClosed: () => Promise<Error>,
+    private readonly isForWriting = false,
   ) {
     this.frames = new FrameReader(inbox, whyClosed);
   }
@@ -133,6 +134,8 @@ export class Session {
   private explain({ cause, detail }: z.infer<typeof failureSchema>): LifeboatError {
     if (cause === 'fault') return protocolError(`a fault report (${detail.slice(0, 200)})`);
     if (cause === 'refused') return refusal(detail);
+    if (cause === 'missing' && detail === 'confined' && this.isForWriting)
+      return refusal('this key can only read, so to restore or write, sign in with another key');
     if (cause === 'full') return targetFull(onServer(this.sourcePath));
     if (cause === 'unwritable')
       return targetUnwritable(onServer(this.sourcePath), printable(detail.slice(0, 200)));
