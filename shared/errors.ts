@@ -32,6 +32,8 @@ export const ERROR_CODES = [
   'waiting',
   'disk-full',
   'disk-error',
+  'unencrypted',
+  'service-failed',
   'store-damaged',
   'not-found',
   'bad-plan',

@@ -14,6 +14,7 @@ export const PHASE_LABELS = {
   checking: 'Running the drill’s command',
   pruning: 'Pruning',
   packing: 'Packing history',
+  erasing: 'Erasing',
 } as const;
 
 export type Phase = keyof typeof PHASE_LABELS;

@@ -59,6 +59,9 @@ export interface Notice {
     | 'verify-overdue'
     | 'outpaced'
     | 'seed'
+    | 'cloud-folder'
+    | 'not-private'
+    | 'encryption'
     | 'rebuilt';
   at: string;
   message: string;
@@ -92,4 +95,6 @@ export interface MirrorStatus {
   /** The first of the paths that the last sync could not copy. */
   unread: Unread[];
   notices: Notice[];
+  /** What the system last said of its disk. Absent until a policy or a fleet has made Lifeboat ask. */
+  encryption?: { state: 'encrypted' | 'plain' | 'unknown'; detail: string; at: string };
 }

@@ -17,12 +17,16 @@ export function registerServe(program: Command): void {
     );
 }
 
-function parsePort(text: string): number {
+export function parsePort(text: string): number {
   if (/^\d+$/.test(text) && Number(text) <= 65_535) return Number(text);
   throw new InvalidArgumentError('A port is a number from 0 to 65535.');
 }
 
-async function serve({ port = 0, open, json }: Options): Promise<void> {
+/** With `announce`, the address goes there and is not printed. */
+export async function serve(
+  { port = 0, open, json }: Options,
+  announce?: (address: string) => void,
+): Promise<void> {
   // Loaded only here, so that the other commands start fast.
   const { createService } = await import('../service/service.ts');
   const { hostOnLoopback } = await import('../service/web/host.ts');
@@ -32,9 +36,11 @@ async function serve({ port = 0, open, json }: Options): Promise<void> {
   const host = await hostOnLoopback(service, port);
 
   const stopped = interruption();
-  if (json) printJson({ address: host.address });
+  if (announce) announce(host.address);
+  else if (json) printJson({ address: host.address });
   else print([host.address]);
-  if (process.stderr.isTTY) print(['Lifeboat is at that address until you press Ctrl-C.'], process.stderr);
+  if (process.stderr.isTTY && !announce)
+    print(['Lifeboat is at that address until you press Ctrl-C.'], process.stderr);
   if (open) void openBrowser(host.address);
 
   await stopped;

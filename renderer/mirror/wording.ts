@@ -36,6 +36,9 @@ export const NOTICES: Record<Notice['kind'], string> = {
   outpaced: 'The line cannot keep up',
   seed: 'Part of the starting copy was kept aside',
   rebuilt: 'The catalog was rebuilt',
+  'cloud-folder': 'The copy is in a cloud-synced folder',
+  'not-private': 'Other accounts can see the copy',
+  encryption: 'An encrypted disk is required',
 };
 
 export const SYNC_OUTCOMES: Record<LastSync['outcome'], string> = {

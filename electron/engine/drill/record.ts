@@ -42,7 +42,7 @@ export const NO_DRILLS: DrillStatus = {
 };
 
 /** This user's folder for one mirror's drills. A mirror's id may come from anyone, so it is never a name itself. */
-export function drillFolder(home: string, { identity }: Mirror): BytePath {
+export function drillFolder(home: string, { identity }: { identity: { id: string } }): BytePath {
   return join(diskPath(home), `drills/${sha256(identity.id).slice(0, 16)}`);
 }
 

@@ -15,8 +15,11 @@ import type { Bounds } from './sample.ts';
 const ROOM = { perFile: 4096, spare: 16 << 20 };
 const CHOOSE_ANOTHER = 'name a folder on another disk with --scratch or the setting drill.scratch';
 
+/** Enough to find a mirror's drills, even once its folder has gone. */
+type Drilled = { name: string; identity: { id: string } };
+
 /** One drill of a mirror at a time, for one user. It works like the writer's lock, and is apart from it. */
-export async function lockDrills(home: string, mirror: Mirror, background: boolean): Promise<Lock> {
+export async function lockDrills(home: string, mirror: Drilled, background: boolean): Promise<Lock> {
   const own = drillFolder(home, mirror);
   makeFolderAndParents(own);
   const [lock, yielding, wanted] = [join(own, 'lock'), join(own, 'lock.yielding'), join(own, 'lock.wanted')];
@@ -38,7 +41,7 @@ export class Scratch {
 
   constructor(
     private readonly home: string,
-    private readonly mirror: Mirror,
+    private readonly mirror: Drilled,
   ) {
     const own = drillFolder(home, mirror);
     this.note = join(own, 'scratch');

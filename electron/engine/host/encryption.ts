@@ -54,7 +54,11 @@ function unlessFaulty<Result>(attempt: () => Result): Result | undefined {
  * An answer that is at most an hour old, or on Linux, where asking is free, a new one. With `doubtPlain`, a disk
  * that was plain is always asked about again, so that encrypting it takes effect at once.
  */
-export async function recentAnswer(home: string, folder: string, { doubtPlain = false } = {}): Promise<Answer> {
+export async function recentAnswer(
+  home: string,
+  folder: string,
+  { doubtPlain = false } = {},
+): Promise<Answer> {
   const stats = unlessFaulty(() => disk.lstat(diskPath(folder)));
   const place = `${stats?.dev} ${stats?.ino}`;
   const last = unlessFaulty(() => lastAnswer(home, folder));

@@ -11,11 +11,14 @@ export interface Ran {
 }
 
 /** Runs one of the system's programs with no shell. It never rejects. */
-export type RunProgram = (command: string[], env?: Record<string, string>) => Promise<Ran>;
+export type RunProgram = (
+  command: string[],
+  options?: { env?: Record<string, string>; timeoutMs?: number },
+) => Promise<Ran>;
 
-export const runProgram: RunProgram = ([program = '', ...args], env) =>
+export const runProgram: RunProgram = ([program = '', ...args], { env, timeoutMs = TIMEOUT_MS } = {}) =>
   new Promise((resolve) => {
-    const options = { env: { ...process.env, ...env }, timeout: TIMEOUT_MS, windowsHide: true };
+    const options = { env: { ...process.env, ...env }, timeout: timeoutMs, windowsHide: true };
     const child = execFile(program, args, options, (error, output, errors) => {
       const cause = error?.code === 'ENOENT' ? 'it is not installed' : 'it gave no answer';
       resolve({ ok: !error, output, complaint: errors.trim().replace(/\s+/g, ' ') || cause });

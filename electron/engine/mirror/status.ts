@@ -6,6 +6,7 @@ import type { MirrorStatus, Notice } from '#shared/status.ts';
 import { disk } from '../disk/disk.ts';
 import { listIfPresent } from '../disk/files.ts';
 import { drillStatus, NO_DRILLS } from '../drill/record.ts';
+import { partlyErased, placeStatus } from '../host/status.ts';
 import { lineStatus } from '../line/status.ts';
 import { isDocumentSound } from '../store/document.ts';
 import { pendingJournalPath } from '../store/journal.ts';
@@ -112,6 +113,7 @@ export function statusOf(mirror: Mirror, home?: string): MirrorStatus {
   const { staleAfterSeconds } = settings;
   const drill = drillStatus(mirror, state, home);
   const interrupted = pendingJournalPath(layout) !== undefined;
+  const place = placeStatus(mirror, home);
   return {
     name,
     source: settings.source,
@@ -125,7 +127,8 @@ export function statusOf(mirror: Mirror, home?: string): MirrorStatus {
     bytes: head?.bytes ?? 0,
     paused: isPaused(mirror),
     line: lineStatus(home, registration),
-    notices: [...state.notices, ...setAsideNotice(mirror), ...overdueNotice(mirror, state)],
+    ...place,
+    notices: [...state.notices, ...setAsideNotice(mirror), ...overdueNotice(mirror, state), ...place.notices],
   };
 }
 
@@ -169,7 +172,14 @@ export function mirrorStatus(home: string, name: string): MirrorStatus {
       paused: false,
       line: lineStatus(home, registration),
     };
-    return { name, source, folder, verdict: 'unavailable', reason: toFailure(error).message, ...nothing };
+    return {
+      name,
+      source,
+      folder,
+      verdict: 'unavailable',
+      reason: partlyErased(home, name) ?? toFailure(error).message,
+      ...nothing,
+    };
   }
 }
 

@@ -7,6 +7,7 @@ import { diskPath, draftOf, listIfPresent, makeFolders, removeAll, unlockFolder 
 import { flushAll, flushFolder } from '../disk/flush.ts';
 import { FileContent, pour, tryContent } from '../disk/source.ts';
 import { FileWriter } from '../disk/writer.ts';
+import { refusePlainDisk } from '../host/requirement.ts';
 import { Meter } from '../meter.ts';
 import { loadMirror, type Mirror } from '../mirror/mirror.ts';
 import { writeDocument } from '../store/document.ts';
@@ -154,11 +155,12 @@ export async function readySeed(
 }
 
 /** Takes in the seed of a mirror that has just been added, so that its disk can be unplugged. */
-export function takeSeedIn(
+export async function takeSeedIn(
   name: string,
   total: { files: number; bytes: number },
   context: Context,
 ): Promise<Skipped | undefined> {
   const mirror = loadMirror(context.home, name);
+  await refusePlainDisk(context.home, mirror.registration.folder);
   return Meter.during(context, (meter) => Store.write(mirror, () => readySeed(mirror, false, meter, total)));
 }

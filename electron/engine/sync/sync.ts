@@ -8,6 +8,7 @@ import { sweepScratch } from '../drill/scratch.ts';
 import { Consent } from '../guard/consent.ts';
 import { noticeQuiet } from '../guard/notices.ts';
 import { pruneIfDue } from '../history/prune.ts';
+import { refusePlainDisk } from '../host/requirement.ts';
 import { Meter } from '../meter.ts';
 import { loadMirror, type Mirror } from '../mirror/mirror.ts';
 import { withSource } from '../mirror/reach.ts';
@@ -204,6 +205,7 @@ class Sync {
 
   private async attempt(): Promise<{ report: SyncReport; mirrored: Partial<State> }> {
     const { mirror, store, meter, learned, landed } = this;
+    await refusePlainDisk(this.context.home, mirror.registration.folder);
     const bases = new BaseRecorder(store, meter);
     const isRemade = Boolean(mirror.registration.beforeSync);
     const listing = new ListingMemory(store.layout, meter, isRemade, bases.lastSeen);

@@ -123,6 +123,8 @@ export class LinuxDevices {
     }
     const below = await this.all(lower);
     const isOpaque = disk.lstat(join(folder, 'dm')) && !TRANSPARENT_MAPPING.test(mapping);
-    return isOpaque && below.encryption === 'plain' ? unknown(`${name} is a mapping of an unknown kind`) : below;
+    return isOpaque && below.encryption === 'plain'
+      ? unknown(`${name} is a mapping of an unknown kind`)
+      : below;
   }
 }

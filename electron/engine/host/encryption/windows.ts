@@ -18,9 +18,12 @@ export async function bitLockerOn(folder: string, run: RunProgram): Promise<Find
   const drive = /^[a-z]:/i.exec(folder)?.[0];
   if (!drive) return unknown('it is not on a local drive');
   const powerShell = windowsProgram('WindowsPowerShell\\v1.0\\powershell.exe');
-  const { ok, output, complaint } = await run([powerShell, '-NoProfile', '-NonInteractive', '-Command', SCRIPT], {
-    LIFEBOAT_DRIVE: `${drive}\\`,
-  });
+  const { ok, output, complaint } = await run(
+    [powerShell, '-NoProfile', '-NonInteractive', '-Command', SCRIPT],
+    {
+      env: { LIFEBOAT_DRIVE: `${drive}\\` },
+    },
+  );
   if (!ok) return unknown(`PowerShell failed: ${complaint.slice(0, 200)}`);
   return STATES.get(output.trim()) ?? unknown(`Windows gave no BitLocker state for ${drive}`);
 }

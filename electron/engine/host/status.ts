@@ -1,0 +1,63 @@
+// What the status says of the place where a mirror is kept. It starts no program.
+import { LifeboatError } from '#shared/errors.ts';
+import type { MirrorStatus, Notice } from '#shared/status.ts';
+import type { Mirror } from '../mirror/mirror.ts';
+import { policyFor } from '../policy/policy.ts';
+import { cloudAround } from './cloud.ts';
+import { type Answer, lastAnswer } from './encryption.ts';
+import { isOpenToOthers } from './privacy.ts';
+import { notEncrypted } from './requirement.ts';
+import { retirementOf } from './retired.ts';
+
+function cloudNotice({ registration: { folder }, identity }: Mirror): Notice[] {
+  const cloud = cloudAround(folder);
+  if (!cloud) return [];
+  const message = `The copy is in ${cloud.folder}, which ${cloud.service} syncs. That may upload the project, replace files with placeholders, and bring in deletions from elsewhere. Move the mirror's folder out of it, then open it there.`;
+  return [{ kind: 'cloud-folder', at: identity.createdAt, message }];
+}
+
+function privacyNotice({ registration: { folder }, identity, traits }: Mirror): Notice[] {
+  if (!isOpenToOthers(folder)) return [];
+  const remedy = traits.modes
+    ? 'Give it the mode 700.'
+    : 'Its disk keeps no permissions; mount that for this account alone.';
+  const message = `Other accounts on this computer can look into ${folder}. ${remedy}`;
+  return [{ kind: 'not-private', at: identity.createdAt, message }];
+}
+
+function encryptionNotice(
+  { registration: { folder } }: Mirror,
+  { encryption, detail, at }: Answer,
+): Notice[] {
+  if (encryption === 'encrypted') return [];
+  const message =
+    encryption === 'plain'
+      ? notEncrypted(folder, detail)
+      : `The policy requires an encrypted disk, and it is unknown whether the one that holds ${folder} is (${detail}). Syncs go on; check that disk yourself.`;
+  return [{ kind: 'encryption', at, message }];
+}
+
+/** A folder above the mirror that may not be examined must not hide the mirror's status. */
+function ifReadable<Result>(read: () => Result): Result | undefined {
+  try {
+    return read();
+  } catch (error) {
+    if (!(error instanceof LifeboatError)) throw error;
+    return undefined;
+  }
+}
+
+export function placeStatus(mirror: Mirror, home?: string): Pick<MirrorStatus, 'encryption' | 'notices'> {
+  const notices = [cloudNotice, privacyNotice].flatMap((notice) => ifReadable(() => notice(mirror)) ?? []);
+  const answer =
+    home === undefined ? undefined : ifReadable(() => lastAnswer(home, mirror.registration.folder));
+  if (home === undefined || !answer) return { notices };
+  if (policyFor(home).requireEncryption) notices.push(...encryptionNotice(mirror, answer));
+  return { encryption: { state: answer.encryption, detail: answer.detail, at: answer.at }, notices };
+}
+
+/** Why a mirror is unavailable, if that is because retiring it was cut short. */
+export function partlyErased(home: string, name: string): string | undefined {
+  if (retirementOf(home, name)?.erased !== false) return undefined;
+  return `Retiring ${name} was cut short, so it is only partly erased; retire it again to finish.`;
+}

@@ -1,0 +1,47 @@
+// What this user's own folder holds about a mirror's files: their names, and from a drill their content.
+import { z } from 'zod';
+import { diskPath, listIfPresent, removeAll } from '../disk/files.ts';
+import { drillFolder } from '../drill/record.ts';
+import { Scratch } from '../drill/scratch.ts';
+import { sha256 } from '../hash.ts';
+import { mirrorNames } from '../mirror/registry.ts';
+import { HomeFile } from '../notify/home-file.ts';
+import { display, fromText, join } from '../tree/names.ts';
+import { answerPath } from './encryption.ts';
+import type { Retirement } from './retired.ts';
+
+const AFTER_REPORTS_NAME = /^-[a-z]+-\d{4}-\d\d-\d\dT/;
+
+function dropAlerts(home: string, file: string, key: string, name: string): void {
+  const alerts = new HomeFile(home, file, z.array(z.record(z.string(), z.unknown())));
+  const kept = alerts.read()?.filter((entry) => entry[key] !== name);
+  if (kept) alerts.write(kept);
+}
+
+/** Needs the drills' lock, whose folder is left for `eraseDrills`. */
+export function eraseTraces(home: string, { name, id, folder }: Retirement): void {
+  const own = diskPath(home);
+  new Scratch(home, { name, identity: { id } }).clear();
+  const reports = listIfPresent(join(own, 'reports'))
+    .map(display)
+    .filter((file) => file.startsWith(name) && AFTER_REPORTS_NAME.test(file.slice(name.length)));
+  const isLast = mirrorNames(home).every((other) => other === name);
+  for (const path of [
+    `plans/${sha256(id).slice(0, 16)}`,
+    `recoveries/${name}`,
+    `ages/${encodeURIComponent(id)}.json`,
+    `alerts/heartbeat-${name}.json`,
+    ...reports.map((file) => `reports/${file}`),
+    // The notes of unfinished restores do not say whose they are.
+    ...(isLast ? ['restores'] : []),
+  ]) {
+    removeAll(join(own, fromText(path)));
+  }
+  removeAll(answerPath(home, folder));
+  dropAlerts(home, 'announced', 'name', name);
+  dropAlerts(home, 'webhooks', 'mirror', name);
+}
+
+export function eraseDrills(home: string, { id }: Retirement): void {
+  removeAll(drillFolder(home, { identity: { id } }));
+}
