@@ -20,6 +20,7 @@ import { registerRestore } from './restore.ts';
 import { registerRetire } from './retire.ts';
 import { EXIT, fail } from './run.ts';
 import { registerServe } from './serve.ts';
+import { registerService } from './service.ts';
 import { registerSet } from './set.ts';
 import { registerStatus } from './status.ts';
 import { registerSync } from './sync.ts';
@@ -51,6 +52,7 @@ const COMMANDS = [
   registerTrust,
   registerAuthorize,
   registerServe,
+  registerService,
   registerDemo,
 ];
 
