@@ -41,6 +41,8 @@ export interface Checkup {
   transport: 'helper' | 'sftp' | null;
   /** Signing in took a password, a passphrase or a code. */
   needsSecret: boolean;
+  /** The mirror has before-sync or after-sync commands, and the source was read without them. */
+  skippedCommands: boolean;
   roundTripMs: number | null;
   /** Of the source's own files, compressed as a sync would. */
   bytesPerSecond: number | null;

@@ -56,6 +56,15 @@ test('a failed sync leads to the step at fault, and "Sign-in needed" to a key', 
   await expect(step(page, 'Speed')).toContainText('Not run');
   await page.getByText('Support report').click();
   await expect(page.getByLabel('Support report')).toHaveValue(/"code": "source-missing"/);
+  await page.getByLabel('Save it in').fill(site.at('nowhere'));
+  await button(page, 'Save the report').click();
+  await expect(page.getByText(/could not use .*nowhere/)).toBeVisible();
+  await page.getByLabel('Save it in').fill(site.at());
+  await button(page, 'Save the report').click();
+  await expect(page.getByText('Saved as')).toContainText(site.at('lifeboat-report.json'));
+  await expect(page.getByLabel('Support report')).toHaveValue(
+    fs.readFileSync(site.at('lifeboat-report.json'), 'utf8'),
+  );
   await expectSound(page);
 
   fs.renameSync(site.at('away'), site.tree);
@@ -79,6 +88,16 @@ test('a failed sync leads to the step at fault, and "Sign-in needed" to a key', 
   await expect(page.getByText('The copy matched the server')).toBeVisible();
   await expect(page.getByText('Sign-in needed')).toBeHidden();
   await lifeboat.must('sync', 'film');
+});
+
+test('server commands run only at their own button', async ({ page, site, lifeboat }) => {
+  await addFilm(lifeboat, site);
+  await lifeboat.must('set', 'film', 'before-sync=false');
+  await button(page, 'Sync now').click();
+  await button(page, 'Test connection').click();
+  await expect(step(page, 'Reading the source')).toContainText(/Warning.*were not run, and one failed/s);
+  await button(page, 'Test with the server commands').click();
+  await expect(step(page, 'Reading the source')).toContainText(/Failed.*runs before a sync/s);
 });
 
 test('while adding a mirror, the server can be tested, and its one password sets up a key', async ({

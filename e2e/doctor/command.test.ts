@@ -67,6 +67,7 @@ test('wrong usage exits 2, and a report replaces no other file', async () => {
     [2, 'bad-source'],
     [1, 'unknown-mirror'],
   ]);
+  expect(answers[3].body.error.message).toContain('If it is a server, write "film:"');
   expect(fs.readFileSync(site.at('thesis.txt'), 'utf8')).toBe('years of work');
 });
 
@@ -93,7 +94,7 @@ test('with no name it tests this computer and every mirror, and its report holds
   fs.writeFileSync(site.at('policy.toml'), 'webhook = https://hooks.invalid/PLANTED-policy');
   Object.assign(cli.options.env, { LIFEBOAT_POLICY: site.at('policy.toml'), API_TOKEN: 'PLANTED-variable' });
 
-  const { code, body } = await cli.json('doctor', '--report', site.at('report.json'));
+  const { code, body } = await cli.json('doctor', '--server-commands', '--report', site.at('report.json'));
   expect([code, body.error.code]).toEqual([1, 'server-command-failed']);
   expect(body.machine.map(({ state }: { state: string }) => state)).toEqual([
     'fine',

@@ -179,6 +179,13 @@ test('a wrong password installs nothing', async () => {
   expect(fs.existsSync(keysFile())).toBe(false);
 });
 
+test('with nobody to give the password, it says to use a terminal', async () => {
+  await expect(installKey(server(), { home })).rejects.toMatchObject({
+    code: 'sign-in-needed',
+    message: expect.stringContaining('run this in a terminal'),
+  });
+});
+
 test('a policy that forbids it stops it before a key is made or the server is called', async () => {
   fs.writeFileSync(site.at('policy.toml'), 'allow_key_setup = false\n');
   vi.stubEnv('LIFEBOAT_POLICY', site.at('policy.toml'));

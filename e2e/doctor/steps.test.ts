@@ -2,10 +2,12 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { examine, type ExamineOptions } from '../../electron/engine/doctor/doctor.ts';
-import { SPEED_TEST } from '../../electron/engine/doctor/line.ts';
+import { BOUNDS } from '../../electron/engine/doctor/bounds.ts';
 import { addMirror, syncMirror } from '../../electron/engine/index.ts';
+import { loadMirror } from '../../electron/engine/mirror/mirror.ts';
 import { register, registrationOf } from '../../electron/engine/mirror/registry.ts';
 import { subjectOf } from '../../electron/engine/setup/subject.ts';
+import { lockMirror } from '../../electron/engine/store/lock.ts';
 import { type Checkup, type Step, STEPS } from '../../shared/doctor.ts';
 import { LINKS } from '../rig/link.ts';
 import { openSite, type Site } from '../rig/site.ts';
@@ -44,7 +46,11 @@ function trial({ on = site, config = '', folder = on.tree, transport, ...options
 async function mirrorIn(folder: string, tree = site.tree) {
   const name = `film${count++}`;
   await addMirror({ name, source: `studio:${tree}`, folder, sshConfig: site.sshConfig }, { home: home() });
-  return { name, examine: () => examine(subjectOf(home(), { name }), {}, { home: home() }) };
+  return {
+    name,
+    examine: (options: ExamineOptions = {}) =>
+      examine(subjectOf(home(), { name }), options, { home: home() }),
+  };
 }
 
 function expectFailure(checkup: Checkup, step: Step, code: string, remedy: RegExp) {
@@ -175,14 +181,98 @@ test('an emptied source is a warning, and its speed is not made up', async () =>
   expect(checkup.bytesPerSecond).toBeNull();
 });
 
-test("a source that exists only between the mirror's server commands is found", async () => {
+test("a mirror's server commands run only when asked for, and never beside another job", async () => {
   const tree = site.at('snapshot');
   fs.mkdirSync(tree);
   const { name, examine } = await mirrorIn(site.at('snapshot-copy'), tree);
   fs.rmdirSync(tree);
-  const commands = { beforeSync: `mkdir ${tree}`, afterSync: `rmdir ${tree}` };
+  const commands = { beforeSync: `mkdir ${tree} ${tree}-ran`, afterSync: `rmdir ${tree}` };
   register(home(), name, { ...registrationOf(home(), name), ...commands });
-  expect([(await examine()).failure, fs.existsSync(tree)]).toEqual([null, false]);
+  const without = await examine();
+  expect(without).toMatchObject({ failure: null, skippedCommands: true });
+  expect(checkOf(without, 'source')).toMatchObject({
+    state: 'warning',
+    remedy: expect.stringContaining('--server-commands'),
+  });
+  expect(checkOf(without, 'round-trip').state).toBe('not-run');
+
+  const lock = await lockMirror(loadMirror(home(), name).layout);
+  const beside = await examine({ serverCommands: true }).finally(() => lock.release());
+  expect([beside.failure, checkOf(beside, 'source').detail]).toEqual([
+    null,
+    expect.stringContaining('another job'),
+  ]);
+  expect(fs.existsSync(`${tree}-ran`)).toBe(false);
+
+  const { failure } = await examine({ serverCommands: true });
+  expect([failure, fs.existsSync(`${tree}-ran`), fs.existsSync(tree)]).toEqual([null, true, false]);
+});
+
+test.each(['helper', 'sftp'] as const)('the listing of a huge top is abandoned (%s)', async (transport) => {
+  const folder = site.at('wide');
+  const roll = dice(4);
+  if (!fs.existsSync(folder))
+    for (let file = 0; file < 2000; file++) write(folder, roll.bytes(100).toString('hex'), '');
+  onTestFinished(() => void (site.link.shape = LINKS.open));
+  const slow = during('source', () => (site.link.shape = LINKS.dsl));
+  const checkup = await trial({
+    folder,
+    transport,
+    bounds: { listing: { seconds: 60, wireBytes: 10_000 } },
+    ...slow,
+  });
+  expect(checkup.steps.slice(-4).map(({ state }) => state)).toEqual([
+    'warning',
+    'not-run',
+    'not-run',
+    'note',
+  ]);
+  expect(checkOf(checkup, 'source').detail).toContain('stopped unfinished');
+});
+
+test('free space is compared with what the next sync needs', async () => {
+  const [disk, tree] = [smallDisk(site, 12), site.at('growing')];
+  const mirror = await mirrorIn(
+    path.join(disk.root, 'film'),
+    (settled(tree, 'a.mov', Buffer.alloc(7 << 20, 1)), tree),
+  );
+  const space = async (options?: ExamineOptions) => checkOf(await mirror.examine(options), 'free-space');
+  expect(await space()).toMatchObject({
+    state: 'fine',
+    detail: expect.stringContaining('needs up to 7.3 MB'),
+  });
+  await syncMirror(mirror.name, {}, { home: home() });
+
+  fs.renameSync(path.join(tree, 'a.mov'), path.join(tree, 'b.mov'));
+  expect((await space()).state).toBe('fine');
+  write(tree, 'b.mov', Buffer.alloc(7 << 20, 2));
+  expect(await space()).toMatchObject({ state: 'warning', remedy: expect.stringContaining('may not fit') });
+  fs.renameSync(path.join(tree, 'b.mov'), path.join(tree, 'a.mov'));
+  settled(tree, 'a.mov', Buffer.alloc(7 << 20, 1));
+  settled(tree, 'c.mov', Buffer.alloc(6 << 20, 3));
+  expectFailure(await mirror.examine(), 'free-space', 'disk-full', /^Free [\d.]+ .B more/);
+
+  onTestFinished(() => void (site.link.shape = LINKS.open));
+  const slow = during('free-space', () => (site.link.shape = LINKS.isdn));
+  const hurried = { ...slow, bounds: { sizing: { seconds: 0, wireBytes: 0 } } };
+  expect(await space(hurried)).toMatchObject({
+    state: 'note',
+    detail: expect.stringContaining('could not find out'),
+  });
+  site.link.shape = LINKS.open;
+  await expect(syncMirror(mirror.name, {}, { home: home() })).rejects.toMatchObject({ code: 'disk-full' });
+  expect((await space(hurried)).state).toBe('warning');
+});
+
+test('a sound test of one account does not end the wait of another that keeps being refused', async () => {
+  const { name } = await mirrorIn(site.at('refused'));
+  const sshConfig = site.at('refused-config');
+  fs.writeFileSync(sshConfig, `User no-such-account\n${fs.readFileSync(site.sshConfig, 'utf8')}`);
+  register(home(), name, { ...registrationOf(home(), name), sshConfig });
+  const sync = () => syncMirror(name, {}, { home: home() });
+  for (let tries = 0; tries < 3; tries++) await expect(sync()).rejects.toThrow('refused');
+  expect((await trial()).failure).toBeNull();
+  await expect(sync()).rejects.toThrow('did not try to sign in');
 });
 
 test.each(['round-trip', 'speed'] as const)('the line drops at the step %s', async (step) => {
@@ -192,6 +282,7 @@ test.each(['round-trip', 'speed'] as const)('the line drops at the step %s', asy
 test('the disk is short of space, full, or unplugged', async () => {
   const disk = smallDisk(site, 20);
   const mirror = await mirrorIn(path.join(disk.root, 'film'));
+  await syncMirror(mirror.name, {}, { home: home() });
   expect(checkOf(await mirror.examine(), 'free-space').state).toBe('fine');
   disk.leaveFree(500_000);
   expect(checkOf(await mirror.examine(), 'free-space').state).toBe('warning');
@@ -206,17 +297,17 @@ test('the speed test of a large source moves a bounded number of bytes', async (
   settled(folder, 'reel.mov', dice(2).bytes(20 << 20));
   site.link.reset();
   expect(checkOf(await trial({ folder }), 'speed').state).toBe('fine');
-  expect(site.link.total()).toBeLessThan(SPEED_TEST.wireBytes);
+  expect(site.link.total()).toBeLessThan(BOUNDS.speed.wireBytes);
 });
 
 test.each([
-  ['time', { ...SPEED_TEST, seconds: 0.2 }, () => (site.link.shape = { ...LINKS.isdn, down: 16_000 })],
-  ['bytes', { ...SPEED_TEST, wireBytes: 10_000 }, () => (site.link.shape = LINKS.dsl)],
+  ['time', { ...BOUNDS.speed, seconds: 0.2 }, () => (site.link.shape = { ...LINKS.isdn, down: 16_000 })],
+  ['bytes', { ...BOUNDS.speed, wireBytes: 10_000 }, () => (site.link.shape = LINKS.dsl)],
 ])(
   'the speed test is abandoned when its %s run out, and the next step still runs',
-  async (_what, speedTest, slow) => {
+  async (_what, speed, slow) => {
     onTestFinished(() => void (site.link.shape = LINKS.open));
-    const checkup = await trial({ speedTest, ...during('speed', slow) });
+    const checkup = await trial({ bounds: { speed }, ...during('speed', slow) });
     expect(checkup).toMatchObject({ failure: null, bytesPerSecond: null });
     expect([checkOf(checkup, 'speed').state, checkOf(checkup, 'free-space').state]).toEqual([
       'warning',

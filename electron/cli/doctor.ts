@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
 import type { Check, Checkup } from '#shared/doctor.ts';
-import { LifeboatError } from '#shared/errors.ts';
+import { hasCode, LifeboatError } from '#shared/errors.ts';
 import type { Context } from '../engine/context.ts';
 import type { Examined } from '../engine/doctor/report.ts';
 import { mirrorNames } from '../engine/mirror/registry.ts';
@@ -23,6 +23,7 @@ interface Options extends CommonOptions {
   sshConfig?: string;
   transport?: 'auto' | 'helper' | 'sftp';
   report?: string;
+  serverCommands?: boolean;
 }
 
 /** No mirror's name holds a colon or an at sign. */
@@ -32,6 +33,17 @@ export function wantedBy(text: string, options: Options): Wanted {
   if (/[:@]/.test(text)) return { server: text, sshConfig, transport };
   refuseSourceFlags(options);
   return { name: text };
+}
+
+/** A bare word is a mirror's name, though whoever types `ssh studio` may mean the server. */
+export async function subjectMeant(home: string, wanted: Wanted): Promise<Subject> {
+  const { subjectOf } = await import('../engine/setup/subject.ts');
+  try {
+    return subjectOf(home, wanted);
+  } catch (error) {
+    if (!hasCode(error, 'unknown-mirror') || !('name' in wanted)) throw error;
+    throw new LifeboatError(error.code, `${error.message} If it is a server, write "${wanted.name}:".`);
+  }
 }
 
 function refuseSourceFlags({ sshConfig, transport }: Options): void {
@@ -54,7 +66,7 @@ async function doctor(text: string | undefined, options: Options, context: Conte
   const { home } = context;
   const say = (lines: string[]): void => print(options.json ? [] : lines);
   if (text === undefined) refuseSourceFlags(options);
-  const chosen = text === undefined ? undefined : subjectOf(home, wantedBy(text, options));
+  const chosen = text === undefined ? undefined : await subjectMeant(home, wantedBy(text, options));
   const write = options.report === undefined ? undefined : reportWriter(options.report);
 
   async function walk(subject: Subject): Promise<Examined> {
@@ -62,7 +74,11 @@ async function doctor(text: string | undefined, options: Options, context: Conte
     const teller = new StepTeller();
     const onSteps = (steps: Check[]): void => say(teller.passed(steps));
     const work = (): Promise<Checkup> =>
-      examine({ ...subject, hostKey: options.hostKey }, { onSteps }, context);
+      examine(
+        { ...subject, hostKey: options.hostKey },
+        { onSteps, serverCommands: options.serverCommands },
+        context,
+      );
     say([name === undefined ? settings.source : `${name} (${settings.source})`]);
     const checkup = await (name === undefined ? work() : withStudio(name, context, work));
     say([...teller.end(checkup.steps), '']);
@@ -112,6 +128,7 @@ export function registerDoctor(program: Command): void {
       'a mirror, or a source such as studio:/srv/film; if none, this computer and every mirror',
     )
     .option('--report <file>', 'also write a support report, which holds no secret')
+    .option('--server-commands', "also run a mirror's before-sync and after-sync commands")
     .option('--ssh-config <file>', 'for a source: read this instead of ~/.ssh/config')
     .addOption(
       new Option('--transport <kind>', 'for a source: how to read it').choices(['auto', 'helper', 'sftp']),

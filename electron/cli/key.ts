@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { wantedBy } from './doctor.ts';
+import { subjectMeant, wantedBy } from './doctor.ts';
 import { askingAboutHost, command, type CommonOptions, hostKeyOption, run } from './run.ts';
 import { quoted } from './wording.ts';
 
@@ -20,11 +20,10 @@ export function registerKey(program: Command): void {
     .action((text: string, options: Options) =>
       run(options, async (context) => {
         const { installKey } = await import('../engine/setup/key/install.ts');
-        const { subjectOf } = await import('../engine/setup/subject.ts');
         const wanted = SERVER_AND_PORT.test(text)
           ? { server: text, sshConfig: options.sshConfig }
           : wantedBy(text, options);
-        const subject = subjectOf(context.home, wanted);
+        const subject = await subjectMeant(context.home, wanted);
         const installed = await askingAboutHost(options, (hostKey) =>
           installKey({ ...subject, hostKey }, context),
         );

@@ -7,10 +7,11 @@
   import { changedHostKey } from '../mirror/changed-key.ts';
   import ChangedHostKey from '../mirror/ChangedHostKey.svelte';
   import { forWindow } from '../mirror/wording.ts';
+  import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
-  import Disclosure from '../ui/Disclosure.svelte';
   import KeySetup from './KeySetup.svelte';
   import Steps from './Steps.svelte';
+  import SupportReport from './SupportReport.svelte';
   import type { ConnectionTest } from './test.svelte.ts';
   import { checkForWindow } from './wording.ts';
 
@@ -31,7 +32,7 @@
 {/if}
 
 {#if unknownKey}
-  <HostKeyQuestion {...unknownKey} ontrust={(fingerprint) => test.run(subject, fingerprint)} />
+  <HostKeyQuestion {...unknownKey} ontrust={(hostKey) => test.run(subject, { hostKey })} />
 {:else if failure && changedHostKey(failure)}
   <ChangedHostKey {failure} {server} onreplaced={() => test.run(subject)} />
 {:else if failure}
@@ -48,24 +49,10 @@
   <KeySetup {subject} ondone={() => test.run(subject)} />
 {/if}
 
-{#if test.result}
-  <Disclosure summary="Support report">
-    <p class="muted">
-      Copy this for whoever helps you. It names servers, accounts and folders, and holds no secret.
-    </p>
-    <textarea
-      class="control"
-      aria-label="Support report"
-      readonly
-      rows="12"
-      value={test.result.report}
-      onfocus={({ currentTarget }) => currentTarget.select()}></textarea>
-  </Disclosure>
+{#if checkup?.skippedCommands}
+  <div class="actions">
+    <Button onclick={() => test.run(subject, { serverCommands: true })}>Test with the server commands</Button>
+  </div>
 {/if}
 
-<style>
-  textarea {
-    font-family: var(--monospace);
-    font-size: 12px;
-  }
-</style>
+{#if test.result}<SupportReport report={test.result.report} jobId={test.result.jobId} />{/if}

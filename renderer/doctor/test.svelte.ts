@@ -8,7 +8,7 @@ const FOLLOW_MS = 200;
 /** One screen's test of a connection. It shows its latest run alone. */
 export class ConnectionTest {
   steps = $state.raw<Check[]>(notRun());
-  result = $state.raw<DoctorOutputs['testConnection'] | null>(null);
+  result = $state.raw<(DoctorOutputs['testConnection'] & { jobId: string }) | null>(null);
   /** Why the test itself could not run. */
   refusal = $state.raw<Failure | null>(null);
 
@@ -27,16 +27,19 @@ export class ConnectionTest {
     return this.isRunning || this.result !== null || this.refusal !== null;
   }
 
-  async run(subject: AskedSubject, hostKey?: string): Promise<void> {
+  async run(
+    subject: AskedSubject,
+    options: { hostKey?: string; serverCommands?: boolean } = {},
+  ): Promise<void> {
     this.clear();
     const jobId = (this.#jobId = crypto.randomUUID());
-    const answer = this.#client.call('testConnection', { jobId, subject, hostKey });
+    const answer = this.#client.call('testConnection', { jobId, subject, ...options });
     void this.#follow(jobId);
     const result = await answer;
     if (jobId !== this.#jobId) return;
     this.#jobId = undefined;
     this.steps = result.ok ? result.value.checkup.steps : notRun();
-    if (result.ok) this.result = result.value;
+    if (result.ok) this.result = { ...result.value, jobId };
     else this.refusal = result.failure;
   }
 

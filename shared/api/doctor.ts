@@ -19,7 +19,13 @@ const subject = z.union([
 export type AskedSubject = z.infer<typeof subject>;
 
 export const DOCTOR_INPUTS = {
-  testConnection: z.strictObject({ jobId, subject, hostKey: text.optional() }),
+  testConnection: z.strictObject({
+    jobId,
+    subject,
+    hostKey: text.optional(),
+    serverCommands: z.boolean().optional(),
+  }),
+  saveReport: z.strictObject({ jobId, folder: text }),
   followTest: z.strictObject({ jobId }),
   maySetUpKey: z.strictObject({}),
   setUpKey: z.strictObject({ jobId, subject }),
@@ -30,6 +36,8 @@ export const DOCTOR_INPUTS = {
 export interface DoctorOutputs {
   /** A step that fails is an answer, and no failure of the call. `report` is the support report. */
   testConnection: { checkup: Checkup; report: string };
+  /** Writes the report of that test, and gives the file's path. */
+  saveReport: string;
   /** Null unless that test is running. */
   followTest: Check[] | null;
   maySetUpKey: boolean;

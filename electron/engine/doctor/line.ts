@@ -5,16 +5,14 @@ import type { ServerRemote } from '../remote/remote.ts';
 import { measure } from '../setup/measure.ts';
 import type { LocatedFile } from '../tree/entry.ts';
 import { ROOT } from '../tree/names.ts';
+import { Abandoned, type Bound, within } from './bounds.ts';
 import type { Outcome } from './sheet.ts';
 import type { Glance } from './source.ts';
 
-/** The speed test is abandoned at either of these, whatever the line or the server does. */
-export const SPEED_TEST = { seconds: 15, wireBytes: 12 << 20 };
 const LARGEST_SAMPLE_BYTES = 8 << 20;
 const ENOUGH_BYTES = 1 << 20;
 const LEAST_BYTES = 64 << 10;
 const MOST_WIDENINGS = 6;
-const WATCH_MS = 20;
 const ROUND_TRIPS = 3;
 
 /** Looking again at the source's own folder costs SFTP one request, even where it holds no file. */
@@ -40,30 +38,21 @@ async function sampleRate(remote: ServerRemote, glance: Glance, until: number): 
   return (await measure(remote, selection, LARGEST_SAMPLE_BYTES)).bytesPerSecond;
 }
 
-/** A read may still be under way afterwards, so `remote` is good only for closing. */
+/** After a warning a read may still be under way, so `remote` is good only for closing. */
 export async function timeSpeed(
   remote: ServerRemote,
   glance: Glance,
   meter: Meter,
-  bounds = SPEED_TEST,
+  bound: Bound,
 ): Promise<Outcome & { bytesPerSecond: number | null }> {
-  const [began, bytesBefore] = [performance.now(), meter.wireBytes()];
-  const moved = (): number => meter.wireBytes() - bytesBefore;
-  const seconds = (): number => (performance.now() - began) / 1000;
-  let watch: NodeJS.Timeout | undefined;
-  const spent = new Promise<'spent'>((resolve) => {
-    const isSpent = (): boolean => seconds() >= bounds.seconds || moved() >= bounds.wireBytes;
-    watch = setInterval(() => isSpent() && resolve('spent'), WATCH_MS);
-  });
-  const searchUntil = began + (bounds.seconds * 1000) / 3;
-  const rate = await Promise.race([sampleRate(remote, glance, searchUntil), spent]).finally(() =>
-    clearInterval(watch),
-  );
-  if (rate === 'spent') {
+  const bytesBefore = meter.wireBytes();
+  const searchUntil = performance.now() + (bound.seconds * 1000) / 3;
+  const rate = await within(bound, meter, () => sampleRate(remote, glance, searchUntil));
+  if (rate instanceof Abandoned) {
     return {
       bytesPerSecond: null,
       state: 'warning',
-      detail: `The test was stopped unfinished, after ${formatBytes(moved())} in ${seconds().toFixed(1)} seconds.`,
+      detail: `The test was stopped unfinished, after ${rate.cost}.`,
       remedy: 'The line or the server is very slow or busy. Test again when it is quiet.',
     };
   }
@@ -73,6 +62,6 @@ export async function timeSpeed(
   }
   const limit = meter.limit();
   const held = limit ? `, under a limit of ${formatBytes(limit)}/s` : '';
-  const detail = `About ${formatBytes(rate)}/s for this source's files${held}. The test moved ${formatBytes(moved())}.`;
+  const detail = `About ${formatBytes(rate)}/s for this source's files${held}. The test moved ${formatBytes(meter.wireBytes() - bytesBefore)}.`;
   return { bytesPerSecond: rate, state: 'fine', detail };
 }

@@ -8,6 +8,7 @@ import type { Meter } from '../meter.ts';
 import { openRemote } from '../remote/open.ts';
 import type { Subject } from '../setup/subject.ts';
 import type { Connection, ConnectStep } from '../ssh/connection.ts';
+import { sparingServer } from '../ssh/keys/refusals.ts';
 import { connectOptionsFor } from '../ssh/own-files.ts';
 import { parseSource } from '../ssh/source.ts';
 import type { Outcome, Sheet } from './sheet.ts';
@@ -49,14 +50,16 @@ export async function signIn(
     askSecret,
     onStep,
   };
-  const connection = await line
-    .connect(parseSource(subject.settings.source), options)
-    .catch((error: unknown) => {
-      // Without a connection, it is a jump host's key that is in doubt.
-      if (hasCode(error, 'host-key-unknown', 'host-key-changed') && heard.has('connection'))
-        pass('connection');
-      throw error;
-    });
+  const target = parseSource(subject.settings.source);
+  // Somebody asked for this test, so it never waits out earlier refusals. Success ends this account's wait alone.
+  const attended = { ...options, askSecret: askSecret ?? (() => Promise.resolve(undefined)) };
+  const connection = await sparingServer(context.home, target, attended, () =>
+    line.connect(target, options),
+  ).catch((error: unknown) => {
+    // Without a connection, it is a jump host's key that is in doubt.
+    if (hasCode(error, 'host-key-unknown', 'host-key-changed') && heard.has('connection')) pass('connection');
+    throw error;
+  });
   checkup.client = connection.client;
   const detail = heard.get('sign-in') ?? '';
   sheet.record(

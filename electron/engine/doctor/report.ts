@@ -62,7 +62,7 @@ function mirrorFacts({ mirror }: Subject): object | null {
 
 async function describe({ checkup, subject }: Examined): Promise<object> {
   const { name, source, client, transport, needsSecret, roundTripMs, bytesPerSecond, freeBytes } = checkup;
-  const { failure } = checkup;
+  const { failure, skippedCommands } = checkup;
   const ssh = subject ? await sshFacts(subject) : null;
   // Until there is a connection, whatever a proxy says may be in any message.
   const isProxySpeaking = (step: string): boolean =>
@@ -79,7 +79,7 @@ async function describe({ checkup, subject }: Examined): Promise<object> {
     name,
     source,
     failure: failure && { step: failure.step, code: failure.code },
-    ...{ client, transport, needsSecret, roundTripMs, bytesPerSecond, freeBytes },
+    ...{ client, transport, needsSecret, skippedCommands, roundTripMs, bytesPerSecond, freeBytes },
     ssh,
     mirror: subject ? mirrorFacts(subject) : null,
     steps,

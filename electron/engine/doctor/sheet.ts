@@ -15,7 +15,7 @@ export class Sheet {
     private readonly onChange?: (steps: Check[]) => void,
   ) {
     const figures = { roundTripMs: null, bytesPerSecond: null, freeBytes: null };
-    const way = { client: null, transport: null, needsSecret: false };
+    const way = { client: null, transport: null, needsSecret: false, skippedCommands: false };
     this.checkup = { name, source, steps: notRun(), failure: null, ...way, ...figures };
   }
 
@@ -27,10 +27,16 @@ export class Sheet {
     this.set(step, { state: 'running', detail: '' });
   }
 
+  /** The steps on the way stay "not run". */
+  skipTo(step: Step): void {
+    if (STEPS.indexOf(this.current) >= STEPS.indexOf(step)) return;
+    this.set(this.current, { state: 'not-run', detail: '' });
+    this.begin(step);
+  }
+
   /** Ends a step, and begins the next. */
   record(step: Step, outcome: Outcome): void {
-    if (STEPS.indexOf(this.current) < STEPS.indexOf(step))
-      this.set(this.current, { state: 'not-run', detail: '' });
+    this.skipTo(step);
     this.set(step, outcome);
     const next = STEPS[STEPS.indexOf(step) + 1];
     if (next) this.begin(next);

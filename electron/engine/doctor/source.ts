@@ -1,17 +1,39 @@
 import { plural } from '#shared/format.ts';
 import type { Scan, ServerRemote, Want } from '../remote/remote.ts';
 import { Selection } from '../setup/selection.ts';
+import type { Subject } from '../setup/subject.ts';
+import { readState } from '../store/state.ts';
 import { EMPTY_ROOT } from '../tree/codec.ts';
 import { isFile, type Located } from '../tree/entry.ts';
 import { display } from '../tree/names.ts';
 import { patternFor, Patterns } from '../tree/patterns.ts';
 import { Drafts } from '../tree/trees.ts';
 import { atRoot, childrenOf } from '../tree/walk.ts';
+import type { Abandoned } from './bounds.ts';
 import type { Outcome } from './sheet.ts';
 
 const MAX_PATH_BYTES = 4096;
 const FILES_TRIED = 16;
 const FOLDERS_A_ROUND = 4;
+
+export function unlisted({ cost }: Abandoned): Outcome {
+  return {
+    state: 'warning',
+    detail: `Listing its top was stopped unfinished, after ${cost}.`,
+    remedy:
+      'A sync lists all of it, however long that takes. If the folder is not huge, have its disk looked at.',
+  };
+}
+
+/** What was found of a source that the mirror's server commands have not prepared. */
+export function withoutCommands({ state, detail, remedy }: Outcome, { mirror }: Subject): Outcome {
+  const failed = mirror && readState(mirror.layout).lastSync?.error?.code === 'server-command-failed';
+  return {
+    state: failed || state === 'warning' ? 'warning' : 'note',
+    detail: `${detail} The mirror's server commands were not run${failed ? ', and one failed in the last sync' : ''}.`,
+    remedy: `${remedy ?? ''} To try them too, add --server-commands.`.trim(),
+  };
+}
 
 /** The top of a source and a few folders beneath it. Listing a large tree whole could take a thin line hours. */
 export class Glance {

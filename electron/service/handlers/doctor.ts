@@ -1,5 +1,6 @@
-import type { AskedSubject, DOCTOR_INPUTS } from '#shared/api/doctor.ts';
-import { hasCode } from '#shared/errors.ts';
+import { join } from 'node:path';
+import type { AskedSubject, DOCTOR_INPUTS, DoctorOutputs } from '#shared/api/doctor.ts';
+import { hasCode, LifeboatError } from '#shared/errors.ts';
 import { mirrorStatus } from '../../engine/mirror/status.ts';
 import { objectionToKeySetup } from '../../engine/policy/policy.ts';
 import type { Wanted } from '../../engine/setup/subject.ts';
@@ -12,6 +13,10 @@ import type { Questions } from '../secrets/questions.ts';
 import type { Setup } from '../setup.ts';
 import { typedPath } from '../typed-path.ts';
 
+const REPORTS_KEPT = 16;
+
+type Tested = DoctorOutputs['testConnection'];
+
 export function doctorHandlers(
   home: string,
   jobs: Jobs,
@@ -20,6 +25,13 @@ export function doctorHandlers(
   setup: Setup,
 ): Pick<Handlers, keyof typeof DOCTOR_INPUTS> {
   const tests = new Map<string, TaskThread>();
+  const reports = new Map<string, string>();
+
+  function kept(jobId: string, tested: Tested): Tested {
+    reports.set(jobId, tested.report);
+    for (const old of [...reports.keys()].slice(0, -REPORTS_KEPT)) reports.delete(old);
+    return tested;
+  }
 
   async function prepare(subject: AskedSubject): Promise<Wanted> {
     if ('server' in subject)
@@ -29,23 +41,33 @@ export function doctorHandlers(
   }
 
   return {
-    testConnection: ({ jobId, subject, hostKey }) =>
+    testConnection: ({ jobId, subject, hostKey, serverCommands }) =>
       jobs.run(jobId, async (context) => {
-        const input = { wanted: await prepare(subject), hostKey };
+        const input = { wanted: await prepare(subject), hostKey, serverCommands };
         const thread = new TaskThread();
         tests.set(jobId, thread);
         try {
-          return await thread.run('testConnection', input, { ...context, askSecret: questions.ask });
+          return kept(
+            jobId,
+            await thread.run('testConnection', input, { ...context, askSecret: questions.ask }),
+          );
         } catch (error) {
           const refused =
             hasCode(error, 'sign-in-needed') && (await thread.run('refusedTest', undefined, context));
-          if (refused) return refused;
+          if (refused) return kept(jobId, refused);
           throw error;
         } finally {
           tests.delete(jobId);
           await thread.close();
         }
       }),
+    async saveReport({ jobId, folder }) {
+      const report = reports.get(jobId);
+      if (!report)
+        throw new LifeboatError('usage', 'That report is no longer kept; test the connection again.');
+      const { reportWriter } = await import('../../engine/doctor/report.ts');
+      return reportWriter(join(typedPath(folder, 'usage'), 'lifeboat-report.json'))(report);
+    },
     followTest: ({ jobId }) => tests.get(jobId)?.run('followTest', undefined, { home }) ?? null,
     maySetUpKey: () => objectionToKeySetup() === undefined,
     setUpKey: ({ jobId, subject }) =>

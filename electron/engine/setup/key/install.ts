@@ -8,10 +8,10 @@ import { connect } from '../../ssh/connect.ts';
 import { connectOptionsFor } from '../../ssh/own-files.ts';
 import type { OwnKey } from '../../ssh/own-key.ts';
 import { parseSource } from '../../ssh/source.ts';
-import { addBySftp } from './by-sftp.ts';
+import { addBySftp, type Addition, takeBack } from './by-sftp.ts';
 import { addByShell } from './by-shell.ts';
 import { clearSignInNeeded } from './clear.ts';
-import { notEnough } from './failures.ts';
+import { nobodyToAsk, notEnough, takenBack } from './failures.ts';
 
 /** This machine's key, made now if there is none. Throws if the policy forbids that. */
 export async function keyToInstall(home: string): Promise<OwnKey> {
@@ -30,17 +30,32 @@ export async function installKey(route: Route, context: Context): Promise<Instal
   const { sshConfig } = route.registration;
   const options = { ...connectOptionsFor(home), sshConfig, hostKey: route.hostKey, signal };
 
-  const connection = signedIn ?? (await connect(target, { ...options, askSecret }));
-  let added: boolean;
+  const connection =
+    signedIn ??
+    (await connect(target, { ...options, askSecret }).catch((error: unknown) => {
+      throw !askSecret && hasCode(error, 'sign-in-needed') ? nobodyToAsk(error.message) : error;
+    }));
   try {
-    added = (await addByShell(connection, key)) ?? (await addBySftp(connection, key));
+    const byShell = await addByShell(connection, key);
+    const { added, made }: Addition =
+      byShell === undefined ? await addBySftp(connection, key) : { added: byShell };
+    try {
+      (await connect(target, { ...options, onlyOwnKey: true })).close();
+    } catch (error) {
+      if (!hasCode(error, 'sign-in-needed')) throw error;
+      if (!made) throw notEnough(host);
+      throw await takeBack(connection, key, made).then(
+        () => takenBack(host),
+        () => notEnough(host),
+      );
+    }
+    return {
+      server: host,
+      fingerprint: key.fingerprint,
+      added,
+      cleared: await clearSignInNeeded(home, route),
+    };
   } finally {
     if (!signedIn) connection.close();
   }
-  try {
-    (await connect(target, { ...options, onlyOwnKey: true })).close();
-  } catch (error) {
-    throw hasCode(error, 'sign-in-needed') ? notEnough(host) : error;
-  }
-  return { server: host, fingerprint: key.fingerprint, added, cleared: await clearSignInNeeded(home, route) };
 }
