@@ -21,6 +21,8 @@ export interface FleetCopy {
   machine: string;
   mirror: string;
   source: string;
+  /** On that machine. */
+  folder: string;
   /** As of the reading: a copy that was fresh when reported goes stale by itself. */
   verdict: CopyVerdict;
   /** Null if it was never wholly synced, is retired, or its dates cannot be believed. */

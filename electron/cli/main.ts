@@ -8,11 +8,14 @@ import { registerDemo } from './demo.ts';
 import { registerDoctor } from './doctor.ts';
 import { registerDrill } from './drill.ts';
 import { registerEdits } from './edits.ts';
+import { followPolicyFirst } from './follow-policy.ts';
+import { registerFleet } from './fleet.ts';
 import { registerHistory } from './history.ts';
 import { registerKey } from './key.ts';
 import { registerOpen } from './open.ts';
 import { registerPause } from './pause.ts';
 import { registerPin } from './pin.ts';
+import { registerProvision } from './provision.ts';
 import { registerPrune } from './prune.ts';
 import { registerReconcile } from './reconcile.ts';
 import { registerRemove } from './remove.ts';
@@ -51,6 +54,8 @@ const COMMANDS = [
   registerKey,
   registerTrust,
   registerAuthorize,
+  registerProvision,
+  registerFleet,
   registerServe,
   registerService,
   registerDemo,
@@ -65,6 +70,7 @@ const program = new Command('lifeboat')
   .description(description)
   .version(version)
   .exitOverride()
+  .hook('preAction', followPolicyFirst)
   .configureOutput({ outputError: () => undefined })
   .addHelpText(
     'after',

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { formatBytes, plural } from '#shared/format.ts';
 import type { PruneReport } from '#shared/reports.ts';
+import { reportedAfter } from '../engine/fleet/after-run.ts';
 import { pruneMirror } from '../engine/index.ts';
 import { collect, command, type CommonOptions, EXIT, run } from './run.ts';
 import { quoted } from './wording.ts';
@@ -31,7 +32,7 @@ export function registerPrune(program: Command): void {
     )
     .action((name: string, options: CommonOptions & { freeExcluded?: boolean; freeReplaced?: string[] }) =>
       run(options, async (context) => {
-        const report = await pruneMirror(name, options, context);
+        const report = await reportedAfter(context, () => pruneMirror(name, options, context));
         return {
           json: report,
           lines: [

@@ -1,7 +1,9 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
+import type { Reporting } from '#shared/fleet.ts';
 import { formatBytes, formatDuration, plural } from '#shared/format.ts';
 import { describeLimit, describeUse, WAIT_CAUSES } from '#shared/line.ts';
 import type { MirrorStatus } from '#shared/status.ts';
+import { reportingOf } from '../engine/fleet/ledger.ts';
 import { mirrorStatus, mirrorStatuses } from '../engine/index.ts';
 import { describeHeld } from './bases.ts';
 import { describeDrillStatus } from './drill.ts';
@@ -68,6 +70,19 @@ export function describeStatus(mirror: MirrorStatus): string[] {
   return [`${name}: ${verdict}${age}`, ...details.map((line) => `  ${line}`)];
 }
 
+function describeReporting(reporting: Reporting | null): string[] {
+  if (!reporting) return [];
+  const { location, reportedAt, fault } = reporting;
+  const last = reportedAt ? `last reported at ${localTime(reportedAt)}` : 'nothing reported yet';
+  return [
+    `Fleet ${location}: ${last}.`,
+    ...(fault ? [`  The report at ${localTime(fault.at)} failed: ${fault.message}`] : []),
+  ];
+}
+
+export const prometheusOption = (): Option =>
+  new Option('--prometheus', "print metrics in Prometheus's text format").conflicts('json');
+
 function exitFor(mirrors: MirrorStatus[]): ExitCode {
   if (mirrors.some(({ verdict }) => verdict === 'held')) return EXIT.held;
   return mirrors.every(({ verdict }) => verdict === 'fresh') ? EXIT.fine : EXIT.attention;
@@ -76,15 +91,19 @@ function exitFor(mirrors: MirrorStatus[]): ExitCode {
 export function registerStatus(program: Command): void {
   command(program, 'status', "show each mirror's verdict and age")
     .argument('[name]', 'one mirror')
+    .addOption(prometheusOption())
     .addHelpText('after', '\nExits 0 when all is fresh, 3 when a mirror is held, and 4 otherwise.')
-    .action((name: string | undefined, options: CommonOptions) =>
-      run(options, ({ home }) => {
+    .action((name: string | undefined, options: CommonOptions & { prometheus?: boolean }) =>
+      run(options, async ({ home }) => {
         const mirrors = name === undefined ? mirrorStatuses(home) : [mirrorStatus(home, name)];
-        return {
-          json: { mirrors },
-          lines: mirrors.length > 0 ? mirrors.flatMap(describeStatus) : [NO_MIRRORS],
-          exit: exitFor(mirrors),
-        };
+        const fleet = reportingOf(home);
+        const lines = options.prometheus
+          ? (await import('./prometheus-metrics.ts')).statusMetrics(mirrors, fleet)
+          : [
+              ...(mirrors.length > 0 ? mirrors.flatMap(describeStatus) : [NO_MIRRORS]),
+              ...describeReporting(fleet),
+            ];
+        return { json: { mirrors, fleet }, lines, exit: exitFor(mirrors) };
       }),
     );
 }

@@ -2,6 +2,7 @@
 import type { DrillProblem, DrillReport, DrillResult } from '#shared/drill.ts';
 import { hasCode, toFailure } from '#shared/errors.ts';
 import type { Context } from '../context.ts';
+import { reportedAfter } from '../fleet/after-run.ts';
 import { reading } from '../history/reader.ts';
 import { chooseSnapshot } from '../history/when.ts';
 import { loadMirror, type Mirror } from '../mirror/mirror.ts';
@@ -141,11 +142,11 @@ function attempt(write: () => void): string | undefined {
   }
 }
 
-export async function drillMirror(
-  name: string,
-  options: DrillOptions,
-  context: Context,
-): Promise<DrillReport> {
+export function drillMirror(name: string, options: DrillOptions, context: Context): Promise<DrillReport> {
+  return reportedAfter(context, () => drillNamed(name, options, context));
+}
+
+async function drillNamed(name: string, options: DrillOptions, context: Context): Promise<DrillReport> {
   const mirror = loadMirror(context.home, name);
   const lock = await lockDrills(context.home, mirror, Boolean(options.background));
   const run = (own: Context): Promise<DrillReport> => new Drill(mirror, options, own).run();

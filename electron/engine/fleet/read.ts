@@ -1,7 +1,20 @@
 import { LifeboatError } from '#shared/errors.ts';
 import type { FleetView } from '#shared/fleet.ts';
 import type { Context } from '../context.ts';
-import type { Transport } from '../remote/open.ts';
+import { typedPath } from '../disk/files.ts';
+import { parseMoment } from '../history/when.ts';
+import { Meter } from '../meter.ts';
+import { policyFor } from '../policy/policy.ts';
+import { openOver, type Transport } from '../remote/open.ts';
+import { connect } from '../ssh/connect.ts';
+import { connectOptionsFor } from '../ssh/own-files.ts';
+import type { Source } from '../ssh/source.ts';
+import { GATHER, gatherByHelper } from './gather/by-helper.ts';
+import { gatherBySftp } from './gather/by-sftp.ts';
+import type { Gathered } from './gather/folder.ts';
+import { gatherLocally } from './gather/local.ts';
+import { parsePlace } from './place.ts';
+import { viewOf } from './view.ts';
 
 export interface FleetOptions {
   /** A time as a person types it: "2031-03-09 14:30", ISO 8601, or 3h. */
@@ -13,11 +26,66 @@ export interface FleetOptions {
   transport?: Transport | undefined;
 }
 
-/** `location` is `[user@]host:FOLDER` or a local folder; if undefined, the policy's. */
+/** The first millisecond that the text covers: before a day is before it began. */
+export function parseBefore(typed: string, now: number): number {
+  const text = typed
+    .trim()
+    .replace(/^\d{4}-\d\d-\d\d$/, '$& 0:00')
+    .replace(/([T ]\d\d?:\d\d)(?![:\d])/i, '$1:00')
+    .replace(/([T ]\d\d?:\d\d:\d\d)(?![.,])/i, '$1.000');
+  const time = parseMoment(text, now);
+  if (time !== undefined && time >= 0) return time;
+  throw new LifeboatError(
+    'usage',
+    `"${typed}" is not a time; write it like 2031-03-09, "2031-03-09 14:30" or 3h.`,
+  );
+}
+
+async function gatherFrom(place: Source, options: FleetOptions, context: Context): Promise<Gathered> {
+  const { sshConfig, hostKey, transport = 'auto' } = options;
+  const { home, signal, askSecret } = context;
+  const connection = await connect(place, {
+    ...connectOptionsFor(home),
+    sshConfig,
+    hostKey,
+    signal,
+    askSecret,
+  });
+  try {
+    return await Meter.during({ home, signal }, (meter) =>
+      openOver(connection, transport, meter, {
+        program: GATHER,
+        helper: (pipe) => gatherByHelper(pipe, place.path),
+        sftp: (requests) => gatherBySftp(requests, place.path),
+      }),
+    );
+  } finally {
+    connection.close();
+  }
+}
+
+/** `given` is `[user@]host:FOLDER` or a local folder; if undefined, the policy's. */
 export async function readFleet(
-  _location: string | undefined,
-  _options: FleetOptions,
-  _context: Context,
+  given: string | undefined,
+  options: FleetOptions,
+  context: Context,
 ): Promise<FleetView> {
-  throw new LifeboatError('internal', 'Reading the fleet is not built yet.');
+  const policy = policyFor(context.home);
+  const location = given ?? policy.fleet;
+  if (location === undefined) {
+    if (policy.problem) throw new LifeboatError('bad-policy', policy.problem);
+    throw new LifeboatError('usage', "No policy here names the fleet's folder; give it, as host:path.");
+  }
+  const before = options.before === undefined ? undefined : parseBefore(options.before, Date.now());
+  const place = parsePlace(location);
+  const sshConfig = options.sshConfig === undefined ? policy.sshConfig : typedPath(options.sshConfig);
+  const gathered =
+    typeof place === 'string'
+      ? gatherLocally(place)
+      : await gatherFrom(place, { ...options, sshConfig }, context);
+  return viewOf(gathered, {
+    ...{ location, before, now: Date.now() },
+    minCopies: options.minCopies ?? policy.minCopies,
+    declared: location === policy.fleet ? policy.mirrors.map(({ name }) => name) : [],
+  });
 }

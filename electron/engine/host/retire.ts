@@ -123,8 +123,8 @@ export async function retireMirror(
   const subject = subjectOf(context.home, name);
   if (!subject.erased) await erase(subject, evenIfHeld, context);
   const left = tidy(context.home, subject);
-  const { folder, source } = subject;
-  const told = await publishReport(context.home, { retired: [{ name, source }], signal: context.signal });
+  const { folder } = subject;
+  const told = await publishReport(context.home, { insist: true, signal: context.signal });
   if (told?.fault) return { name, folder, left, fleet: 'failed', fleetFault: told.fault.message };
   return { name, folder, left, fleet: told ? 'reported' : 'none' };
 }

@@ -5,6 +5,7 @@ import { BaseRecorder } from '../bases/recorder.ts';
 import { dropExpiredBases } from '../bases/thinning.ts';
 import type { Context } from '../context.ts';
 import { sweepScratch } from '../drill/scratch.ts';
+import { reportedAfter } from '../fleet/after-run.ts';
 import { Consent } from '../guard/consent.ts';
 import { noticeQuiet } from '../guard/notices.ts';
 import { pruneIfDue } from '../history/prune.ts';
@@ -13,6 +14,7 @@ import { Meter } from '../meter.ts';
 import { loadMirror, type Mirror } from '../mirror/mirror.ts';
 import { withSource } from '../mirror/reach.ts';
 import { writeReadme } from '../mirror/readme.ts';
+import { refuseOwnLimit } from '../policy/enforce.ts';
 import { readySeed } from '../seed/intake.ts';
 import { putBackTaken } from '../seed/taken.ts';
 import { writeInBackground } from '../store/background.ts';
@@ -253,9 +255,14 @@ class Sync {
   }
 }
 
-export async function syncMirror(name: string, options: SyncOptions, context: Context): Promise<SyncReport> {
+export function syncMirror(name: string, options: SyncOptions, context: Context): Promise<SyncReport> {
+  return reportedAfter(context, () => syncNamed(name, options, context));
+}
+
+async function syncNamed(name: string, options: SyncOptions, context: Context): Promise<SyncReport> {
   const mirror = loadMirror(context.home, name);
   refuseIfPaused(mirror);
+  refuseOwnLimit(context.home, name, context.limit);
   await sweepScratch(context.home, mirror);
   return withHeartbeat(await syncLocked(mirror, options, context), mirror.registration.heartbeat, context);
 }

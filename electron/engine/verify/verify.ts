@@ -2,6 +2,7 @@ import { toFailure } from '#shared/errors.ts';
 import type { Problem, VerifyReport } from '#shared/reports.ts';
 import type { Context } from '../context.ts';
 import { hasErrno } from '../disk/disk.ts';
+import { reportedAfter } from '../fleet/after-run.ts';
 import { reading } from '../history/reader.ts';
 import { Meter } from '../meter.ts';
 import { loadMirror, type Mirror } from '../mirror/mirror.ts';
@@ -123,11 +124,11 @@ class Verify {
   }
 }
 
-export async function verifyMirror(
-  name: string,
-  options: VerifyOptions,
-  context: Context,
-): Promise<VerifyReport> {
+export function verifyMirror(name: string, options: VerifyOptions, context: Context): Promise<VerifyReport> {
+  return reportedAfter(context, () => verifyNamed(name, options, context));
+}
+
+async function verifyNamed(name: string, options: VerifyOptions, context: Context): Promise<VerifyReport> {
   const mirror = loadMirror(context.home, name);
   return Meter.during(context, async (meter) => {
     const verify = new Verify(mirror, options, context, meter);

@@ -3,6 +3,7 @@ import { LifeboatError } from '#shared/errors.ts';
 import { plural } from '#shared/format.ts';
 import type { Context } from '../../../engine/context.ts';
 import { drillMirror, type DrillOptions } from '../../../engine/drill/drill.ts';
+import { reportedIfChanged } from '../../../engine/fleet/after-run.ts';
 import { packInBackground } from '../../../engine/history/pack-in-background.ts';
 import { compareSlice } from '../../../engine/verify/compare-slice.ts';
 import { readBackSlice } from '../../../engine/verify/read-back.ts';
@@ -22,7 +23,7 @@ function lowerPriority(): void {
 export const SCHEDULE_TASKS = {
   async chore({ name, chore }: { name: string; chore: Chore }, context: Context): Promise<null> {
     lowerPriority();
-    await CHORES[chore](name, context);
+    await reportedIfChanged(name, context, () => CHORES[chore](name, context));
     return null;
   },
   /** Its result is in the mirror's status, so one that could not be stored there is a failure to show. */
