@@ -60,6 +60,19 @@ test('a server named without a folder is not taken for a folder here, and a new 
   expect(isNew).toEqual([false, true]);
 });
 
+test('a one-letter alias is a server, not a drive', async () => {
+  const mirror = await addMirror();
+  await studio(mirror);
+  const sshConfig = mirror.at('short_config');
+  fs.writeFileSync(
+    sshConfig,
+    fs.readFileSync(mirror.site.sshConfig, 'utf8').replace('Host studio-lan', 'Host s'),
+  );
+  const report = await mirror.restore(`s:${mirror.tree}`, { sshConfig, dryRun: true });
+  expect(report).toMatchObject({ target: `s:${mirror.tree}`, transport: 'helper', restored: 0 });
+  await expect(mirror.restore('D:\\film', { dryRun: true })).rejects.toMatchObject({ code: 'bad-source' });
+});
+
 test('a dry run says when the mirror could not save what would be replaced', async () => {
   const mirror = await addMirror();
   await studio(mirror);

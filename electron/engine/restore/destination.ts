@@ -13,8 +13,8 @@ import { Patience } from '../sync/patience.ts';
 import { type Place, withTarget } from '../target/open.ts';
 import type { Target } from '../target/target.ts';
 
-/** As for scp: a colon before any slash names a server, unless it follows a drive letter. */
-const REMOTE = /^(?![A-Za-z]:[\\/])[^/]+:/;
+/** As for scp: a colon before any slash names a server, unless on Windows it follows a drive letter. */
+const REMOTE = process.platform === 'win32' ? /^(?![A-Za-z]:[\\/])[^/]+:/ : /^[^/]+:/;
 const NEXT_STEP = 'The mirror is intact, and the same command carries on from what has arrived.';
 
 type Overrides = Pick<RestoreOptions, 'sshConfig' | 'hostKey' | 'transport'>;
