@@ -60,7 +60,7 @@ jobs:
       - name: Rehearse with the AppImage, install the deb, and make the tarball
         if: runner.os == 'Linux'
         run: |
-          release/*.AppImage --appimage-extract > /dev/null
+          release/Lifeboat-x86_64.AppImage --appimage-extract > /dev/null
           npm run test:installed -- "$PWD/squashfs-root/resources/bin/lifeboat"
           sudo apt-get update
           sudo apt-get install --yes ./release/*.deb xvfb

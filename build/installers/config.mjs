@@ -1,8 +1,8 @@
 // electron-builder's configuration. Who publishes Lifeboat, and where, comes from the build's environment.
-import fs from 'node:fs';
 import path from 'node:path';
 import { Arch } from 'electron-builder';
 import { ROOT } from '../steps.mjs';
+import { extendMsi } from './msi.mjs';
 
 const HERE = 'build/installers';
 
@@ -10,21 +10,9 @@ const HERE = 'build/installers';
  * Node-API libraries that npm installs for one kind of machine would be missing from a package for another.
  * @param {import('electron-builder').BeforePackContext} context
  */
-export function refuseOtherMachines({ electronPlatformName, arch }) {
+function refuseOtherMachines({ electronPlatformName, arch }) {
   const [wanted, here] = [`${electronPlatformName}-${Arch[arch]}`, `${process.platform}-${process.arch}`];
   if (wanted !== here) throw new Error(`A package for ${wanted} must be built on ${wanted}, not on ${here}.`);
-}
-
-/**
- * electron-builder has no option for the PATH, so the launcher's own component gets a line of WiX.
- * @param {string} project The `.wxs` file.
- */
-export function addPathToMsi(project) {
-  const launcher = /<File Name="lifeboat\.cmd"[^>]*\/>/;
-  const entry = String.raw`<Environment Id="CommandLine" Name="PATH" Value="[APPLICATIONFOLDER]resources\bin" Action="set" Part="last" System="yes" Permanent="no"/>`;
-  const text = fs.readFileSync(project, 'utf8');
-  if (!launcher.test(text)) throw new Error(`${project} has no lifeboat.cmd to put on the PATH.`);
-  fs.writeFileSync(project, text.replace(launcher, `$&${entry}`));
 }
 
 /** @param {string | undefined} url */
@@ -100,10 +88,10 @@ export function configuration(platform, env) {
       forceCodeSigning,
       extraResources: [{ from: `${HERE}/bin/lifeboat.cmd`, to: 'bin/lifeboat.cmd' }],
     },
-    nsis: { perMachine: true, oneClick: true, include: `${HERE}/path.nsh` },
+    nsis: { perMachine: true, oneClick: true, include: `${HERE}/installer.nsh` },
     // Windows knows a later MSI as an upgrade by this code, so it must never change.
     msi: { perMachine: true, runAfterFinish: false, upgradeCode: '60F1FF75-C11E-4B8B-A48C-F368D43CE89D' },
-    msiProjectCreated: addPathToMsi,
+    msiProjectCreated: extendMsi,
 
     mac: {
       // Updates come as the zip.

@@ -12,7 +12,7 @@ const emitter = <Parts>(parts: Parts) => Object.assign(new EventEmitter(), parts
 const spies = (...names: string[]) => Object.fromEntries(names.map((name) => [name, vi.fn()]));
 const OWN_PAGE = { senderFrame: { origin: 'lifeboat://app', parent: null } };
 const HELD = { kind: 'held', mirror: 'film', title: 'film is held', message: '<b> is gone' };
-const { argv, platform } = process;
+const { argv, execPath, platform } = process;
 let folder: string;
 
 function standIn() {
@@ -39,17 +39,17 @@ function standIn() {
     return notifications.at(-1);
   }
   function fork() {
-    const child = emitter({ received: [], hung: false, kill: vi.fn() });
+    const child = emitter({ received: [], hung: false, jobs: [], kill: vi.fn() });
     child.postMessage = (message) => {
       child.received.push(message);
-      const answer = { id: message.id, result: { ok: true, value: EVERY_STATE } };
+      const answer = { id: message.id, result: { ok: true, value: { ...EVERY_STATE, jobs: child.jobs } } };
       if (message.name && !child.hung) queueMicrotask(() => child.emit('message', answer));
     };
     return (children.push(child), child);
   }
   const electron = {
     app: emitter({
-      ...spies('setPath', 'quit', 'enableSandbox', 'setAppUserModelId'),
+      ...spies('setPath', 'quit', 'enableSandbox', 'setAppUserModelId', 'relaunch', 'releaseSingleInstanceLock'),
       commandLine: spies('hasSwitch'),
       requestSingleInstanceLock: () => true,
       whenReady: async () => undefined,
@@ -80,8 +80,9 @@ function standIn() {
   return { ...made, ...electron, electron };
 }
 
-async function launch({ flags = [] as string[], on = 'linux' } = {}) {
+async function launch({ flags = [] as string[], on = 'linux', isPackaged = false } = {}) {
   const world = standIn();
+  Object.assign(world.app, { isPackaged });
   Object.defineProperty(process, 'platform', { value: on });
   process.argv = ['lifeboat', ...flags];
   vi.resetModules();
@@ -101,7 +102,7 @@ beforeEach(() => {
 afterEach(() => {
   vi.useRealTimers().unstubAllEnvs();
   Object.defineProperty(process, 'platform', { value: platform });
-  process.argv = argv;
+  Object.assign(process, { argv, execPath, resourcesPath: undefined });
   fs.rmSync(folder, { recursive: true });
 });
 
@@ -199,4 +200,79 @@ test('the window is asked to be sandboxed, and its page to go nowhere', async ()
     filter({ url }, ({ cancel }) => cancel),
   );
   expect(cancelled).toEqual([false, true]);
+});
+
+const DAY = 24 * 3_600_000;
+const NSIS = { on: 'win32', files: ['app-update.yml', 'Uninstall Lifeboat.exe'] };
+
+/** An installed app, a day after its start, whose feed has version 9.0.0. */
+async function installed({ on, files }, policy = '') {
+  const setPolicy = (text: string) => fs.writeFileSync(path.join(folder, 'policy.toml'), text);
+  setPolicy(policy);
+  vi.stubEnv('LIFEBOAT_POLICY', path.join(folder, 'policy.toml'));
+  for (const name of files) fs.writeFileSync(path.join(folder, name), '');
+  Object.assign(process, { resourcesPath: folder, execPath: path.join(folder, 'Lifeboat.exe') });
+  const updater = emitter(spies('checkForUpdates', 'downloadUpdate', 'quitAndInstall'));
+  updater.checkForUpdates.mockResolvedValue({ isUpdateAvailable: true, updateInfo: { version: '9.0.0' } });
+  function Updater() {
+    return updater;
+  }
+  vi.doMock('electron-updater', () => ({ NsisUpdater: Updater, MacUpdater: Updater, AppImageUpdater: Updater }));
+  const world = await launch({ on, isPackaged: true });
+  async function settle(milliseconds = 0) {
+    vi.advanceTimersByTime(milliseconds);
+    await vi.dynamicImportSettled();
+    await vi.advanceTimersByTimeAsync(0);
+  }
+  await settle(DAY);
+  const click = (words: string) => (world.item(words).click(), settle());
+  return { ...world, updater, setPolicy, settle, click };
+}
+
+test('an update is announced once, fetched when asked for, and never installed in mid-job', async () => {
+  const { app, updater, children, notifications, settle, click } = await installed(NSIS);
+  await settle(DAY);
+  expect(updater.checkForUpdates).toHaveBeenCalledTimes(2);
+  expect(notifications.map(({ options }) => options.title)).toEqual(['Lifeboat 9.0.0 is available']);
+  expect(updater).toMatchObject({ autoDownload: false, autoInstallOnAppQuit: false });
+  expect(updater.downloadUpdate).not.toHaveBeenCalled();
+
+  updater.downloadUpdate.mockRejectedValueOnce(new Error('sha512 checksum mismatch'));
+  await click('Download Lifeboat 9.0.0');
+  expect(notifications.at(-1).options.body).toContain('checksum mismatch');
+  notifications.at(-1).emit('click');
+  await settle();
+
+  children[0].jobs = [{ mirror: 'film', kind: 'restore', state: 'running', commandLine: true }];
+  await click('Restart to install');
+  expect(notifications.at(-1).options.title).toBe('The update must wait');
+  expect(updater.quitAndInstall).not.toHaveBeenCalled();
+  expect(children[0].kill).not.toHaveBeenCalled();
+
+  children[0].jobs[0].state = 'done';
+  await click('Restart to install');
+  expect(children[0].kill).toHaveBeenCalledBefore(updater.quitAndInstall);
+  // A failed install must not leave the mirrors with no service.
+  updater.emit('error', new Error('not permitted'));
+  expect(app.relaunch).toHaveBeenCalledBefore(app.quit);
+});
+
+test.each([
+  ['a policy that forbids it', NSIS, 'allow_updates = false'],
+  ['a policy that cannot be read', NSIS, 'allow_updates = "no'],
+  ['an MSI', { on: 'win32', files: ['app-update.yml'] }, ''],
+  ['a deb', { on: 'linux', files: ['app-update.yml'] }, ''],
+  ['a build with no feed', { on: 'darwin', files: [] }, ''],
+])('the feed is never asked under %s', async (_, installation, policy) => {
+  const { updater } = await installed(installation, policy);
+  expect(updater.checkForUpdates).not.toHaveBeenCalled();
+});
+
+test('a policy that turns updates off stops one that is already downloaded', async () => {
+  const { updater, setPolicy, click, item } = await installed({ on: 'darwin', files: ['app-update.yml'] });
+  await click('Download');
+  setPolicy('allow_updates = false');
+  await click('Restart to install');
+  expect(updater.quitAndInstall).not.toHaveBeenCalled();
+  expect(item('Restart to install')).toBeUndefined();
 });

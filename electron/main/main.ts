@@ -13,6 +13,7 @@ import { reportPower } from './power.ts';
 import { registerScheme, servePages } from './scheme.ts';
 import { Supervisor } from './supervisor.ts';
 import { createTray } from './tray.ts';
+import { offerUpdates } from './updater.ts';
 import { showWindow } from './window.ts';
 
 /** Windows shows notifications only for an ID that an installer has registered, or for the program's own path. */
@@ -24,12 +25,15 @@ const KEEPS_DYING = {
   route: '#/',
 };
 
+/** Outside the archive of an installed app, where the programs that its libraries start can be found. */
+const SERVICE = builtFile('node/service.js').replace(/app\.asar(?=[\\/]dist[\\/])/, '$&.unpacked');
+
 function start(): void {
   lockDown();
   servePages();
   setMenu();
   const service = new Supervisor(
-    () => utilityProcess.fork(builtFile('node/service.js'), [], { serviceName: 'Lifeboat service' }),
+    () => utilityProcess.fork(SERVICE, [], { serviceName: 'Lifeboat service' }),
     {
       onEvent(event) {
         broadcast(event);
@@ -39,7 +43,8 @@ function start(): void {
       onKeepsDying: () => notify(KEEPS_DYING),
     },
   );
-  const look = keepLookout(() => service.call('overview', {}), createTray());
+  const updates = offerUpdates(service, () => look());
+  const look = keepLookout(() => service.call('overview', {}), createTray(updates));
   answerCalls(service);
   reportPower(service);
   if (!isStartedAtLogin()) showWindow();

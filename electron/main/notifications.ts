@@ -9,13 +9,15 @@ interface Message {
   route: string;
   /** A newer message with the same subject replaces this one. */
   subject?: string;
+  /** In place of opening the window at `route`. */
+  onClick?(): void;
 }
 
 /** A notification that has been collected no longer answers a click. */
 const showing = new Map<string, Notification>();
 
 /** Where the system will not show it, the window opens instead, without taking the keyboard. */
-export function notify({ title, body, route, subject = title }: Message): void {
+export function notify({ title, body, route, subject = title, onClick }: Message): void {
   const fallBack = (): void => showWindow(route, { quietly: true });
   if (!Notification.isSupported()) return fallBack();
   const notification = new Notification({
@@ -24,7 +26,7 @@ export function notify({ title, body, route, subject = title }: Message): void {
     icon: builtFile('renderer/icon.png'),
     timeoutType: 'never',
   });
-  notification.on('click', () => showWindow(route));
+  notification.on('click', onClick ?? (() => showWindow(route)));
   notification.on('failed', fallBack);
   showing.get(subject)?.close();
   showing.set(subject, notification);

@@ -3,20 +3,22 @@ import { builtFile } from '../service/built-files.ts';
 import { type Glance, glanceAt, trayImageName } from './glance.ts';
 import { startAtLogin } from './login.ts';
 import { notify } from './notifications.ts';
+import type { Updates } from './updates.ts';
 import { showWindow } from './window.ts';
 
 const imageOf = ({ shape }: Glance): string => builtFile(`tray/${trayImageName(shape, process.platform)}`);
 
 /** Returns the way to update it, which also keeps the tray from being collected. */
-export function createTray(): (glance: Glance) => void {
+export function createTray(updates: Updates | undefined): (glance: Glance) => void {
   const first = glanceAt(undefined);
   const tray = new Tray(imageOf(first));
   let shown = '';
 
   function show(glance: Glance): void {
     const atLogin = startAtLogin().on;
+    const offer = updates?.offer();
     // Setting a menu closes it if it is open.
-    const wanted = JSON.stringify([glance, atLogin]);
+    const wanted = JSON.stringify([glance, atLogin, offer]);
     if (wanted === shown) return;
     shown = wanted;
 
@@ -33,6 +35,7 @@ export function createTray(): (glance: Glance) => void {
       // Some Linux desktops report no click on the icon, so the menu offers everything.
       { label: 'Open Lifeboat', click: () => showWindow() },
       { label: 'Start at login', type: 'checkbox', checked: atLogin, click: toggleLogin },
+      ...(offer ? [{ ...offer, click: () => void updates?.accept() }] : []),
       { type: 'separator' },
       { label: 'Quit and stop syncing', click: () => app.quit() },
     ];

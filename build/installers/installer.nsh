@@ -1,4 +1,4 @@
-# Puts the command line on the machine's PATH, and takes it off again.
+# What Lifeboat adds to electron-builder's NSIS installer: the machine's PATH, and the policy's folder.
 !include LogicLib.nsh
 !include WinMessages.nsh
 !include WordFunc.nsh
@@ -22,8 +22,23 @@
   Pop $0
 !macroend
 
+# Any user may make a folder in ProgramData, and could then write the machine's policy.
+!macro protectPolicyFolder
+  Push $0
+  Push $1
+  ReadEnvStr $0 ProgramData
+  CreateDirectory "$0\Lifeboat"
+  nsExec::Exec '"$SYSDIR\icacls.exe" "$0\Lifeboat" /setowner *S-1-5-32-544'
+  Pop $1
+  nsExec::Exec '"$SYSDIR\icacls.exe" "$0\Lifeboat" /inheritance:r /grant:r *S-1-5-18:(OI)(CI)F *S-1-5-32-544:(OI)(CI)F *S-1-5-32-545:(OI)(CI)RX'
+  Pop $1
+  Pop $1
+  Pop $0
+!macroend
+
 !macro customInstall
   !insertmacro changePath "+"
+  !insertmacro protectPolicyFolder
 !macroend
 
 !macro customUnInstall
