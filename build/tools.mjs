@@ -33,6 +33,7 @@ const LINUX_TOOLS = [
   { names: ['krb5kdc'], debianPackage: 'krb5-kdc' },
   { names: ['kadmin.local'], debianPackage: 'krb5-admin-server' },
   { names: ['kinit'], debianPackage: 'krb5-user' },
+  { names: ['systemd-analyze'], debianPackage: 'systemd' },
   { names: ['gcc'], debianPackage: 'gcc' },
   { names: ['/usr/include/stdlib.h'], debianPackage: 'libc6-dev' },
   { names: ['mkfs.exfat'], debianPackage: 'exfatprogs' },

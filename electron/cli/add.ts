@@ -101,6 +101,7 @@ export function registerAdd(program: Command): void {
           lines: [
             `Added ${name}, in ${mirror.folder}. To copy it: lifeboat sync ${quoted(name)}`,
             ...(seed ? describeSeed(seed, skipped) : []),
+            ...mirror.notices.map(({ message }) => `Notice: ${message}`),
           ],
         };
       }),
