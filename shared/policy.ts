@@ -38,7 +38,7 @@ export interface MirrorChange {
   name: string;
   folder: string;
   /** `drop` takes it off the list, and `release` hands it back to its user. Neither touches its files. */
-  action: 'add' | 'take-over' | 'change' | 'keep' | 'drop' | 'release' | 'away';
+  action: 'add' | 'take-over' | 'change' | 'keep' | 'drop' | 'release' | 'away' | 'retired';
   settings: SettingChange[];
 }
 

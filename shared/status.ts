@@ -2,6 +2,7 @@ import type { DrillStatus } from './drill.ts';
 import type { Failure } from './errors.ts';
 import type { Hold } from './guard.ts';
 import type { LineStatus } from './line.ts';
+import type { Managed } from './policy.ts';
 import type { Problem, Unread } from './reports.ts';
 
 /** Worst first: a mirror gets the first that fits. */
@@ -84,7 +85,10 @@ export interface MirrorStatus {
   /** Regular files in the copy, and their size. */
   files: number;
   bytes: number;
+  /** By its owner, or by the policy. */
   paused: boolean;
+  /** Absent if there is no policy. */
+  managed?: Managed;
   line: LineStatus;
   lastSync: LastSync | null;
   lastVerify: LastVerify | null;

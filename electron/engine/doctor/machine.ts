@@ -6,7 +6,7 @@ import { causeAndRemedy } from '#shared/remedy.ts';
 import { disk } from '../disk/disk.ts';
 import { diskPath } from '../disk/files.ts';
 import { upwardsFrom } from '../mirror/folders.ts';
-import { readPolicy } from '../policy/policy.ts';
+import { policyFor } from '../policy/policy.ts';
 import type { Outcome } from './sheet.ts';
 
 const VERSION_WAIT_MS = 10_000;
@@ -36,8 +36,9 @@ async function ownKey(home: string): Promise<Outcome> {
     : { state: 'note', detail: 'None has been set up.' };
 }
 
-function policy(): Outcome {
-  const { file, allowKeySetup } = readPolicy();
+function policy(home: string): Outcome {
+  const { file, allowKeySetup, problem } = policyFor(home);
+  if (problem) return { state: 'warning', detail: problem.replaceAll('\n', ' '), remedy: 'Have it mended.' };
   if (file === undefined) return { state: 'fine', detail: 'There is none.' };
   return allowKeySetup
     ? { state: 'fine', detail: file }
@@ -61,6 +62,6 @@ export function examineMachine(home: string): Promise<MachineCheck[]> {
     check('settings', 'failed', () => settings(home)),
     check('openssh', 'warning', openSsh),
     check('own-key', 'warning', () => ownKey(home)),
-    check('policy', 'warning', policy),
+    check('policy', 'warning', () => policy(home)),
   ]);
 }

@@ -6,7 +6,10 @@ import type { Context } from '../context.ts';
 import { disk, hasErrno } from '../disk/disk.ts';
 import { diskPath, makeFolderAndParents, readWhole, removeAll, typedPath } from '../disk/files.ts';
 import { accepts, probeTraits } from '../disk/traits.ts';
+import { makePrivate } from '../host/privacy.ts';
+import { forgetRetirement } from '../host/retired.ts';
 import { Meter } from '../meter.ts';
+import { refuseToList } from '../policy/enforce.ts';
 import type { Transport } from '../remote/open.ts';
 import type { Remote } from '../remote/remote.ts';
 import { checkLevel, locateSeed, sizeSeed } from '../seed/check.ts';
@@ -88,22 +91,22 @@ function checkNameIsFree(home: string, name: string): void {
     throw new LifeboatError('name-taken', `There is already a mirror named ${taken}; choose another name.`);
 }
 
+/** Throws unless a new mirror could be made there. Returns the folder, or the nearest above it that exists. */
+export function checkFolderIsFree(home: string, folder: string): string {
+  checkFolder(home, folder);
+  const existing = [...upwardsFrom(folder)].find((path) => disk.lstat(diskPath(path))) ?? folder;
+  if (disk.lstat(diskPath(existing))?.isDirectory() && accepts(() => disk.checkWritable(diskPath(existing))))
+    return existing;
+  throw new LifeboatError('folder-unusable', `Lifeboat cannot write in ${existing}; choose another folder.`);
+}
+
 /** Throws unless a new mirror could have this name and folder. It makes nothing. */
 export function checkPlace(home: string, name: string, typedFolder: string): Place {
   checkName(name);
   checkNameIsFree(home, name);
   const folder = realFolder(typedFolder);
-  checkFolder(home, folder);
-  const existing = [...upwardsFrom(folder)].find((path) => disk.lstat(diskPath(path))) ?? folder;
-  if (
-    !disk.lstat(diskPath(existing))?.isDirectory() ||
-    !accepts(() => disk.checkWritable(diskPath(existing)))
-  )
-    throw new LifeboatError(
-      'folder-unusable',
-      `Lifeboat cannot write in ${existing}; choose another folder.`,
-    );
-  return { folder, freeBytes: disk.space(diskPath(existing)).free };
+  refuseToList(home, { name, folder });
+  return { folder, freeBytes: disk.space(diskPath(checkFolderIsFree(home, folder))).free };
 }
 
 /** The same for a mirror that is to start from a seed, which it counts. */
@@ -133,7 +136,16 @@ async function judgeSeed(seed: SeedFacts, remote: Remote): Promise<AddedSeed> {
 
 export const isUsed = ({ doubt }: AddedSeed): boolean => doubt !== 'sftp' && doubt !== 'empty';
 
-function createFolder(folder: string, name: string, settings: Settings, seed: Origin | undefined): string {
+/** Call before `createFolder`. What it returns takes away all that was made, and nothing that was there. */
+export function folderRemover(folder: string): () => void {
+  const layout = layoutOf(folder);
+  const firstMade = [...upwardsFrom(folder)].findLast((path) => !disk.lstat(diskPath(path)));
+  const made = firstMade ? [diskPath(firstMade)] : [layout.private, layout.current, layout.readme];
+  return () => made.forEach((path) => accepts(() => removeAll(path)));
+}
+
+/** Returns the new mirror's id. */
+export function createFolder(folder: string, name: string, settings: Settings, seed: Origin | undefined): string {
   const layout = layoutOf(folder);
   makeFolderAndParents(layout.root);
   disk.mkdir(layout.private);
@@ -165,6 +177,7 @@ export async function addMirror(
   const sshConfig = wanted.sshConfig ? typedPath(wanted.sshConfig) : undefined;
   const check = (): void => {
     checkNameIsFree(home, name);
+    refuseToList(home, { name, folder }, sshConfig);
     checkFolder(home, folder);
   };
   const origin = wanted.seed && locateSeed(home, wanted.seed, folder);
@@ -181,7 +194,7 @@ export async function addMirror(
   check();
 
   const layout = layoutOf(folder);
-  const firstMade = [...upwardsFrom(folder)].findLast((path) => !disk.lstat(diskPath(path)));
+  const removeFolder = folderRemover(folder);
   let registered = false;
   try {
     register(home, name, {
@@ -197,10 +210,11 @@ export async function addMirror(
     // Once the seed is inside, the folder holds its only copy.
     if (registered && hasArrived(layout)) throw error;
     if (registered) unregister(home, name);
-    const made = firstMade ? [diskPath(firstMade)] : [layout.private, layout.current, layout.readme];
-    for (const path of made) accepts(() => removeAll(path));
+    removeFolder();
     throw error;
   }
+  await makePrivate(folder);
+  forgetRetirement(home, name);
   return { ...mirrorStatus(home, name), ...(seed && { seed }) };
 }
 
@@ -239,7 +253,9 @@ export async function openMirror(
   }
   const { source } = readSettings(layoutOf(folder), folder);
   const sshConfig = wanted.sshConfig ? typedPath(wanted.sshConfig) : earlier?.sshConfig;
+  refuseToList(home, { name, folder }, wanted.sshConfig && sshConfig);
   // On a new computer this may be the day of a recovery, when nothing should touch the copy unasked.
   register(home, name, { everySeconds: null, ...earlier, id: identity.id, folder, source, sshConfig });
+  forgetRetirement(home, name);
   return mirrorStatus(home, name);
 }

@@ -1,9 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { LifeboatError } from '#shared/errors.ts';
-import { disk } from '../disk/disk.ts';
 import { diskPath, typedPath } from '../disk/files.ts';
 import { reading } from '../history/reader.ts';
-import { parseSource } from '../ssh/source.ts';
+import { refuseLockedChange } from '../policy/enforce.ts';
 import { isDocumentSound, writeDocument } from '../store/document.ts';
 import { rootOf } from '../store/snapshot.ts';
 import { inSqlite, openDatabase } from '../store/sqlite.ts';
@@ -11,9 +9,12 @@ import { Store } from '../store/store.ts';
 import { fromText, join } from '../tree/names.ts';
 import { Patterns } from '../tree/patterns.ts';
 import { atRoot, walkFiles } from '../tree/walk.ts';
+import { checkConfiguration } from './check-configuration.ts';
 import { loadMirror } from './mirror.ts';
 import { register, type Registration, type Unattended, unattendedSchema } from './registry.ts';
-import { checkedSettings, type Settings, settingsSchema } from './settings.ts';
+import { type Settings, settingsSchema } from './settings.ts';
+
+export { checkConfiguration };
 
 const TURN_WAIT_MS = 10_000;
 
@@ -30,36 +31,8 @@ export function configurationOf(home: string, name: string): Configuration {
   return { ...settings, sshConfig, beforeSync, afterSync, ...unattendedSchema.parse(registration) };
 }
 
-/** Throws unless it could be saved. */
-export function checkConfiguration(
-  changed: Configuration,
-  earlierSshConfig: string | undefined,
-): { settings: Settings; unattended: Unattended } {
-  const settings = checkedSettings(settingsSchema, changed);
-  const { command, scratch } = changed.drill;
-  const unattended = checkedSettings(unattendedSchema, {
-    ...changed,
-    webhook: changed.webhook || undefined,
-    heartbeat: changed.heartbeat || undefined,
-    drill: {
-      ...changed.drill,
-      command: command?.trim() || undefined,
-      scratch: scratch ? typedPath(scratch) : undefined,
-    },
-  });
-  parseSource(settings.source);
-  new Patterns([...settings.excludes, ...settings.scratch, ...settings.priority]);
-  const { sshConfig } = changed;
-  if (sshConfig && sshConfig !== earlierSshConfig && !disk.lstat(diskPath(typedPath(sshConfig))))
-    throw new LifeboatError(
-      'usage',
-      `There is no file ${sshConfig}; nothing was changed, so check that path.`,
-    );
-  return { settings, unattended };
-}
-
 /** Two programs that change one mirror's entry at once take turns, so that neither change is lost. */
-function inTurn<Result>(home: string, work: () => Result): Result {
+export function inTurn<Result>(home: string, work: () => Result): Result {
   const path = join(diskPath(home), fromText('mirrors/.lock'));
   const lock = inSqlite(path, () => openDatabase(path, { timeout: TURN_WAIT_MS }));
   try {
@@ -70,22 +43,30 @@ function inTurn<Result>(home: string, work: () => Result): Result {
   }
 }
 
+/** This user's way to the server, as it is saved. */
+export function ownPartOf({
+  sshConfig,
+  beforeSync,
+  afterSync,
+}: Configuration): Pick<Registration, 'sshConfig' | 'beforeSync' | 'afterSync'> {
+  return {
+    sshConfig: sshConfig ? typedPath(sshConfig) : undefined,
+    beforeSync: beforeSync || undefined,
+    afterSync: afterSync || undefined,
+  };
+}
+
 /** Returns false, with nothing saved, if the change is to the mirror's folder and this is not its writer. */
 function save(home: string, name: string, change: Change, isWriter: boolean): boolean {
   const { layout, registration, settings: earlier } = loadMirror(home, name);
   const changed = configurationOf(home, name);
   change(changed);
+  refuseLockedChange(home, { name, folder: registration.folder }, configurationOf(home, name), changed);
   const { settings, unattended } = checkConfiguration(changed, registration.sshConfig);
   if (isWriter) writeDocument(layout.settings, settings);
   else if (!isDeepStrictEqual(settings, earlier) || !isDocumentSound(layout.settings, settingsSchema))
     return false;
-  const { sshConfig, beforeSync, afterSync } = changed;
-  const route = {
-    sshConfig: sshConfig ? typedPath(sshConfig) : undefined,
-    beforeSync: beforeSync || undefined,
-    afterSync: afterSync || undefined,
-  };
-  register(home, name, { ...registration, ...route, ...unattended, source: settings.source });
+  register(home, name, { ...registration, ...ownPartOf(changed), ...unattended, source: settings.source });
   return true;
 }
 

@@ -5,6 +5,7 @@ import { leavesOf, removeAll, withFile } from '../disk/files.ts';
 import { flushFolder } from '../disk/flush.ts';
 import { withPin } from '../guard/pins.ts';
 import { chooseSnapshot } from '../history/when.ts';
+import { refuseIfStopped } from '../policy/enforce.ts';
 import { forgetRefusals } from '../ssh/keys/refusals.ts';
 import { snapshotId } from '../store/snapshot.ts';
 import { Store } from '../store/store.ts';
@@ -13,7 +14,8 @@ import { loadMirror } from './mirror.ts';
 
 /** Takes no lock, so that it also stops a sync that is running, before its next commit. */
 export function setPaused(home: string, name: string, paused: boolean): void {
-  const { layout } = loadMirror(home, name);
+  const { layout, registration } = loadMirror(home, name);
+  if (!paused) refuseIfStopped(home, { name, folder: registration.folder });
   if (paused) withFile(layout.paused, 'replace', () => undefined);
   else removeAll(layout.paused);
   flushFolder(layout.private);

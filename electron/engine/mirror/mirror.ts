@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { LifeboatError } from '#shared/errors.ts';
 import { disk } from '../disk/disk.ts';
 import { type Traits, traitsSchema } from '../disk/traits.ts';
+import { managedOf } from '../policy/enforce.ts';
 import { readDocument, readJson } from '../store/document.ts';
 import { type Layout, layoutOf } from '../store/layout.ts';
 import { type Registration, registrationOf } from './registry.ts';
@@ -23,6 +24,8 @@ export const identitySchema = z.object({
 export type Identity = z.infer<typeof identitySchema>;
 
 export interface Mirror {
+  /** Of the user whose list it is on. */
+  home: string;
   name: string;
   registration: Registration;
   layout: Layout;
@@ -66,6 +69,7 @@ export function loadMirror(home: string, name: string): Mirror {
   }
   const layout = layoutOf(folder);
   return {
+    home,
     name,
     registration,
     layout,
@@ -75,6 +79,7 @@ export function loadMirror(home: string, name: string): Mirror {
   };
 }
 
-export function isPaused({ layout }: Mirror): boolean {
-  return disk.lstat(layout.paused) !== undefined;
+/** By its owner, or by the policy. */
+export function isPaused({ home, name, layout, registration: { folder } }: Mirror): boolean {
+  return disk.lstat(layout.paused) !== undefined || Boolean(managedOf(home, { name, folder })?.stopped);
 }

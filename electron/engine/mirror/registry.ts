@@ -73,7 +73,7 @@ export function defaultHome(): string {
   return chosen ? typedPath(chosen) : envPaths('lifeboat', { suffix: '' }).data;
 }
 
-const listFolder = (home: string): BytePath => join(diskPath(home), 'mirrors');
+export const listFolder = (home: string): BytePath => join(diskPath(home), 'mirrors');
 const fileOf = (home: string, name: string): BytePath => join(listFolder(home), fromText(`${name}.json`));
 
 export function checkName(name: string): void {

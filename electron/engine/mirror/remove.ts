@@ -1,3 +1,4 @@
+import { refuseToRemove } from '../policy/enforce.ts';
 import { findRegistration, mirrorNames, registrationOf, unregister } from './registry.ts';
 
 /**
@@ -6,6 +7,7 @@ import { findRegistration, mirrorNames, registrationOf, unregister } from './reg
  */
 export function removeMirror(home: string, name: string): { name: string; folder: string | null } {
   const entry = mirrorNames(home).includes(name) ? findRegistration(home, name) : registrationOf(home, name);
+  if (entry) refuseToRemove(home, { name, folder: entry.folder });
   unregister(home, name);
   return { name, folder: entry?.folder ?? null };
 }

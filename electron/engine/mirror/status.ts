@@ -8,6 +8,7 @@ import { listIfPresent } from '../disk/files.ts';
 import { drillStatus, NO_DRILLS } from '../drill/record.ts';
 import { partlyErased, placeStatus } from '../host/status.ts';
 import { lineStatus } from '../line/status.ts';
+import { managedOf } from '../policy/enforce.ts';
 import { isDocumentSound } from '../store/document.ts';
 import { pendingJournalPath } from '../store/journal.ts';
 import { readHeader, recordNumbers, recordPath } from '../store/records.ts';
@@ -126,6 +127,7 @@ export function statusOf(mirror: Mirror, home?: string): MirrorStatus {
     files: head?.files ?? 0,
     bytes: head?.bytes ?? 0,
     paused: isPaused(mirror),
+    managed: managedOf(mirror.home, { name, folder: registration.folder }),
     line: lineStatus(home, registration),
     ...place,
     notices: [...state.notices, ...setAsideNotice(mirror), ...overdueNotice(mirror, state), ...place.notices],
@@ -170,6 +172,7 @@ export function mirrorStatus(home: string, name: string): MirrorStatus {
       files: 0,
       bytes: 0,
       paused: false,
+      managed: managedOf(home, { name, folder }),
       line: lineStatus(home, registration),
     };
     return {

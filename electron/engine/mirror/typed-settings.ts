@@ -11,7 +11,7 @@ interface Unit<Value> {
   show(value: Value): string;
 }
 
-interface Setting {
+export interface Setting {
   show(configuration: Configuration): string;
   /** `key` is what its messages call it. */
   set(configuration: Configuration, text: string, key: string): void;

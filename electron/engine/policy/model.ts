@@ -51,3 +51,9 @@ export const noPolicy = (): Policy => ({
   pinnedHosts: [],
   mirrors: [],
 });
+
+export interface PolicyText {
+  file: string;
+  scope: PolicyScope;
+  text: string;
+}

@@ -13,7 +13,7 @@ function objectionTo(make: string | Buffer | ((file: string) => unknown)) {
   if (typeof make === 'function') make(file);
   else fs.writeFileSync(file, make);
   vi.stubEnv('LIFEBOAT_POLICY', file);
-  return objectionToKeySetup();
+  return objectionToKeySetup(path.join(folder, 'home'));
 }
 
 afterAll(() => {
@@ -21,7 +21,7 @@ afterAll(() => {
   fs.rmSync(folder, { recursive: true });
 });
 
-test.each(['', 'allow_key_setup = true', '# allow_key_setup = false', '[[mirror]]\nname = "film"'])(
+test.each(['', 'allow_key_setup = true', '# allow_key_setup = false', '[[mirror]]\nname = "film"\nsource = "studio:/film"\nfolder = "~/film"'])(
   '%j allows a key',
   (text) => expect(objectionTo(text)).toBeUndefined(),
 );

@@ -1,104 +1,105 @@
-// What whoever runs this machine has decided for all of its users.
-import { join } from 'node:path';
-import { parse, TomlError, type TomlTable } from 'smol-toml';
-import { LifeboatError } from '#shared/errors.ts';
-import { CAUSES, disk } from '../disk/disk.ts';
-import { diskPath, typedPath, withFile } from '../disk/files.ts';
-import { noPolicy, type Policy } from './model.ts';
-
-const MAX_POLICY_BYTES = 1 << 20;
-const KEY_SETUP = 'allow_key_setup';
+// Which policy is in force. The file is read at each call, so a pause reaches a sync that is already running.
+import { LifeboatError, toFailure } from '#shared/errors.ts';
+import { machinePolicyFile, readPolicyText } from './file.ts';
+import { lastGood, ledger } from './ledger.ts';
+import { noPolicy, type Policy, type PolicyText } from './model.ts';
+import { parsePolicy } from './parse.ts';
 
 export type { Policy };
 
-function usualPlace(): string {
-  if (process.platform === 'win32')
-    return join(process.env.ProgramData ?? 'C:\\ProgramData', 'Lifeboat', 'policy.toml');
-  if (process.platform === 'darwin') return '/Library/Application Support/Lifeboat/policy.toml';
-  return '/etc/lifeboat/policy.toml';
+export interface InForce {
+  policy: Policy;
+  /** Undefined if nothing usable was ever read. */
+  written?: PolicyText;
 }
 
-function unreadable(file: string, cause: string): LifeboatError {
-  const message = `The policy ${file} cannot be read (${cause}), so it forbids setting up keys; ask whoever runs this computer to mend it.`;
-  return new LifeboatError('bad-policy', message);
+const MOST_CACHED = 8;
+const cache = new Map<string, Policy | LifeboatError>();
+
+function parsed(written: PolicyText): InForce {
+  const key = JSON.stringify([written.file, written.scope, written.text]);
+  let result = cache.get(key);
+  if (!result) {
+    try {
+      result = parsePolicy(written);
+    } catch (error) {
+      result = new LifeboatError('bad-policy', toFailure(error).message);
+    }
+    if (cache.size >= MOST_CACHED) cache.clear();
+    cache.set(key, result);
+  }
+  if (result instanceof LifeboatError) throw result;
+  return { policy: result, written };
 }
 
-/** Windows' tools save UTF-16 with a mark. The decoder drops any mark. */
-function decode(bytes: Buffer): string {
-  const mark = bytes.toString('hex', 0, 2);
-  if (mark === 'feff') return decode(Buffer.from(bytes.subarray(0, bytes.length & ~1)).swap16());
-  return new TextDecoder(mark === 'fffe' ? 'utf-16le' : 'utf-8').decode(bytes);
+/** A file that cannot be read may be one that forbids a key, and setting one up can wait. */
+function inTrouble({ policy, written }: InForce, file: string, problem: string): InForce {
+  return { written, policy: { ...policy, file, problem, allowKeySetup: false } };
 }
 
-function readText(file: string): string {
-  return withFile(disk.realpath(diskPath(file)), 'read', (opened) => {
-    const stats = disk.fstat(opened);
-    if (!stats.isFile()) throw unreadable(file, 'it is not a file');
-    if (stats.size > MAX_POLICY_BYTES) throw unreadable(file, 'it is larger than 1 MiB');
-    return decode(disk.read(opened, Buffer.alloc(stats.size), 0));
-  });
-}
-
-/** Undefined only if nothing is at a place that need hold nothing. */
-function readTable(file: string, isRequired: boolean): TomlTable | undefined {
+function provisioned(home: string): InForce {
+  const none = { policy: noPolicy() };
+  let file = home;
   try {
-    return isRequired || disk.lstat(diskPath(file)) ? parse(readText(file)) : undefined;
+    if (!ledger.exists(home)) return none;
+    const applied = ledger.read(home);
+    if (!applied) throw new LifeboatError('bad-policy', 'The record of the last policy is damaged.');
+    file = applied.file;
+    return applied.scope === 'user' ? parsed(applied) : none;
   } catch (error) {
-    // The parser's own message quotes the file, which may hold an alert's address.
-    if (error instanceof TomlError) throw unreadable(file, `line ${error.line} is not TOML`);
-    const errno = error instanceof LifeboatError && error.details?.errno;
-    throw errno ? unreadable(file, CAUSES[errno] ?? errno) : error;
+    return inTrouble(none, file, `${toFailure(error).message}\nRun "lifeboat provision" again.`);
   }
 }
 
-function mentions(value: unknown, key: string): boolean {
-  if (typeof value !== 'object' || value === null) return false;
-  return key in value || Object.values(value).some((inner) => mentions(inner, key));
-}
-
-/** Throws `bad-policy` rather than guess: a policy that cannot be read may be one that forbids. */
-export function readPolicy(): Pick<Policy, 'file' | 'allowKeySetup'> {
-  const chosen = process.env.LIFEBOAT_POLICY;
-  const file = chosen ? typedPath(chosen) : usualPlace();
-  const table = readTable(file, Boolean(chosen));
-  if (!table) return { file: undefined, allowKeySetup: true };
-  const { [KEY_SETUP]: allowKeySetup = true, ...rest } = table;
-  if (typeof allowKeySetup !== 'boolean')
-    throw unreadable(file, `${KEY_SETUP} must be true or false, without quotes`);
-  // A line added at the end of the file belongs to its last table, where it would do nothing.
-  if (mentions(rest, KEY_SETUP)) throw unreadable(file, `${KEY_SETUP} must come before the first table`);
-  return { file, allowKeySetup };
-}
-
-/** Why no key may be set up on this machine. Undefined if one may. */
-export function objectionToKeySetup(): LifeboatError | undefined {
+function lastGoodOf(home: string, file: string): InForce | undefined {
   try {
-    const { file, allowKeySetup } = readPolicy();
-    if (allowKeySetup) return undefined;
-    const message = `The policy ${file} forbids setting up keys; ask whoever runs this computer how it should sign in.`;
-    return new LifeboatError('forbidden', message);
-  } catch (error) {
-    if (error instanceof LifeboatError) return error;
-    throw error;
+    const saved = lastGood.read(home);
+    return saved?.file === file ? parsed(saved) : undefined;
+  } catch {
+    return undefined;
   }
 }
 
-/** The policy in force for the user of this home. */
-export function policyFor(home: string): Policy {
-  void home;
-  const { file, allowKeySetup } = readPolicy();
-  const table = (file && readTable(file, true)) || {};
-  const text = (key: string): string | undefined => (typeof table[key] === 'string' ? table[key] : undefined);
-  const none = noPolicy();
-  return {
-    ...none,
-    file,
-    allowKeySetup,
-    machine: text('machine') ?? none.machine,
-    fleet: text('fleet'),
-    sshConfig: text('ssh_config'),
-    minCopies: Number(table.min_copies ?? 1),
-    requireEncryption: table.require_encryption === true,
-    allowUpdates: table.allow_updates !== false,
-  };
+function remember(home: string, written: PolicyText): void {
+  try {
+    const saved = lastGood.read(home);
+    if (saved?.text !== written.text || saved.file !== written.file) lastGood.write(home, written);
+  } catch {
+    // A home that cannot be written is no reason to disobey a good policy.
+  }
+}
+
+function machineWide(home: string, file: string): InForce {
+  try {
+    const written = { file, scope: 'machine' as const, text: readPolicyText(file, { isFollowed: true }) };
+    const found = parsed(written);
+    remember(home, written);
+    return found;
+  } catch (error) {
+    const good = lastGoodOf(home, file);
+    const outcome = good ? 'The last good policy stays in force' : 'That policy is not in force';
+    const problem = `${toFailure(error).message}\n${outcome}; ask whoever runs this computer to mend it.`;
+    const { policy, written } = good ?? provisioned(home);
+    return inTrouble({ policy: { ...policy, scope: 'machine' }, written }, file, problem);
+  }
+}
+
+export function inForce(home: string): InForce {
+  const file = machinePolicyFile();
+  return file === undefined ? provisioned(home) : machineWide(home, file);
+}
+
+/** The machine-wide policy if there is one, else what `provision` last applied. It never throws: see `problem`. */
+export const policyFor = (home: string): Policy => inForce(home).policy;
+
+/** Why no key may be set up for this user. Undefined if one may. */
+export function objectionToKeySetup(home: string): LifeboatError | undefined {
+  const { file, allowKeySetup, problem } = policyFor(home);
+  if (problem) {
+    const message = `A policy that cannot be used forbids setting up keys. ${problem.replaceAll('\n', ' ')}`;
+    return new LifeboatError('bad-policy', message);
+  }
+  if (allowKeySetup) return undefined;
+  const message = `The policy ${file} forbids setting up keys; ask whoever runs this computer how it should sign in.`;
+  return new LifeboatError('forbidden', message);
 }

@@ -3,6 +3,7 @@ import { LifeboatError } from '#shared/errors.ts';
 import type { ChangeCounts } from '#shared/reports.ts';
 import type { Meter } from '../meter.ts';
 import { isPaused, type Mirror } from '../mirror/mirror.ts';
+import { refuseIfStopped } from '../policy/enforce.ts';
 import { advance } from '../plan/advance.ts';
 import type { Move } from '../plan/plan.ts';
 import { commit } from '../store/commit.ts';
@@ -32,6 +33,7 @@ export class Landed {
 
 export function refuseIfPaused(mirror: Mirror): void {
   if (!isPaused(mirror)) return;
+  refuseIfStopped(mirror.home, { name: mirror.name, folder: mirror.registration.folder });
   throw new LifeboatError(
     'paused',
     `The mirror ${mirror.name} is paused, so nothing was changed; run "lifeboat resume ${mirror.name}" to sync it again.`,

@@ -69,7 +69,7 @@ export function doctorHandlers(
       return reportWriter(join(typedPath(folder, 'usage'), 'lifeboat-report.json'))(report);
     },
     followTest: ({ jobId }) => tests.get(jobId)?.run('followTest', undefined, { home }) ?? null,
-    maySetUpKey: () => objectionToKeySetup() === undefined,
+    maySetUpKey: () => objectionToKeySetup(home) === undefined,
     setUpKey: ({ jobId, subject }) =>
       jobs.run(jobId, async (context) =>
         runInWorker('setUpKey', await prepare(subject), { ...context, askSecret: questions.ask }),

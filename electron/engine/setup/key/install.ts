@@ -15,7 +15,7 @@ import { nobodyToAsk, notEnough, takenBack } from './failures.ts';
 
 /** This machine's key, made now if there is none. Throws if the policy forbids that. */
 export async function keyToInstall(home: string): Promise<OwnKey> {
-  const objection = objectionToKeySetup();
+  const objection = objectionToKeySetup(home);
   if (objection) throw objection;
   const { ensureOwnKey } = await import('../../ssh/own-key.ts');
   return ensureOwnKey(home);
