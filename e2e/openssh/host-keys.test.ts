@@ -21,6 +21,7 @@ function knowing(...lines: string[]) {
   return [`UserKnownHostsFile "${site.at('my hosts')}"`, 'StrictHostKeyChecking no', 'UpdateHostKeys yes'];
 }
 
+const STRICT = 'StrictHostKeyChecking ask';
 const throughGate = () => [
   `Host gate\nHostName 127.0.0.1\nPort ${gate.link.port}\nIdentityFile ${gate.at('user_key')}`,
   'Host studio\nProxyJump gate\nHost *',
@@ -50,6 +51,15 @@ forEachClient(({ dial }) => {
     expect(read(site.at('my hosts'))).toBe('');
   });
 
+  test('accept-new takes the unknown keys of a whole chain, into Lifeboat’s own list alone', async () => {
+    const config = joined(['StrictHostKeyChecking Accept-New', ...knowing(), ...throughGate()]);
+    await expectToWork(dial(site, config));
+    expect(read(site.at('settings', 'known_hosts'))).toBe(
+      `${lineFor(gate).trim()}\n${lineFor(site).trim()}\n`,
+    );
+    expect(read(site.at('my hosts'))).toBe('');
+  });
+
   test('a changed key shows both fingerprints, and only a recovery may name it, for once', async () => {
     const config = knowing(lineFor(site, 'other_key'));
     const error = await expectFailure(
@@ -73,7 +83,7 @@ forEachClient(({ dial }) => {
   });
 
   test('a jump host is held to the same rules', async () => {
-    const config = joined([...knowing(lineFor(site)), ...throughGate()]);
+    const config = joined([STRICT, ...knowing(lineFor(site)), ...throughGate()]);
     const error = await expectFailure(dial(site, config), 'host-key-unknown', /gate/);
     expect(error.details).toMatchObject({ host: 'gate', fingerprint: prints.gate });
     gate.link.reset();
@@ -84,7 +94,7 @@ forEachClient(({ dial }) => {
 
   test('jump hosts form a chain', async () => {
     const chain = 'Host studio\nProxyJump gate,studio-lan\nHost *';
-    const config = joined([...knowing(lineFor(site), lineFor(gate)), chain, ...throughGate()]);
+    const config = joined([STRICT, ...knowing(lineFor(site), lineFor(gate)), chain, ...throughGate()]);
     await expectFailure(dial(site, config), 'host-key-unknown', /not seen studio-lan/);
     gate.link.reset();
     const connection = await dial(site, config, { hostKey: prints.site });

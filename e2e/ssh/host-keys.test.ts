@@ -14,14 +14,14 @@ test('an unknown key is accepted only by its fingerprint, and then remembered', 
   const hostKey = await fingerprint(site.at('host_key'));
   fs.writeFileSync(site.at('known_hosts'), '');
 
-  for (const line of ['', 'StrictHostKeyChecking no', 'StrictHostKeyChecking accept-new']) {
+  for (const line of ['', 'StrictHostKeyChecking yes', 'StrictHostKeyChecking ask']) {
     const error = await expectFailure(dial(site, [line]), 'host-key-unknown', '--host-key SHA256:');
     expect(error.details).toMatchObject({ host: 'studio', fingerprint: hostKey });
   }
   await expectFailure(dial(site, [], { hostKey: 'SHA256:other' }), 'host-key-unknown', 'not the one given');
   expect(fs.existsSync(site.at('settings'))).toBe(false);
 
-  await expectToWork(dial(site, [], { hostKey }));
+  await expectToWork(dial(site, [], { hostKey: hostKey.replace('SHA256:', ' ') }));
   await expectToWork(dial(site));
   expect(fs.readFileSync(site.at('known_hosts'), 'utf8')).toBe('');
   await must('ssh-keygen', ['-F', `[127.0.0.1]:${site.link.port}`, '-f', site.at('settings', 'known_hosts')]);
@@ -99,11 +99,10 @@ test('"lifeboat trust" replaces a changed key, given its fingerprint, and the ol
   expect(fs.readFileSync(site.at('known_hosts'), 'utf8')).toBe(theirs);
 });
 
-test('with UserKnownHostsFile /dev/null a key is still asked about once, and then pinned', async () => {
+test('with UserKnownHostsFile /dev/null a key is still pinned once it has been seen', async () => {
   const site = await siteForTest();
   const lines = ['UserKnownHostsFile /dev/null', 'StrictHostKeyChecking no'];
-  const { details } = await expectFailure(dial(site, lines), 'host-key-unknown', '--host-key');
-  await expectToWork(dial(site, lines, { hostKey: details.fingerprint.replace('SHA256:', ' ') }));
+  await expectToWork(dial(site, lines));
   fs.rmSync(site.at('host_key'));
   await makeKey(site.at('host_key'));
   await expectFailure(dial(site, lines), 'host-key-changed', 'has changed');
@@ -129,8 +128,34 @@ test('a host under an authority is handed over, unless its plain key is known', 
   fs.appendFileSync(site.at('known_hosts'), authority);
   expect((await dial(site)).client).toBe('built-in');
   fs.writeFileSync(site.at('known_hosts'), authority);
-  const error = await expectFailure(dial(site, [], { client: 'built-in' }), 'host-key-unknown', '--host-key');
+  const lenient = ['StrictHostKeyChecking accept-new'];
+  const error = await expectFailure(
+    dial(site, lenient, { client: 'built-in' }),
+    'host-key-unknown',
+    '--host-key',
+  );
   expect(error).toMatchObject({ reason: 'a host certificate' });
+  // This server turns out to have no certificate, and so its key is new.
+  expect((await dial(site, lenient)).client).toBe('openssh');
+  expect((await dial(site)).client).toBe('built-in');
+});
+
+test('trust takes an unknown key only by its fingerprint, whatever ssh_config would accept', async () => {
+  const site = await siteForTest();
+  fs.writeFileSync(site.at('known_hosts'), '');
+  fs.writeFileSync(site.at('lenient'), `StrictHostKeyChecking no\nInclude ${site.sshConfig}\n`);
+  const trust = async (key: string) =>
+    lifeboatAt(site).json(
+      'trust',
+      'studio',
+      await fingerprint(site.at(key)),
+      '--ssh-config',
+      site.at('lenient'),
+    );
+  expect((await trust('user_key')).body.error.message).toContain('other than the one you gave');
+  await expectFailure(dial(site), 'host-key-unknown', 'not seen');
+  expect((await trust('host_key')).code).toBe(0);
+  await expectToWork(dial(site));
 });
 
 test('RequiredRSASize holds for the host and for the user', async () => {

@@ -29,32 +29,48 @@ async function studio(options: PamOptions = {}) {
   return { site, home, wanted };
 }
 
-test('cron is refused three times, and then spares the server until something changes', async () => {
+async function refusedStudio() {
   const { site, home, wanted } = await studio();
   await addMirror(wanted, { home });
   const key = fs.readFileSync(site.at('user_key.pub'));
   fs.writeFileSync(site.at('user_key.pub'), '');
-  async function triesMadeBy(runs: number) {
+  const pass = (seconds: number) => vi.setSystemTime(Date.now() + seconds * 1000);
+  vi.useFakeTimers({ toFake: ['Date'] });
+  async function triesMadeBy(runs: number, secondsApart = 60) {
     const before = site.connections();
-    for (let run = 0; run < runs; run++)
+    for (let run = 0; run < runs; run++, pass(secondsApart))
       await expect(syncMirror('film', {}, { home })).rejects.toMatchObject({ code: 'sign-in-needed' });
     return site.connections() - before;
   }
+  const letIn = () => fs.writeFileSync(site.at('user_key.pub'), key);
+  return { site, home, wanted, pass, triesMadeBy, letIn };
+}
 
-  expect(await triesMadeBy(10)).toBe(3);
+test('cron is refused three times, and then spares the server until something changes', async () => {
+  const { site, home, pass, triesMadeBy, letIn } = await refusedStudio();
+  expect(await triesMadeBy(7)).toBe(3);
   expect(site.refusals()).toEqual(['publickey', 'publickey', 'publickey']);
   expect(describeStatus(mirrorStatus(home, 'film')).join('\n')).toMatch(
     /Sign-in needed[^]*it waits.*refused/,
   );
 
-  vi.useFakeTimers({ toFake: ['Date'], now: Date.now() + 6 * 60_000 });
+  pass(60);
   expect(await triesMadeBy(3)).toBe(1);
+  expect(await triesMadeBy(8, 3600)).toBe(7);
   fs.writeFileSync(site.at('user_key'), fs.readFileSync(site.at('user_key')));
   expect(await triesMadeBy(5)).toBe(3);
 
-  fs.writeFileSync(site.at('user_key.pub'), key);
+  letIn();
   expect(await triesMadeBy(1)).toBe(0);
   setPaused(home, 'film', false);
+  expect((await syncMirror('film', {}, { home })).outcome).toBe('synced');
+});
+
+test('runs in quick succession get eight tries, and any command that gets in ends the wait', async () => {
+  const { site, home, wanted, triesMadeBy, letIn } = await refusedStudio();
+  expect(await triesMadeBy(12, 1)).toBe(8);
+  letIn();
+  await addMirror({ ...wanted, name: 'other', folder: site.at('other') }, { home });
   expect((await syncMirror('film', {}, { home })).outcome).toBe('synced');
 });
 

@@ -26,8 +26,8 @@ export interface CommonOptions {
 export const hostKeyOption = (): Option =>
   new Option(
     '--host-key <fingerprint>',
-    'accept a host that is not known yet, if its key has this fingerprint',
-  );
+    'accept a host that is not known yet, if its key has this fingerprint; repeat it for jump hosts',
+  ).argParser((fingerprint, earlier?: string) => (earlier ? `${earlier},${fingerprint}` : fingerprint));
 
 /** Adds a command with the options that all of them take. */
 export function command(program: Command, name: string, summary: string): Command {
@@ -101,15 +101,23 @@ export async function askingAboutHost<Result>(
   options: CommonOptions,
   attempt: (hostKey: string | undefined) => Promise<Result>,
 ): Promise<Result> {
-  try {
-    return await attempt(options.hostKey);
-  } catch (error) {
-    if (!hasCode(error, 'host-key-unknown') || options.hostKey || !canAsk()) throw error;
-    const { host, fingerprint } = error.details ?? {};
-    clearProgress();
-    print([`${host} is new to this computer. Its key's fingerprint is`, `  ${fingerprint}`], process.stderr);
-    if (!(await confirm('Does that match what its administrator gave you?'))) throw error;
-    return attempt(fingerprint);
+  // Each jump host is asked about in its turn, and none twice.
+  const confirmed = new Map<string | undefined, string | undefined>();
+  for (let { hostKey } = options; ; hostKey = [...confirmed.values()].join()) {
+    try {
+      return await attempt(hostKey);
+    } catch (error) {
+      if (!hasCode(error, 'host-key-unknown') || options.hostKey || !canAsk()) throw error;
+      const { host, fingerprint } = error.details ?? {};
+      if (confirmed.has(host)) throw error;
+      clearProgress();
+      print(
+        [`${host} is new to this computer. Its key's fingerprint is`, `  ${fingerprint}`],
+        process.stderr,
+      );
+      if (!(await confirm('Does that match what its administrator gave you?'))) throw error;
+      confirmed.set(host, fingerprint);
+    }
   }
 }
 

@@ -66,10 +66,10 @@ export async function dial(line: Line, route: Route, context: Context, meter: Me
   const options = { ...signInOptions(route, context), askSecret };
   const connect = (): Promise<Connection> => line.connect(source, options);
   // Adding a mirror and recovering are done by a person, terminal or not, who must never be made to wait.
-  const mayRepeat = route.name !== undefined && !route.mayBeReinstalled;
+  const isByHand = !!askSecret || route.name === undefined || !!route.mayBeReinstalled;
   const connection = signedIn
     ? line.adopt(signedIn)
-    : await (mayRepeat ? sparingServer(context.home, source, options, connect) : connect());
+    : await sparingServer(context.home, source, options, connect, isByHand);
   meter.wireBytes = () => connection.wireBytes();
   meter.limit = () => line.limit;
   return connection;

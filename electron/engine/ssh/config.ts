@@ -13,6 +13,7 @@ import { chooseLines } from './config/choose.ts';
 import { isNone } from './config/chosen.ts';
 import { findHandover } from './config/handover.ts';
 import { readIncluded } from './config/include.ts';
+import { acceptsNewKey } from './config/new-keys.ts';
 import { type Proxy, proxyOf } from './config/proxy.ts';
 import { Query, type QueryOptions } from './config/query.ts';
 import { expandPath, expandText, type Facts } from './config/tokens.ts';
@@ -36,6 +37,8 @@ export interface HostSettings {
   agent: string | undefined;
   knownHostsFiles: string[];
   hostKeyAlias: string | undefined;
+  /** A key that no file lists is accepted and remembered without a question. */
+  acceptsNewHostKey: boolean;
   connectTimeoutSeconds: number | undefined;
   certificateFiles: string[];
   /** SSH's names for the methods, in order. Undefined if ssh_config gives none. */
@@ -108,6 +111,7 @@ function settingsOf(query: Query): HostSettings {
       ...(paths('globalknownhostsfile') ?? defaultPair(systemSshFolder(), 'ssh_known_hosts')),
     ],
     hostKeyAlias: chosen.value('hostkeyalias')?.toLowerCase(),
+    acceptsNewHostKey: acceptsNewKey(facts.hostName, (keyword) => chosen.value(keyword)),
     connectTimeoutSeconds: chosen.seconds('connecttimeout'),
     certificateFiles: paths('certificatefile') ?? [],
     preferredAuthentications: chosen.value('preferredauthentications')?.split(','),

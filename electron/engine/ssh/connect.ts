@@ -24,7 +24,7 @@ async function connectBuiltIn(
   mayShare: boolean,
 ): Promise<Connection> {
   const route = await planRoute(target, options);
-  await checkRoute(route, mayShare);
+  await checkRoute(route, options, mayShare);
   return followRoute(route, options);
 }
 

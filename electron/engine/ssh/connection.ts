@@ -1,6 +1,8 @@
 import type { Duplex } from 'node:stream';
 import type { AskSecret } from '../context.ts';
 import type { Pace } from '../line/pacer.ts';
+import type { Pin } from '../policy/pins.ts';
+import type { HostSettings } from './config.ts';
 
 export interface SshTarget {
   /** A host name, an address without brackets, or an ssh_config alias. */
@@ -26,8 +28,10 @@ export interface ConnectOptions {
   sshConfig?: string | undefined;
   /** Lifeboat's own known_hosts: read after the user's, and the only one that it writes. */
   acceptedHostKeys: string;
-  /** An unknown host key is accepted, and remembered, only if this is its fingerprint (`SHA256:...`). */
+  /** Fingerprints (`SHA256:...`), joined by commas. If given, no other unknown key on the route is accepted. */
   hostKey?: string | undefined;
+  /** The only keys that a server or a jump host may show, where a policy says so. */
+  pinFor?: ((server: HostSettings) => Pin | undefined) | undefined;
   /** For a recovery: `hostKey` may also name a key that has changed. It is then trusted once, and not remembered. */
   mayBeReinstalled?: boolean | undefined;
   /** Absent when nobody is there to ask. */

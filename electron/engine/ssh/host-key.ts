@@ -1,5 +1,6 @@
 import { LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
+import type { Pin } from '../policy/pins.ts';
 import type { HostSettings } from './config.ts';
 import type { ConnectOptions } from './connection.ts';
 import { isTooShort } from './keys/fields.ts';
@@ -15,26 +16,31 @@ import {
 import { NeedsOpenSsh } from './openssh/handover.ts';
 
 /** Forgives what copying adds or drops: spaces, padding, and the name of the hash. */
-export function isFingerprint(typed: string | undefined, fingerprint: string): boolean {
-  return `SHA256:${typed?.trim().replace(/^SHA256:|=+$/gi, '')}` === fingerprint;
+export function namesFingerprint(typed: string | undefined, fingerprint: string): boolean {
+  const given = typed?.split(',') ?? [];
+  return given.some((one) => `SHA256:${one.trim().replace(/^SHA256:|=+$/gi, '')}` === fingerprint);
 }
 
 const withStanding = (keys: KnownKey[], standing: KnownKey['standing']): KnownKey[] =>
   keys.filter((known) => known.standing === standing);
 
-/** Decides whether the key that a server shows is that server's. No setting in ssh_config relaxes it. */
+/** Decides whether the key that a server shows is that server's. No setting in ssh_config excuses a changed one. */
 export class HostKeyCheck {
   /** What known_hosts calls this server. */
   private readonly name: string;
   private readonly forName: KnownKey[];
   /** ssh also honours a line that leaves out the port, though a mismatch with it proves nothing. */
   private readonly forAnyPort: KnownKey[];
+  private readonly pin: Pin | undefined;
   private newlyAccepted: Buffer | undefined;
   private shown: Buffer = Buffer.alloc(0);
 
   constructor(
     private readonly settings: HostSettings,
-    private readonly options: Pick<ConnectOptions, 'acceptedHostKeys' | 'hostKey' | 'mayBeReinstalled'>,
+    private readonly options: Pick<
+      ConnectOptions,
+      'acceptedHostKeys' | 'hostKey' | 'mayBeReinstalled' | 'pinFor'
+    >,
   ) {
     const { hostKeyAlias, hostName, port } = settings;
     const files = [...settings.knownHostsFiles, options.acceptedHostKeys];
@@ -42,25 +48,26 @@ export class HostKeyCheck {
     this.name = hasPort ? `[${hostName}]:${port}` : (hostKeyAlias ?? hostName);
     this.forName = findKnownKeys(files, this.name);
     this.forAnyPort = hasPort ? findKnownKeys(files, hostName) : [];
+    this.pin = options.pinFor?.(settings);
   }
 
   /** A server with several keys is asked for one of these types first. */
   knownTypes(): string[] {
-    return this.trusted().map(({ key }) => keyTypeOf(key));
+    return this.pin?.types.length ? this.pin.types : this.trusted().map(({ key }) => keyTypeOf(key));
   }
 
-  /** Undefined if the key is to be trusted. */
-  objection(key: Buffer): LifeboatError | undefined {
+  /** Undefined if the key is to be trusted. Only OpenSSH asks for a certificate, and so can know that none holds. */
+  objection(key: Buffer, { lacksCertificate = false } = {}): LifeboatError | undefined {
     this.shown = key;
     const known = [...this.forName, ...this.forAnyPort];
     const revoked = withStanding(known, 'revoked').find((line) => line.key.equals(key));
     if (revoked) return this.revokedError(key, revoked.file);
     const objection = this.checkSize(key) ?? this.checkRevocationList(key);
     if (objection) return objection;
-    const doubt = this.doubt(key);
-    // The built-in client is shown the bare key, where OpenSSH would be shown its certificate.
-    const hasAuthority = withStanding(known, 'authority').length > 0;
-    return doubt && hasAuthority ? new NeedsOpenSsh(doubt, 'a host certificate') : doubt;
+    if (this.pin) return this.pin.objection(key);
+    const mayBeCertified = !lacksCertificate && withStanding(known, 'authority').length > 0;
+    const doubt = this.doubt(key, this.settings.acceptsNewHostKey && !mayBeCertified);
+    return doubt && mayBeCertified ? new NeedsOpenSsh(doubt, 'a host certificate') : doubt;
   }
 
   /** The key that was trusted. */
@@ -85,15 +92,18 @@ export class HostKeyCheck {
     }
   }
 
-  private doubt(key: Buffer): LifeboatError | undefined {
+  private doubt(key: Buffer, acceptsNew: boolean): LifeboatError | undefined {
     if (this.trusted().some((known) => known.key.equals(key))) return undefined;
     // A key of another type counts as changed too, or an impostor would simply offer one.
     const recorded = this.current(this.forName);
     const former = recorded.find((known) => keyTypeOf(known.key) === keyTypeOf(key)) ?? recorded[0];
-    const isNamed = isFingerprint(this.options.hostKey, fingerprintOf(key));
+    const isNamed = namesFingerprint(this.options.hostKey, fingerprintOf(key));
     if (former) return isNamed && this.options.mayBeReinstalled ? undefined : this.changedError(key, former);
 
-    if (!isNamed) return this.unknownError(key);
+    // A key that its owner once replaced is not new, though nothing has taken its place.
+    const isNew = !withStanding(this.forName, 'replaced').some((old) => old.key.equals(key));
+    const isWelcome = acceptsNew && isNew && this.options.hostKey === undefined;
+    if (!isNamed && !isWelcome) return this.unknownError(key);
     this.newlyAccepted = key;
     return undefined;
   }
@@ -141,7 +151,7 @@ export class HostKeyCheck {
   }
 
   private unknownError(key: Buffer): LifeboatError {
-    const details = this.details(key);
+    const details = { ...this.details(key), name: this.name, key: key.toString('base64') };
     const { host, keyType, fingerprint } = details;
     const cause =
       this.options.hostKey === undefined

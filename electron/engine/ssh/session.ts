@@ -9,14 +9,12 @@ import { HostKeyCheck } from './host-key.ts';
 import { closerOfLastChannel } from './internals.ts';
 import { takeShortcuts } from './shortcuts.ts';
 import { SignIn } from './sign-in.ts';
+import { DEFAULT_SILENCE_MS, PINGS_IN_A_SILENCE } from './silence.ts';
 import { Throttle } from './throttle.ts';
 import { SOFTWARE, type Wire } from './wire.ts';
 
 /** `level` is where ssh2 met it, `code` a server's reason for hanging up, `reason` its reason to open no channel. */
 type Ssh2Error = Error & { level?: string; code?: unknown; reason?: unknown };
-
-const DEFAULT_SILENCE_MS = 48_000;
-const PINGS_IN_A_SILENCE = 4;
 
 /** Checks the host key and signs in. Whatever goes wrong, now or later, closes the wire with its reason. */
 export function handshake(wire: Wire, settings: HostSettings, options: ConnectOptions): Promise<Client> {

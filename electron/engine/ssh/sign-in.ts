@@ -3,7 +3,7 @@ import { hasCode, LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
 import type { AskSecret } from '../context.ts';
 import type { HostSettings } from './config.ts';
-import { type SignInOptions, Tried } from './keys/dialling.ts';
+import { accountOf, type SignInOptions, Tried } from './keys/dialling.ts';
 import { explainRefusal } from './keys/explain.ts';
 import { Habit } from './keys/habit.ts';
 import { allows, Identities, type Identity } from './keys/identities.ts';
@@ -27,7 +27,6 @@ const refused = (message: string): LifeboatError => new LifeboatError('sign-in-n
 export class SignIn {
   /** True while a person or an agent is being waited for, so that the server's silence means nothing. */
   isWaiting = false;
-  private readonly account: string;
   private readonly tried: Tried;
   private readonly habit: Habit;
   private readonly identities: Identities;
@@ -49,14 +48,15 @@ export class SignIn {
     private readonly options: SignInOptions,
     hangUp: () => void,
   ) {
-    const account = (this.account = `${settings.user}@${settings.hostName}:${settings.port}`);
     const { dialling } = options;
-    const tried = (this.tried = dialling?.accounts.get(account) ?? new Tried());
+    const tried = (this.tried = dialling?.tried[dialling.passed] ?? new Tried());
     tried.connections++;
-    dialling?.accounts.set(account, tried);
-    if (dialling) dialling.unfinished = this;
+    if (dialling) {
+      dialling.tried[dialling.passed] = tried;
+      dialling.unfinished = this;
+    }
 
-    this.habit = new Habit(options.acceptedHostKeys, account);
+    this.habit = new Habit(options.acceptedHostKeys, accountOf(settings));
     this.identities = new Identities(settings, options.ownKey, this.habit.key);
     const person = settings.batchMode ? undefined : options.askSecret;
     const askSecret = person && this.asking(person);
@@ -83,9 +83,10 @@ export class SignIn {
     client.once('ready', () => {
       this.hear([], true);
       const { dialling } = this.options;
+      if (!dialling) return;
       // A jump host is signed in to again on the way to each fresh connection, with the same key.
-      dialling?.accounts.delete(this.account);
-      if (dialling) dialling.unfinished = undefined;
+      dialling.tried[dialling.passed++] = undefined;
+      dialling.unfinished = undefined;
     });
   }
 
@@ -123,7 +124,8 @@ export class SignIn {
   refusal(): LifeboatError {
     const { settings, serverMethods = ['publickey'], identities, tried } = this;
     const obstacle = this.typed.obstacle ?? tried.obstacle;
-    const cause = obstacle ?? explainRefusal(settings, serverMethods, identities.files, [...tried.labels]);
+    const cause =
+      obstacle ?? explainRefusal(settings, serverMethods, identities.files, tried.labels, this.options);
     const wasBarred = settings.batchMode && this.options.askSecret;
     return (
       this.handover ??

@@ -1,3 +1,6 @@
+export const DEFAULT_CONNECT_SECONDS = 30;
+export const DEFAULT_SILENCE_MS = 48_000;
+export const PINGS_IN_A_SILENCE = 4;
 const LOOKS = 8;
 
 export interface SilenceWatch {

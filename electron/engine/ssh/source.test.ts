@@ -65,4 +65,6 @@ test.each([
 
 test('refuses a password without repeating it', () => {
   expect(() => parseSource('ssh://ann:hunter2@studio/srv')).toThrow(/^(?!.*hunter2).*password/);
+  expect(() => parseSource('ann:hunter2@studio:/srv')).toThrow(/^(?!.*hunter2).*password/);
+  expect(parseSource('studio:./take@10:30').path).toBe('./take@10:30');
 });

@@ -87,6 +87,10 @@ function parseShort(text: string): Source {
   }
   const parts = SHORT.exec(text)?.groups;
   if (parts?.path === undefined) refuse(`"${text}" does not name both a server and a folder; ${FORM}.`);
+  if (/^[^/]*@[^/]*:/.test(parts.path))
+    refuse(
+      'The source seems to hold a password, which Lifeboat never stores; remove it, or begin the path with ./',
+    );
   if (/^\d+:[/~]/.test(parts.path)) refuse(`"${text}" seems to hold a port; ${URL_FORM}.`);
   if (parts.path.startsWith(':')) refuse(`"${text}" has two colons after the server's name; ${FORM}.`);
   return { ...toTarget(parts), path: tidyPath(parts.path) };

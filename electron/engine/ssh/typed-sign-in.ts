@@ -3,7 +3,9 @@ import { printable } from '#shared/format.ts';
 import type { SecretRequest } from '#shared/secrets.ts';
 import type { AskSecret } from '../context.ts';
 import type { HostSettings } from './config.ts';
+import { accountOf } from './keys/dialling.ts';
 import { allows } from './keys/identities.ts';
+import { answersRefused, nobodyToAsk, noneGiven } from './keys/wording.ts';
 
 type Method = (typeof METHODS)[number];
 
@@ -72,9 +74,7 @@ export class TypedSignIn {
     if (!this.askSecret) {
       // Where a key would do, what is wrong with the keys is the more useful thing to say.
       if (serverMethods.includes('publickey') && allows(this.settings, 'publickey')) return false;
-      this.obstacle =
-        `${alias} asks for a password or a one-time code, and nobody is here to ask; ` +
-        'sync from the window or a terminal, or have a key let in by itself.';
+      this.obstacle = nobodyToAsk(alias);
       return false;
     }
     this.underWay = { method, answered: [] };
@@ -111,20 +111,18 @@ export class TypedSignIn {
   }
 
   private async ask(kind: 'password' | 'code', serverWords = ''): Promise<string | undefined> {
-    const { alias, user, hostName, port } = this.settings;
+    const { alias, user } = this.settings;
     // A server may ask again within one attempt, and memory must not give the same answer twice.
     const retry = this.refusals > 0 || (kind === 'password' && !!this.underWay?.answered.includes(kind));
     const quoted = serverWords.replace(/\s+/g, ' ').trim().slice(-LONGEST_PROMPT);
     const prompt = printable(kind === 'code' ? `${alias} asks: ${quoted}` : `Password for ${user}@${alias}`);
-    if (!retry)
-      this.obstacle = `${alias} asks for a ${kind}, and none was given; try again, and enter it when asked.`;
+    if (!retry) this.obstacle = noneGiven(alias, kind);
     if (++this.questions > MOST_QUESTIONS) return undefined;
-    const answer = await this.askSecret?.({ kind, subject: `${user}@${hostName}:${port}`, prompt, retry });
+    const answer = await this.askSecret?.({ kind, subject: accountOf(this.settings), prompt, retry });
     if (answer === undefined) return undefined;
     this.underWay?.answered.push(kind);
     // Said now, since a server may refuse by hanging up.
-    const given = [...new Set(this.underWay?.answered)].join(' or ');
-    this.obstacle = `${alias} refused the ${given} for the account ${user}; check the account's name, and try again.`;
+    this.obstacle = answersRefused(alias, user, this.underWay?.answered ?? []);
     return answer;
   }
 }

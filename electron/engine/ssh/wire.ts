@@ -3,9 +3,8 @@ import type { LifeboatError } from '#shared/errors.ts';
 import type { HostSettings } from './config.ts';
 import { cancelled, hungUp, lost, notSsh, timedOut } from './failures.ts';
 import type { Carrier, OpenCarrier } from './route/carrier.ts';
-import { type SilenceWatch, watchSilence } from './silence.ts';
+import { DEFAULT_CONNECT_SECONDS, type SilenceWatch, watchSilence } from './silence.ts';
 
-const DEFAULT_CONNECT_SECONDS = 30;
 export const SOFTWARE = 'Lifeboat';
 const GREETING_KEPT = 16_384;
 

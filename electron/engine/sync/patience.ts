@@ -2,8 +2,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, LifeboatError } from '#shared/errors.ts';
 import { formatDuration } from '#shared/format.ts';
-import { type AskSecret, CANCELLED, type Context } from '../context.ts';
+import { CANCELLED, type Context } from '../context.ts';
 import type { Meter } from '../meter.ts';
+import { remembering } from '../ssh/keys/dialling.ts';
 
 const PATIENCE_MS = 120_000;
 /** Time is counted in looks, so that a sleep of this computer, however long, is one look. */
@@ -19,17 +20,6 @@ const NEXT_STEP = 'The copy is intact, and the next sync carries on from what wa
 
 /** One connection's worth of the job. It calls `connected` once the server's program answers. */
 export type Attempt<Result> = (context: Context, connected: () => void) => Promise<Result>;
-
-/** Nobody should have to type a password again at each drop. A code is good only once. */
-function remembering(ask: AskSecret, meter: Meter): AskSecret {
-  const answers = new Map<string, string | undefined>();
-  return async (request, withdrawn) => {
-    const key = `${request.kind} ${request.subject}`;
-    const known = request.retry || request.kind === 'code' ? undefined : answers.get(key);
-    answers.set(key, known ?? (await meter.excuse(ask(request, withdrawn))));
-    return answers.get(key);
-  };
-}
 
 export class Patience {
   private readonly limitMs: number;
@@ -55,7 +45,9 @@ export class Patience {
   async carry<Result>(attempt: Attempt<Result>): Promise<Result> {
     const { context, meter, exhausted } = this;
     const signal = AbortSignal.any([exhausted.signal, ...(context.signal ? [context.signal] : [])]);
-    const askSecret = context.askSecret && remembering(context.askSecret, meter);
+    const ask = context.askSecret;
+    // Nobody should have to type a password again at each drop.
+    const askSecret = ask && remembering((...asked) => meter.excuse(ask(...asked)));
     const timer = setInterval(() => this.look(), this.limitMs / LOOKS);
     try {
       return await this.keepTrying(attempt, { ...context, signal, askSecret });

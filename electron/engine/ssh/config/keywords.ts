@@ -8,9 +8,9 @@ const HEEDED = words(`
   CanonicalizeMaxDots CanonicalizePermittedCNAMEs CertificateFile Ciphers ConnectionAttempts ConnectTimeout
   ControlPath GlobalKnownHostsFile GSSAPIAuthentication HostbasedAuthentication HostKeyAlgorithms HostKeyAlias
   HostName IdentitiesOnly IdentityAgent IdentityFile IgnoreUnknown KbdInteractiveAuthentication KexAlgorithms MACs
-  NumberOfPasswordPrompts PasswordAuthentication Port PreferredAuthentications ProxyCommand ProxyJump ProxyUseFdpass
-  PubkeyAcceptedAlgorithms PubkeyAuthentication RefuseConnection RequiredRSASize RevokedHostKeys Tag UseKeychain
-  User UserKnownHostsFile`);
+  NoHostAuthenticationForLocalhost NumberOfPasswordPrompts PasswordAuthentication Port PreferredAuthentications
+  ProxyCommand ProxyJump ProxyUseFdpass PubkeyAcceptedAlgorithms PubkeyAuthentication RefuseConnection RequiredRSASize
+  RevokedHostKeys StrictHostKeyChecking Tag UseKeychain User UserKnownHostsFile`);
 
 /** They shape a person's session, or the `ssh` program itself. */
 const FOR_A_TERMINAL = words(`
@@ -21,11 +21,10 @@ const FOR_A_TERMINAL = words(`
   SessionType SetEnv StdinNull StreamLocalBindMask StreamLocalBindUnlink SyslogFacility Tunnel TunnelDevice
   VisualHostKey WarnWeakCrypto XAuthLocation`);
 
-/** Lifeboat compresses, paces and watches the link itself, and never relaxes its check of the host key. */
+/** Lifeboat compresses, paces and watches the link itself, and keeps its own list of host keys. */
 const DONE_ANOTHER_WAY = words(`
-  CheckHostIP Compression HashKnownHosts IPQoS KeepAlive NoHostAuthenticationForLocalhost ProtocolKeepAlives
-  ServerAliveCountMax ServerAliveInterval SetupTimeOut StrictHostKeyChecking TCPKeepAlive UpdateHostKeys
-  VerifyHostKeyDNS`);
+  CheckHostIP Compression HashKnownHosts IPQoS KeepAlive ProtocolKeepAlives ServerAliveCountMax ServerAliveInterval
+  SetupTimeOut TCPKeepAlive UpdateHostKeys VerifyHostKeyDNS`);
 
 /** They only tune kinds of sign-in that are handed over anyway. */
 const FOR_OPENSSH_ALONE = words(`

@@ -1,6 +1,17 @@
 // One sign-in may take several connections, since a server allows only a few tries on each.
 import type { AskSecret } from '../../context.ts';
+import type { HostSettings } from '../config.ts';
 import type { Connection, ConnectOptions } from '../connection.ts';
+
+/** Machines behind different gates may share an address, and must not be given each other's passwords. */
+export function accountOf({
+  user,
+  hostKeyAlias,
+  hostName,
+  port,
+}: Pick<HostSettings, 'user' | 'hostKeyAlias' | 'hostName' | 'port'>): string {
+  return `${user}@${hostKeyAlias ?? hostName}:${port}`;
+}
 
 /** What has been tried on one account, over all those connections. */
 export class Tried {
@@ -17,8 +28,10 @@ export class Tried {
 }
 
 export interface Dialling {
-  /** By `user@host:port`, since each jump host has its own. */
-  accounts: Map<string, Tried>;
+  /** By place on the route, nearest first: one account may be on it twice. */
+  tried: (Tried | undefined)[];
+  /** How many hosts of the route have let this connection in. */
+  passed: number;
   /** The last sign-in that was begun, unless it got in. */
   unfinished?:
     | {
@@ -32,13 +45,14 @@ export interface Dialling {
 export type SignInOptions = ConnectOptions & { dialling?: Dialling };
 
 /** Nobody types the same thing twice for one sign-in. A code is good only once. */
-function remembering(ask: AskSecret): AskSecret {
+export function remembering(ask: AskSecret): AskSecret {
   const answers = new Map<string, string>();
   return async (request, withdrawn) => {
     const subject = `${request.kind} ${request.subject}`;
     if (request.retry) answers.delete(subject);
     const answer = answers.get(subject) ?? (await ask(request, withdrawn));
-    if (answer !== undefined && request.kind !== 'code') answers.set(subject, answer);
+    if (answer !== undefined && ['password', 'passphrase'].includes(request.kind))
+      answers.set(subject, answer);
     return answer;
   };
 }
@@ -47,10 +61,10 @@ export async function signingIn(
   options: ConnectOptions,
   dial: (options: SignInOptions) => Promise<Connection>,
 ): Promise<Connection> {
-  const accounts = new Map<string, Tried>();
+  const tried: Dialling['tried'] = [];
   const askSecret = options.askSecret && remembering(options.askSecret);
   for (;;) {
-    const dialling: Dialling = { accounts };
+    const dialling: Dialling = { tried, passed: 0 };
     try {
       const connection = await dial({ ...options, askSecret, dialling });
       if (connection.client === 'openssh') dialling.unfinished?.wasFinishedByOpenSsh();

@@ -1,7 +1,9 @@
 import { userSshFolder } from '../config-file.ts';
 import type { HostSettings } from '../config.ts';
+import type { ConnectOptions } from '../connection.ts';
 import type { KeyFile } from '../key-file.ts';
 import { allows } from './identities.ts';
+import { noteOnOwnKey, waysIn } from './wording.ts';
 
 const BUILT_IN_METHODS = ['publickey', 'password', 'keyboard-interactive'];
 
@@ -10,7 +12,8 @@ export function explainRefusal(
   settings: HostSettings,
   serverMethods: string[],
   files: KeyFile[],
-  offered: string[],
+  offered: Set<string>,
+  { ownKey, askSecret }: ConnectOptions,
 ): string {
   const { alias, user, identityFiles } = settings;
   if (!serverMethods.includes('publickey') || !allows(settings, 'publickey')) {
@@ -22,11 +25,11 @@ export function explainRefusal(
           `ask its administrator to let ${user} in by key or password.`;
   }
   const unusable = files.find((file) => file.state === 'unusable');
-  if (unusable && (identityFiles || offered.length === 0)) return `${unusable.file} ${unusable.problem}`;
-  if (offered.length > 0) {
+  if (unusable && (identityFiles || offered.size === 0)) return `${unusable.file} ${unusable.problem}`;
+  if (offered.size > 0) {
     return (
-      `${alias} refused ${offered.join(' and ')} for the account ${user}; check the account's ` +
-      'name, name the right key with IdentityFile in ssh_config, or install yours there with ssh-copy-id.'
+      `${alias} refused ${[...offered].join(' and ')} for the account ${user}${noteOnOwnKey(offered, ownKey)}; check the account's ` +
+      `name, ${waysIn(serverMethods, askSecret !== undefined)}`
     );
   }
   return identityFiles?.length

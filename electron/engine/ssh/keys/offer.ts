@@ -6,6 +6,7 @@ import type { KeyFile } from '../key-file.ts';
 import { signWithAgent } from './agent-protocol.ts';
 import type { Tried } from './dialling.ts';
 import type { Identity } from './identities.ts';
+import { stillLocked } from './wording.ts';
 
 const PASSPHRASE_TRIES = 3;
 /** An agent may ask its owner first, in a window of its own. */
@@ -27,11 +28,9 @@ async function unlock(
   { askSecret, tried }: Offering,
 ): Promise<ParsedKey | undefined> {
   const { file } = locked;
-  const remedy = `load it into your agent with: ssh-add "${file}"`;
-  tried.obstacle = `The key ${file} needs its passphrase, and nobody is here to ask; ${remedy}`;
+  tried.obstacle = stillLocked(file, askSecret !== undefined);
   for (let tries = 0; askSecret && tries < PASSPHRASE_TRIES; tries++) {
     const prompt = `Passphrase for ${printable(file)}`;
-    tried.obstacle = `The key ${file} was not unlocked; try again with its passphrase, or ${remedy}`;
     const passphrase = await askSecret({ kind: 'passphrase', subject: file, prompt, retry: tries > 0 });
     if (passphrase === undefined) break;
     const key = await locked.unlock(passphrase);

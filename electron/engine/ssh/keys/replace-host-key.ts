@@ -6,7 +6,7 @@ import { mirrorNames } from '../../mirror/registry.ts';
 import { parseServer } from '../../setup/address.ts';
 import { connect } from '../connect.ts';
 import type { ConnectOptions, SshTarget } from '../connection.ts';
-import { isFingerprint } from '../host-key.ts';
+import { namesFingerprint } from '../host-key.ts';
 import { replaceKeys } from '../known-hosts.ts';
 import { connectOptionsFor } from '../own-files.ts';
 import { parseSource } from '../source.ts';
@@ -23,6 +23,7 @@ export interface Replacement {
 export interface Replaced {
   host: string;
   fingerprint: string;
+  /** Empty if the server was not known before. */
   knownFingerprint: string;
 }
 
@@ -37,31 +38,32 @@ async function findChange(target: SshTarget, options: ConnectOptions): Promise<L
   try {
     (await connect(target, options)).close();
   } catch (error) {
-    if (hasCode(error, 'host-key-changed')) return error;
+    if (hasCode(error, 'host-key-changed', 'host-key-unknown')) return error;
     if (!hasCode(error, 'sign-in-needed')) throw error;
   }
   const message = `The key of ${target.host} is the one that Lifeboat trusts already; there is nothing to replace.`;
   throw new LifeboatError('usage', printable(message));
 }
 
-/** Trusts a server's changed key from now on, if the server shows that very key, and its former ones no longer. */
+/** Trusts a server's changed or unknown key from now on, if the server shows that very key, and its former ones no longer. */
 export async function replaceHostKey(wanted: Replacement, context: Context): Promise<Replaced> {
   const { home, signal, askSecret } = context;
   const [target, sshConfig] = placeOf(wanted, home);
   // A jump host may want a password before the server can be seen at all.
   const options = { ...connectOptionsFor(home), sshConfig, signal, askSecret };
-  const change = await findChange(target, options);
+  // With no fingerprint named, no setting accepts an unknown key before it has been compared.
+  const change = await findChange(target, { ...options, hostKey: '' });
   const { host = '', fingerprint = '', knownFingerprint = '', name, key, knownKeys } = change.details ?? {};
   // A revoked key comes without these, and stays revoked.
-  if (!name || !key || !knownKeys) throw change;
-  if (!isFingerprint(wanted.fingerprint, fingerprint)) {
+  if (!name || !key) throw change;
+  if (!namesFingerprint(wanted.fingerprint, fingerprint)) {
     const message = `${host} shows a key other than the one you gave, so nothing was replaced; tell its administrator.`;
-    throw new LifeboatError('host-key-changed', message, change.details);
+    throw new LifeboatError(change.code, message, change.details);
   }
 
   const bytesOf = (base64: string): Buffer => Buffer.from(base64, 'base64');
   try {
-    replaceKeys(options.acceptedHostKeys, name, bytesOf(key), knownKeys.split(' ').map(bytesOf));
+    replaceKeys(options.acceptedHostKeys, name, bytesOf(key), knownKeys?.split(' ').map(bytesOf) ?? []);
   } catch (error) {
     const { code } = error as NodeJS.ErrnoException;
     const message = `The new key could not be saved in ${options.acceptedHostKeys} (${code}); make that folder writable.`;

@@ -1,9 +1,7 @@
 import fs from 'node:fs';
 import type { ConnectOptions } from '../connection.ts';
+import { DEFAULT_SILENCE_MS, PINGS_IN_A_SILENCE } from '../silence.ts';
 import type { Host } from './host.ts';
-
-export const DEFAULT_SILENCE_MS = 48_000;
-const PINGS_IN_A_SILENCE = 4;
 
 /** ssh keeps the first value that it meets, and it meets these before any in ssh_config. */
 export type Overrides = Record<string, string | number>;

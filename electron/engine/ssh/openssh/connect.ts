@@ -1,13 +1,12 @@
 import { LifeboatError } from '#shared/errors.ts';
 import type { Connection, ConnectOptions, SshTarget } from '../connection.ts';
 import { cancelled, lost, wentSilent } from '../failures.ts';
-import { watchSilence } from '../silence.ts';
-import { DEFAULT_SILENCE_MS } from './arguments.ts';
+import { masterOf } from '../route/master.ts';
+import { DEFAULT_SILENCE_MS, PINGS_IN_A_SILENCE, watchSilence } from '../silence.ts';
 import { IS_WINDOWS } from './bridge.ts';
 import { ControlSocket } from './control-socket.ts';
 import type { NeedsOpenSsh } from './handover.ts';
 import { describeHost, type Host, NoSsh } from './host.ts';
-import { remembering } from './prompts.ts';
 import type { RunOptions } from './run.ts';
 import { SeparateConnection } from './separate-connection.ts';
 import { SharedConnection } from './shared-connection.ts';
@@ -22,8 +21,9 @@ async function borrowMaster(
   options: RunOptions,
   tally: Tally,
 ): Promise<Connection | undefined> {
-  if (settings.controlPath === undefined || options.onlyOwnKey) return undefined;
-  const socket = new ControlSocket(settings.controlPath);
+  const master = await masterOf(settings, options);
+  if (!master) return undefined;
+  const socket = new ControlSocket(master);
   const patience = watchSilence(
     () => socket.bytesRead,
     HELLO_WAIT_MS,
@@ -41,7 +41,10 @@ async function borrowMaster(
   let excuses = 0;
   const heard = (): number => socket.bytesRead + (connection.isIdle ? ++excuses : excuses);
   const watch = watchSilence(heard, silenceMs, () => connection.end(wentSilent(settings)));
-  const pings = setInterval(() => connection.isIdle || connection.ping(() => undefined), silenceMs / 4);
+  const pings = setInterval(
+    () => connection.isIdle || connection.ping(() => undefined),
+    silenceMs / PINGS_IN_A_SILENCE,
+  );
   void socket.closed.then(() => connection.end(lost(settings)));
   signal?.addEventListener('abort', cancel);
   if (signal?.aborted) cancel();
@@ -89,7 +92,6 @@ export async function connectWithOpenSsh(
   given.onDial?.(() => tally.bytes);
   const options: RunOptions = {
     ...given,
-    askSecret: given.askSecret && remembering(given.askSecret),
     isPortable: IS_WINDOWS || process.env.LIFEBOAT_SSH_MASTER === 'no',
     onRun: (run) => tally.addHandshake(run),
   };

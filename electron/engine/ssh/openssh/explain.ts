@@ -1,15 +1,29 @@
 // Turns what ssh logged into the failure that the built-in client gives for the same trouble.
-import { LifeboatError } from '#shared/errors.ts';
-import { printable } from '#shared/format.ts';
+import type { LifeboatError } from '#shared/errors.ts';
 import type { HostSettings } from '../config.ts';
-import { cannotDial, hungUp, lost, notSsh, passwordExpired, timedOut, wentSilent } from '../failures.ts';
+import {
+  cannotDial,
+  failure,
+  hungUp,
+  lost,
+  notSsh,
+  passwordExpired,
+  timedOut,
+  wentSilent,
+} from '../failures.ts';
+import { nobodyToAsk, noteOnOwnKey, waysIn } from '../keys/wording.ts';
 import type { Transcript } from './transcript.ts';
+
+interface Circumstances {
+  /** What went wrong with a prompt, if one was put. */
+  obstacle: string | undefined;
+  canAsk: boolean;
+  ownKey: string | undefined;
+}
 
 const SILENCE = /^(Timeout, server .* not responding|Connection to .* timed out)/m;
 
 const dialError = (code: string): NodeJS.ErrnoException => Object.assign(new Error(code), { code });
-const failure = (code: LifeboatError['code'], message: string): LifeboatError =>
-  new LifeboatError(code, printable(message));
 
 function whyUnreached(settings: HostSettings, log: Transcript): LifeboatError {
   const greeting = log.last(/banner line 0: (.*)/);
@@ -29,7 +43,11 @@ function whyUnreached(settings: HostSettings, log: Transcript): LifeboatError {
   return failure('unreachable', `ssh could not reach ${settings.alias} (${log.complaint}); try it by hand.`);
 }
 
-function whyRefused({ alias, user }: HostSettings, log: Transcript, canAsk: boolean): string {
+function whyRefused(
+  { alias, user }: HostSettings,
+  log: Transcript,
+  { canAsk, ownKey }: Circumstances,
+): string {
   const methods = log.last(/^debug1: Authentications that can continue: (.*)/)?.split(',') ?? [];
   const offered = new Set(log.all(/^debug1: Offering public key: (.+?) \S+ SHA256:/));
   const exposed = log.last(/^Permissions \d+ for '(.*)' are too open/);
@@ -40,29 +58,24 @@ function whyRefused({ alias, user }: HostSettings, log: Transcript, canAsk: bool
     return `${alias} did not let ${user} in by Kerberos; get a ticket with kinit, and try again.`;
   if (methods.includes('publickey')) {
     return offered.size > 0
-      ? `${alias} refused ${[...offered].join(' and ')} for the account ${user}; check the account's name and ` +
-          'that no certificate has expired, name the right key with IdentityFile in ssh_config, or install ' +
-          'yours there with ssh-copy-id.'
+      ? `${alias} refused ${[...offered].join(' and ')} for the account ${user}${noteOnOwnKey(offered, ownKey)}; check the account's name and ` +
+          `that no certificate has expired, ${waysIn(methods, canAsk)}`
       : `No key for ${alias} was found in a file or an agent; name one with IdentityFile in ssh_config.`;
   }
-  if (!canAsk && methods.some((method) => method === 'password' || method === 'keyboard-interactive')) {
-    return (
-      `${alias} asks for a password or a one-time code, and nobody is here to ask; ` +
-      'sync from the window or a terminal, or have a key let in by itself.'
-    );
-  }
+  if (!canAsk && methods.some((method) => method === 'password' || method === 'keyboard-interactive'))
+    return nobodyToAsk(alias);
   return (
     `${alias} asks for a kind of sign-in that ssh did not give (${methods.join(', ')}); ` +
     `see whether this gets in: ssh ${alias}`
   );
 }
 
-/** `obstacle` is what went wrong with a prompt, if one was put. */
 export function explainEnd(
   settings: HostSettings,
   log: Transcript,
-  { obstacle, canAsk }: { obstacle: string | undefined; canAsk: boolean },
+  circumstances: Circumstances,
 ): LifeboatError {
+  const { obstacle } = circumstances;
   const dropped = log.says(SILENCE) ? wentSilent(settings) : lost(settings);
   switch (log.stage) {
     case 'dialling':
@@ -81,7 +94,7 @@ export function explainEnd(
         return passwordExpired(settings);
       const isRefused = log.says(/Permission denied \(|^Received disconnect/m);
       if (obstacle) return failure('sign-in-needed', obstacle);
-      return isRefused ? failure('sign-in-needed', whyRefused(settings, log, canAsk)) : dropped;
+      return isRefused ? failure('sign-in-needed', whyRefused(settings, log, circumstances)) : dropped;
     }
     case 'signed-in':
       return dropped;
@@ -91,6 +104,6 @@ export function explainEnd(
 export function jumpFailed(jump: HostSettings, { alias }: HostSettings, cause: string): LifeboatError {
   return failure(
     'unreachable',
-    `${jump.alias} could not reach ${alias} (${cause}); check its name and port, and that ${jump.alias} allows forwarding.`,
+    `The jump host ${jump.alias} cannot reach ${alias} (${cause}); check its name and port, and that ${jump.alias} allows forwarding.`,
   );
 }

@@ -1,14 +1,15 @@
 import { execFile } from 'node:child_process';
 import path from 'node:path';
 import { LifeboatError } from '#shared/errors.ts';
-import { printable } from '#shared/format.ts';
 import { expandTilde } from '../config-file.ts';
 import type { HostSettings } from '../config.ts';
+import { parseHop } from '../config/jumps.ts';
+import { acceptsNewKey } from '../config/new-keys.ts';
 import type { ConnectOptions, SshTarget } from '../connection.ts';
-import { cancelled } from '../failures.ts';
+import { cancelled, failure } from '../failures.ts';
+import { endlessChain, MOST_JUMPS } from '../route/jump-host.ts';
+import { checkTarget } from '../source.ts';
 
-const MOST_JUMPS = 8;
-const HOP = /^(?:ssh:\/\/)?(?:(?<user>.+)@)?(?:\[(?<address>.+)\]|(?<name>[^:]+))(?::(?<port>\d+))?$/;
 /** `ssh -G` quotes nothing, so only a space before the start of a path parts two of them. */
 const BETWEEN_PATHS = / (?=[/~]|[A-Za-z]:[/\\]|__PROGRAMDATA__)/;
 
@@ -30,8 +31,7 @@ export interface Host {
   jump: Host | undefined;
 }
 
-const configError = (message: string): LifeboatError =>
-  new LifeboatError('bad-ssh-config', printable(message));
+const configError = (message: string): LifeboatError => failure('bad-ssh-config', message);
 
 function askSsh(args: string[], signal: AbortSignal | undefined): Promise<Host['config']> {
   return new Promise((resolve, reject) => {
@@ -51,11 +51,21 @@ function askSsh(args: string[], signal: AbortSignal | undefined): Promise<Host['
   });
 }
 
-function parseHop(text: string): SshTarget {
-  const { user, address, name, port } = HOP.exec(text)?.groups ?? {};
-  const host = address ?? name;
-  if (!host || host.startsWith('-')) throw configError(`"${text}" is no jump host; correct ProxyJump.`);
-  return { host, ...(user && { user }), ...(port && { port: Number(port) }) };
+/** `ssh -G` leaves the tokens of ProxyJump as they were written. */
+function hopsOf({ alias, hostName, port, user }: HostSettings, config: Host['config']): SshTarget[] {
+  const tokens: Record<string, string> = {
+    '%%': '%',
+    '%h': hostName,
+    '%n': alias,
+    '%p': `${port}`,
+    '%r': user,
+  };
+  const expand = (text: string): string => text.replace(/%./g, (token) => tokens[token] ?? token);
+  return (config.get('proxyjump')?.[0]?.split(',') ?? []).map((written) => {
+    const hop = parseHop(written);
+    if (!hop) throw configError(`"${written}" is no jump host; correct ProxyJump.`);
+    return { ...hop, host: expand(hop.host), ...(hop.user && { user: expand(hop.user) }) };
+  });
 }
 
 function pathsIn(config: Host['config'], keyword: string): string[] {
@@ -66,13 +76,15 @@ function pathsIn(config: Host['config'], keyword: string): string[] {
 /** Only what the shared host-key check and wording read is filled in: the rest is ssh's to act on. */
 function settingsOf(alias: string, config: Host['config']): HostSettings {
   const value = (keyword: string): string | undefined => config.get(keyword)?.[0];
+  const hostName = value('hostname') ?? alias;
   const settings: Partial<HostSettings> = {
     alias,
-    hostName: value('hostname') ?? alias,
+    hostName,
     port: Number(value('port')),
     user: value('user') ?? '',
     hostKeyAlias: value('hostkeyalias'),
     knownHostsFiles: [...pathsIn(config, 'userknownhostsfile'), ...pathsIn(config, 'globalknownhostsfile')],
+    acceptsNewHostKey: acceptsNewKey(hostName, value),
     connectTimeoutSeconds: Number(value('connecttimeout')) || undefined,
     batchMode: value('batchmode') === 'yes',
     controlPath: value('controlpath'),
@@ -80,17 +92,18 @@ function settingsOf(alias: string, config: Host['config']): HostSettings {
   return settings as HostSettings;
 }
 
-/** `earlierHops` are those that a ProxyJump list puts before this host. */
+/** `earlierHops` are those that a ProxyJump list puts before this host, and `beyond` the hosts that it leads to. */
 export async function describeHost(
-  { host, user, port }: SshTarget,
+  target: SshTarget,
   options: Pick<ConnectOptions, 'sshConfig' | 'signal'>,
-  earlierHops: string[] = [],
-  depth = 0,
+  earlierHops: SshTarget[] = [],
+  beyond: string[] = [],
 ): Promise<Host> {
-  if (depth > MOST_JUMPS)
-    throw configError(`The jump hosts of ${host} go round in a circle; correct ProxyJump.`);
+  const { host, user, port } = target;
+  checkTarget(target);
+  if (beyond.length > MOST_JUMPS) throw endlessChain(beyond[0] ?? host, host, beyond.includes(host));
   const destination = [
-    ...(options.sshConfig === undefined ? [] : ['-F', path.resolve(options.sshConfig)]),
+    ...(options.sshConfig === undefined ? [] : ['-F', path.resolve(expandTilde(options.sshConfig))]),
     ...(user === undefined ? [] : ['-l', user]),
     ...(port === undefined ? [] : ['-p', String(port)]),
     '--',
@@ -102,13 +115,14 @@ export async function describeHost(
     throw configError(
       `The account "${user}" would reach a shell through %r; name it with User in ssh_config instead.`,
     );
-  const hops = earlierHops.length > 0 ? earlierHops : (config.get('proxyjump')?.[0]?.split(',') ?? []);
+  const settings = settingsOf(host, config);
+  const hops = earlierHops.length > 0 ? earlierHops : hopsOf(settings, config);
   const last = hops.at(-1);
   return {
     destination,
-    settings: settingsOf(host, config),
+    settings,
     config,
     userKnownHosts: pathsIn(config, 'userknownhostsfile'),
-    jump: last ? await describeHost(parseHop(last), options, hops.slice(0, -1), depth + 1) : undefined,
+    jump: last ? await describeHost(last, options, hops.slice(0, -1), [...beyond, host]) : undefined,
   };
 }

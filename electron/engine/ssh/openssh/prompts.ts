@@ -2,6 +2,8 @@ import { printable } from '#shared/format.ts';
 import type { SecretRequest } from '#shared/secrets.ts';
 import type { AskSecret } from '../../context.ts';
 import type { HostSettings } from '../config.ts';
+import { accountOf } from '../keys/dialling.ts';
+import { answersRefused, noneGiven, stillLocked } from '../keys/wording.ts';
 import { kindOfPrompt } from '../typed-sign-in.ts';
 import type { Prompt } from './bridge.ts';
 
@@ -10,16 +12,16 @@ const MOST_QUESTIONS = 12;
 const LONGEST_PROMPT = 300;
 
 type Question = Omit<SecretRequest, 'retry'>;
-type Server = Pick<HostSettings, 'alias' | 'user' | 'hostName' | 'port'>;
+type Server = Pick<HostSettings, 'alias' | 'user' | 'hostName' | 'port' | 'hostKeyAlias'>;
 
 /**
  * What ssh's prompt asks for, or undefined if it is not for a person to answer. Before the server has proved its
  * key, a prompt comes from an ssh inside ProxyCommand, which must never be given this server's password.
  */
 export function readPrompt({ prompt, style }: Prompt, server: Server, isOwn: boolean): Question | undefined {
-  const { alias, user, hostName, port } = server;
+  const { alias, user } = server;
   const tidy = (text: string): string => printable(text.replace(/\s+/g, ' ').trim().slice(-LONGEST_PROMPT));
-  const account = `${user}@${hostName}:${port}`;
+  const account = accountOf(server);
   if (style === 'none') {
     const words =
       prompt.startsWith('Confirm user presence') && `Touch your security key to sign in to ${alias}`;
@@ -41,17 +43,6 @@ export function readPrompt({ prompt, style }: Prompt, server: Server, isOwn: boo
   return isPassword
     ? { kind: 'password', subject, prompt: tidy(`Password for ${isOwn ? `${user}@${alias}` : named}`) }
     : { kind: 'code', subject, prompt: `${tidy(isOwn ? alias : (named ?? 'A proxy'))} asks: ${tidy(words)}` };
-}
-
-/** One connection may take several sign-ins, and nobody should type the same thing for each. */
-export function remembering(ask: AskSecret): AskSecret {
-  const answers = new Map<string, string | undefined>();
-  return async (request, withdrawn) => {
-    if (request.kind === 'code' || request.kind === 'notice') return ask(request, withdrawn);
-    const key = `${request.kind} ${request.subject}`;
-    answers.set(key, (request.retry ? undefined : answers.get(key)) ?? (await ask(request, withdrawn)));
-    return answers.get(key);
-  };
 }
 
 /** Puts one ssh process's prompts to a person, and can say why they did not get it in. */
@@ -88,25 +79,19 @@ export class Prompts {
 
     const { alias, user } = this.server;
     if (kind === 'passphrase') {
-      const remedy = `load it into your agent with: ssh-add "${subject}"`;
-      const problem = this.askSecret
-        ? 'was not unlocked; try again with its passphrase, or'
-        : 'needs its passphrase, and nobody is here to ask;';
       // After a wrong one ssh asks again, unless that was the last try.
       const mayBeLocked = !answer || tries === TRIES - 1;
-      this.obstacle = mayBeLocked ? `The key ${subject} ${problem} ${remedy}` : undefined;
+      this.obstacle = mayBeLocked ? stillLocked(subject, this.askSecret !== undefined) : undefined;
     } else if (answer === undefined) {
       if (kind === 'notice')
         this.obstacle = `Your security key was not touched; sync from the window or a terminal, and touch it when asked.`;
-      else if (this.given.size === 0)
-        this.obstacle = `${alias} asks for a ${kind}, and none was given; try again, and enter it when asked.`;
+      else if (this.given.size === 0) this.obstacle = noneGiven(alias, kind);
       this.giveUp();
       // Never answered: the question dies with ssh.
       return new Promise(() => undefined);
     } else if (kind !== 'notice') {
       // Said now, since a server may refuse by hanging up.
-      const given = [...this.given.add(kind)].join(' or ');
-      this.obstacle = `${alias} refused the ${given} for the account ${user}; check the account's name, and try again.`;
+      this.obstacle = answersRefused(alias, user, this.given.add(kind));
     }
     return answer;
   }

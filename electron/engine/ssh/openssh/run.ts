@@ -4,7 +4,7 @@ import { LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
 import type { ConnectOptions } from '../connection.ts';
 import { cancelled, timedOut } from '../failures.ts';
-import { watchSilence } from '../silence.ts';
+import { DEFAULT_CONNECT_SECONDS, watchSilence } from '../silence.ts';
 import { ifKnown, optionsFor, type Overrides, quotePath } from './arguments.ts';
 import { Bridge } from './bridge.ts';
 import { explainEnd, jumpFailed } from './explain.ts';
@@ -12,8 +12,6 @@ import type { Host } from './host.ts';
 import { type SshProcess, startSsh } from './process.ts';
 import { Prompts } from './prompts.ts';
 import { Transcript } from './transcript.ts';
-
-const DEFAULT_CONNECT_SECONDS = 30;
 
 export interface RunOptions extends ConnectOptions {
   /** Do without ControlMaster and shell scripts, as on Windows. */
@@ -80,10 +78,15 @@ export class Run {
   /** Why it ended, when it should not have. */
   failure(): LifeboatError {
     const { jump, host, log } = this;
-    const cause = jump?.log.last(/^channel \d+: open failed: (.*)/);
+    const cause = jump?.log.last(/(?:^channel \d+: open|^Stdio forwarding request) failed: (.*)/);
     if (!this.reason && jump && cause) return jumpFailed(jump.host.settings, host.settings, cause);
     return (
-      this.reason ?? explainEnd(host.settings, log, { obstacle: this.prompts.obstacle, canAsk: this.canAsk })
+      this.reason ??
+      explainEnd(host.settings, log, {
+        obstacle: this.prompts.obstacle,
+        canAsk: this.canAsk,
+        ownKey: this.options.ownKey,
+      })
     );
   }
 

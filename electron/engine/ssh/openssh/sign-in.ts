@@ -2,27 +2,46 @@ import fs from 'node:fs';
 import os from 'node:os';
 import { LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
+import type { Pin } from '../../policy/pins.ts';
+import type { HostSettings } from '../config.ts';
 import { lost } from '../failures.ts';
 import { HostKeyCheck } from '../host-key.ts';
 import { fingerprintOf, keyTypeOf } from '../known-hosts.ts';
-import { ifKnown, quotePath } from './arguments.ts';
+import { forJumpHost, placedAt } from '../route/jump-host.ts';
+import { masterOf } from '../route/master.ts';
+import { ifKnown, type Overrides, quotePath } from './arguments.ts';
 import type { Host } from './host.ts';
 import { type Role, Run, type RunOptions } from './run.ts';
 import type { Transcript } from './transcript.ts';
 
 const SHOWN_KEY = /^debug1: Server host (?:key|certificate): (\S+ SHA256:[\w+/]+)/;
 
+/** Kerberos can vouch for a server that shows no key at all. */
+const byHostKey = (host: Host): Overrides => ifKnown(host, { GSSAPIKeyExchange: 'no' });
+
 const acceptedKey = (log: Transcript): string | undefined =>
   log.says(/using "publickey"|succeeded \(publickey/)
     ? log.last(/^debug1: Server accepts key: (.+?) \S+ SHA256:/)
     : undefined;
 
+/** Through the user's own master, if one is open: it may be the only way in without a new code. */
+async function tunnel(jump: Host, { hostName, port }: HostSettings, options: RunOptions): Promise<Run> {
+  const flags = ['-W', `[${hostName}]:${port}`];
+  const master = options.isPortable ? undefined : await masterOf(jump.settings, options);
+  if (!master) return signIn(jump, { flags }, options);
+  // Should the master have just ended, ssh must not dial in its place.
+  const overrides = { ControlPath: quotePath(master), ProxyCommand: 'false' };
+  return new Run(jump, { flags, overrides }, options, undefined);
+}
+
 /** Jump hosts get processes of Lifeboat's own, since ssh would hand none of its options on to theirs. */
 async function start(host: Host, role: Role, options: RunOptions): Promise<Run> {
-  const { hostName, port } = host.settings;
-  const forward = { flags: ['-W', `[${hostName}]:${port}`] };
+  const before = host.jump;
   const jump =
-    host.jump && (await signIn(host.jump, forward, { ...options, onStep: undefined, onlyOwnKey: false }));
+    before &&
+    (await tunnel(before, host.settings, forJumpHost(options)).catch((error: unknown) => {
+      throw placedAt(before.settings.alias, error);
+    }));
   try {
     return new Run(host, role, options, jump);
   } catch (error) {
@@ -81,6 +100,7 @@ async function fetchHostKey(host: Host, algorithm: string, options: RunOptions):
     StrictHostKeyChecking: 'no',
     HostKeyAlgorithms: algorithm,
     PreferredAuthentications: 'none',
+    ...byHostKey(host),
     ...ifKnown(host, { RevokedHostKeys: quotePath(os.devNull) }),
   };
   const run = await start(host, { flags: ['-N'], overrides, onlyHostKeys: '' }, options);
@@ -90,6 +110,13 @@ async function fetchHostKey(host: Host, algorithm: string, options: RunOptions):
   } finally {
     run.stop();
   }
+}
+
+/** A pinned key must be judged by Lifeboat before any sign-in, whatever ssh's own files say. */
+function trustingNothing(host: Host, role: Role, { types }: Pin): Role {
+  const names = types.map((type) => (type === 'ssh-rsa' ? 'rsa-sha2-512,rsa-sha2-256' : type));
+  const preferred = names.length > 0 && { HostKeyAlgorithms: `^${names.join()}` };
+  return { ...role, overrides: { ...role.overrides, ...byHostKey(host), ...preferred }, onlyHostKeys: '' };
 }
 
 /** What ssh holds against a key from sources that only it reads: a revocation list, or KnownHostsCommand. */
@@ -107,7 +134,8 @@ function ownObjection(host: Host, log: Transcript, key: Buffer, cause: string): 
  * by the built-in client's rules, and if they allow it, a new process is told to trust that key alone.
  */
 export async function signIn(host: Host, role: Role, options: RunOptions): Promise<Run> {
-  const first = await attempt(host, role, options);
+  const pin = options.pinFor?.(host.settings);
+  const first = await attempt(host, pin ? trustingNothing(host, role, pin) : role, options);
   const { log } = first;
   if (log.stage === 'signed-in') return first;
 
@@ -118,7 +146,7 @@ export async function signIn(host: Host, role: Role, options: RunOptions): Promi
     throw lost(host.settings, new Error('it showed two different host keys'));
 
   const check = new HostKeyCheck(host.settings, options);
-  const objection = check.objection(key);
+  const objection = check.objection(key, { lacksCertificate: true });
   if (objection?.code !== 'host-key-changed') {
     if (log.says(/REVOKED HOST KEY|revoked by file|^Error checking host key/m))
       throw ownObjection(host, log, key, 'is marked as revoked');
@@ -126,6 +154,6 @@ export async function signIn(host: Host, role: Role, options: RunOptions): Promi
       throw ownObjection(host, log, key, 'is not the one that KnownHostsCommand gives');
   }
   if (objection) throw new LifeboatError(objection.code, objection.message, objection.details);
-  const overrides = { ...role.overrides, HostKeyAlgorithms: algorithm };
+  const overrides = { ...role.overrides, ...byHostKey(host), HostKeyAlgorithms: algorithm };
   return attempt(host, { ...role, overrides, onlyHostKeys: line }, options, check);
 }

@@ -11,6 +11,8 @@ const NEXT: Partial<Record<Stage, [RegExp, Stage]>> = {
   'signing-in': [/^debug1: Entering interactive session/m, 'signed-in'],
 };
 
+const THROUGH_A_MASTER = /^debug1: mux_client_request_stdio_fwd: master session id/m;
+
 /** What one ssh process has logged, which is the only account that it gives of itself. */
 export class Transcript {
   stage: Stage = 'dialling';
@@ -24,6 +26,7 @@ export class Transcript {
     log.setEncoding('utf8').on('data', (text: string) => {
       this.length += text.length;
       this.text += text;
+      if (this.stage === 'dialling' && THROUGH_A_MASTER.test(this.text)) this.stage = 'signed-in';
       for (let next = NEXT[this.stage]; next?.[0].test(this.text); next = NEXT[this.stage])
         this.stage = next[1];
       this.listeners.forEach((listener) => listener());

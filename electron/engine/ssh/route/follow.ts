@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { hasCode, LifeboatError } from '#shared/errors.ts';
+import { hasCode } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
 import type { HostSettings } from '../config.ts';
 import type { Connection, ConnectOptions } from '../connection.ts';
 import { cancelled } from '../failures.ts';
 import { Wire } from '../wire.ts';
 import type { OpenCarrier } from './carrier.ts';
+import { forJumpHost, placedAt } from './jump-host.ts';
 import type { Route } from './plan.ts';
 import { overSocket } from './socket.ts';
 import type { Hop } from './tunnel.ts';
@@ -50,8 +51,7 @@ async function reachHop(
   before: Hop | undefined,
   options: ConnectOptions,
 ): Promise<Hop> {
-  // That the destination was reinstalled says nothing of the hosts on the way.
-  const own = { ...options, onStep: undefined, mayBeReinstalled: false, onlyOwnKey: false };
+  const own = forJumpHost(options);
   try {
     return await reach(settings, before, own, async (wire) => {
       const { handshake } = await import('../session.ts');
@@ -59,9 +59,7 @@ async function reachHop(
       return { alias: settings.alias, wire, client: await handshake(wire, settings, own) };
     });
   } catch (error) {
-    if (error instanceof LifeboatError && error.code !== 'cancelled' && error !== before?.wire.failure)
-      error.message = `At the jump host ${printable(settings.alias)}: ${error.message}`;
-    throw error;
+    throw error === before?.wire.failure ? error : placedAt(settings.alias, error);
   }
 }
 
