@@ -3,14 +3,18 @@ import { ACTIVITY_INPUTS, type ActivityOutputs } from './api/activity.ts';
 import { DOCTOR_INPUTS, type DoctorOutputs } from './api/doctor.ts';
 import { text } from './api/fields.ts';
 import { FILES_INPUTS, type FilesOutputs } from './api/files.ts';
+import { FLEET_INPUTS, type FleetOutputs } from './api/fleet.ts';
 import type { AlertsOverview } from './api/alerts.ts';
 import { MIRROR_INPUTS, type MirrorOutputs, type Rehearsals } from './api/mirror.ts';
 import { RECOVER_INPUTS, type RecoverOutputs, type Recovery } from './api/recover.ts';
+import { RETIRE_INPUTS, type RetireOutputs } from './api/retire.ts';
 import { REVIEW_INPUTS, type ReviewOutputs } from './api/review.ts';
 import { SETTINGS_INPUTS, type SettingsOutputs } from './api/settings.ts';
 import { SETUP_INPUTS, type SetupOutputs } from './api/setup.ts';
 import type { Failure } from './errors.ts';
+import type { Reporting } from './fleet.ts';
 import type { Job } from './jobs.ts';
+import type { PolicyState } from './policy.ts';
 import type { SyncPreview } from './preview.ts';
 import type { Progress } from './progress.ts';
 import type { Question } from './secrets.ts';
@@ -45,6 +49,8 @@ export const CALL_INPUTS = {
   ...SETTINGS_INPUTS,
   ...RECOVER_INPUTS,
   ...REVIEW_INPUTS,
+  ...FLEET_INPUTS,
+  ...RETIRE_INPUTS,
 };
 
 interface CallOutputs
@@ -56,6 +62,8 @@ interface CallOutputs
     DoctorOutputs,
     SettingsOutputs,
     RecoverOutputs,
+    FleetOutputs,
+    RetireOutputs,
     ReviewOutputs {
   overview: Overview;
   listHosts: string[];
@@ -82,12 +90,16 @@ export interface Overview {
   /** How many passphrases and passwords the service holds in memory. */
   keptSecrets: number;
   alerts: AlertsOverview;
+  /** Null if there is none. */
+  policy?: PolicyState | null;
   /** By the mirror's name. */
   outlooks: Record<string, Outlook>;
   /** Only for mirrors that are within reach. */
   watches: Record<string, WatchState>;
   /** Only for mirrors whose recovery has begun, and has not been finished. */
   recoveries: Record<string, Recovery>;
+  /** Null unless the policy names a fleet. */
+  reporting?: Reporting | null;
 }
 
 export interface Practice {

@@ -1,11 +1,13 @@
 import type { Overview, Result, ServiceEvent } from '#shared/api.ts';
 import type { Alert } from '#shared/api/alerts.ts';
 import { isActive } from '#shared/jobs.ts';
+import { reportingOf } from '../engine/fleet/ledger.ts';
 import { mirrorStatuses } from '../engine/mirror/status.ts';
 import { Alerts } from './alerts/alerts.ts';
 import { dispatch, type Handlers } from './dispatch.ts';
 import { doctorHandlers } from './handlers/doctor.ts';
 import { filesHandlers } from './handlers/files.ts';
+import { fleetHandlers } from './handlers/fleet.ts';
 import { jobHandlers } from './handlers/jobs.ts';
 import { mirrorHandlers } from './handlers/mirror.ts';
 import { openHandlers } from './handlers/open.ts';
@@ -18,6 +20,7 @@ import { Jobs } from './jobs/jobs.ts';
 import { PracticeRun } from './practice.ts';
 import { Recoveries } from './recover/recoveries.ts';
 import { ReviewDesk } from './review/desk.ts';
+import { PolicyFollower } from './schedule/policy-follower.ts';
 import { jobRunner } from './schedule/runner.ts';
 import { Scheduler } from './schedule/scheduler.ts';
 import { keyring } from './secrets/keyring.ts';
@@ -42,6 +45,7 @@ export function createService(home: string): Service {
 
   const jobs = new Jobs(home, emit);
   const practice = new PracticeRun(home);
+  const policy = new PolicyFollower(home, onChange);
   const scheduler = new Scheduler(home, jobRunner(home, jobs, practice));
   const questions = new Questions(keyring, onChange);
   const setup = new Setup({ home, askSecret: questions.ask });
@@ -73,6 +77,8 @@ export function createService(home: string): Service {
         watches: watches.states(),
         recoveries: recoveries.all(mirrors),
         alerts: alerts.describe(mirrors),
+        reporting: reportingOf(home),
+        policy: policy.state(),
       };
     },
     ...openHandlers(jobs),
@@ -84,6 +90,7 @@ export function createService(home: string): Service {
     ...settingsHandlers(home, jobs),
     ...recoverHandlers(home, jobs, practice, questions, recoveries),
     ...reviewHandlers(desk),
+    ...fleetHandlers(jobs, questions),
   };
 
   return {
@@ -96,6 +103,7 @@ export function createService(home: string): Service {
     machine: scheduler,
     async close() {
       scheduler.close();
+      await policy.close();
       await alerts.close();
       await watches.close();
       await setup.end();

@@ -4,6 +4,7 @@
   import type { CallInput, CallOutput, Result } from '#shared/api.ts';
   import { useClient } from '../service/client.svelte.ts';
   import Button from '../ui/Button.svelte';
+  import { copyText } from '../ui/copy.ts';
   import Name from '../ui/Name.svelte';
 
   const { input }: { input: CallInput<'showInFolder'> } = $props();
@@ -11,11 +12,8 @@
   let result = $state.raw<Result<CallOutput<'showInFolder'>>>();
   let copying = $state('Copy the path');
 
-  async function copy(path: string): Promise<void> {
-    copying = await navigator.clipboard.writeText(path).then(
-      () => 'Copied',
-      () => 'Select it to copy it',
-    );
+  function copy(path: string): void {
+    copying = copyText(path) ? 'Copied' : 'Select it to copy it';
   }
 </script>
 

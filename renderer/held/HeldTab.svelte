@@ -5,6 +5,8 @@
   import { isActive } from '#shared/jobs.ts';
   import { Controls } from '../mirror/controls.svelte.ts';
   import { isInTheWay } from '../mirror/outcomes.ts';
+  import { isFrozen } from '../mirror/frozen.ts';
+  import Paused from '../mirror/Paused.svelte';
   import Refusal from '../mirror/Refusal.svelte';
   import RunningJob from '../mirror/RunningJob.svelte';
   import SyncTrouble from '../mirror/SyncTrouble.svelte';
@@ -77,18 +79,18 @@
     {#if job}<RunningJob {job} {controls} />{/if}
     <Refusal {controls} />
     <SyncTrouble {status} {jobs} {controls} />
-    {#if status.paused}
-      <Callout tone="warning" title="Syncing is paused, so the server cannot be checked or accepted">
-        <div class="actions"><Button onclick={() => controls.resume()}>Resume</Button></div>
-      </Callout>
-    {/if}
+    <Paused
+      {status}
+      title="Syncing is paused, so the server cannot be checked or accepted"
+      onresume={() => controls.resume()}
+    />
     <Choices
       {name}
       {hold}
       {controls}
       kept={shown?.map.kept ?? false}
       disabled={isInTheWay(job) || !!client.outage || controls.acting}
-      paused={status.paused}
+      paused={isFrozen(status)}
       onkeep={keep}
     />
   </Panel>

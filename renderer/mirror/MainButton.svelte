@@ -2,6 +2,7 @@
 <script lang="ts">
   import FolderSearch from '@lucide/svelte/icons/folder-search';
   import KeyRound from '@lucide/svelte/icons/key-round';
+  import Lock from '@lucide/svelte/icons/lock';
   import Play from '@lucide/svelte/icons/play';
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
   import ScanSearch from '@lucide/svelte/icons/scan-search';
@@ -37,6 +38,7 @@
       icon: ScanSearch,
       does: () => location.assign(mirrorRoute(name, 'verify')),
     },
+    stopped: { label: 'Stopped by policy', icon: Lock, does: undefined },
     resume: { label: 'Resume', icon: Play, does: () => controls.resume() },
     'sign-in': { label: 'Sign in', icon: KeyRound, does: () => controls.sync() },
     retry: { label: 'Try now', icon: RefreshCw, does: () => controls.sync() },
@@ -45,4 +47,4 @@
   const { label, icon, does } = $derived(BUTTONS[step]);
 </script>
 
-<Button primary={step !== 'cancel'} {icon} disabled={!!client.outage} onclick={does}>{label}</Button>
+<Button primary={step !== 'cancel'} {icon} disabled={!!client.outage || !does} onclick={does}>{label}</Button>

@@ -11,6 +11,7 @@
   import DayStrip from './DayStrip.svelte';
   import DrillFacts from './DrillFacts.svelte';
   import Facts from './Facts.svelte';
+  import { isFrozen } from './frozen.ts';
   import JobProgress from './JobProgress.svelte';
   import LineFacts from './LineFacts.svelte';
   import MainButton from './MainButton.svelte';
@@ -38,7 +39,7 @@
     <div class="top">
       <h2 {id}><Name text={status.name} /></h2>
       <div class="actions">
-        {#if available && !status.paused}
+        {#if available && !isFrozen(status)}
           <Button icon={Pause} disabled={!!client.outage} onclick={() => controls.pause()}>Pause</Button>
         {/if}
         <MainButton name={status.name} {step} {job} {controls} />

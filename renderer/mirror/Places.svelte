@@ -1,12 +1,15 @@
 <script lang="ts">
   import HardDrive from '@lucide/svelte/icons/hard-drive';
+  import Lock from '@lucide/svelte/icons/lock';
   import Server from '@lucide/svelte/icons/server';
   import type { MirrorStatus } from '#shared/status.ts';
+  import { DISK_LOOKS } from '../computer/disks.ts';
   import { useClient } from '../service/client.svelte.ts';
   import Name from '../ui/Name.svelte';
 
   const { status }: { status: MirrorStatus } = $props();
   const client = useClient();
+  const disk = $derived(status.encryption && DISK_LOOKS[status.encryption.state]);
   // Nobody chose the practice mirror's folder, so its long path would only puzzle a newcomer.
   const practice = $derived(client.overview?.practice?.mirror === status.name);
 </script>
@@ -18,6 +21,8 @@
       text={practice ? 'Lifeboat’s own folder on this computer' : status.folder}
     />
   </li>
+  {#if disk}<li><disk.shape size={14} aria-hidden="true" />{disk.label}</li>{/if}
+  {#if status.managed?.listed}<li><Lock size={14} aria-hidden="true" />Managed</li>{/if}
 </ul>
 
 <style>

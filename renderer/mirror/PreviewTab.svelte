@@ -15,6 +15,7 @@
   import Panel from '../ui/Panel.svelte';
   import { ago } from '../ui/time.ts';
   import { Controls } from './controls.svelte.ts';
+  import { isFrozen } from './frozen.ts';
   import PreviewResult from './PreviewResult.svelte';
   import Refusal from './Refusal.svelte';
   import RunningJob from './RunningJob.svelte';
@@ -69,7 +70,7 @@
       >
         {jobId ? 'Stop' : preview ? 'Preview again' : 'Preview'}
       </Button>
-      {#if preview && !preview.wouldHold && !job && !status.paused}
+      {#if preview && !preview.wouldHold && !job && !isFrozen(status)}
         <Button primary icon={RefreshCw} disabled={!!client.outage} onclick={() => controls.sync()}>
           Sync now
         </Button>

@@ -8,12 +8,15 @@
   import { UNREAD_CAUSES } from './wording.ts';
 
   const { status, busy, controls }: { status: MirrorStatus; busy: boolean; controls: Controls } = $props();
+  const isManaged = $derived(status.managed?.locked.includes('exclude'));
 </script>
 
 <Callout
   tone="warning"
   title="{plural(status.unreadCount, 'path')} could not be copied"
-  message="Whatever the mirror held there, it still holds, and each sync tries again. A path that you leave out is no longer copied; Settings can undo that."
+  message="Whatever the mirror held there, it still holds, and each sync tries again. {isManaged
+    ? 'Only your administrator can leave a path out.'
+    : 'A path that you leave out is no longer copied; Settings can undo that.'}"
 >
   <PathList
     rows={status.unread.map(({ path, cause }) => ({ path, note: UNREAD_CAUSES[cause] }))}
@@ -21,7 +24,7 @@
   >
     {#snippet action(path, index)}
       <!-- Here the copy holds the only good content, so leaving it out is no remedy. -->
-      {#if status.unread[index]?.cause !== 'rotted'}
+      {#if status.unread[index]?.cause !== 'rotted' && !isManaged}
         <Button disabled={busy || controls.acting} onclick={() => controls.exclude(path)}>Leave out</Button>
       {/if}
     {/snippet}

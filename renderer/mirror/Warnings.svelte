@@ -7,16 +7,17 @@
   import RecoveryNote from '../recover/RecoveryNote.svelte';
   import { useClient } from '../service/client.svelte.ts';
   import { mirrorRoute } from '../shell/routes.ts';
-  import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
   import PathList from '../ui/PathList.svelte';
   import { ago } from '../ui/time.ts';
   import DrillTrouble from '../verify/DrillTrouble.svelte';
   import Problems from '../verify/Problems.svelte';
   import type { Controls } from './controls.svelte.ts';
+  import { isFrozen } from './frozen.ts';
   import { soon } from './line-times.ts';
   import type { Step } from './next-step.ts';
   import { syncSummary, verifyFailure } from './outcomes.ts';
+  import Paused from './Paused.svelte';
   import SyncTrouble from './SyncTrouble.svelte';
   import UnreadPaths from './UnreadPaths.svelte';
   import { forWindow, NOTES, NOTICES, SFTP_COST } from './wording.ts';
@@ -69,19 +70,13 @@
 
 {#if overdue}<Callout tone="warning" title="This copy is also out of date" />{/if}
 
-{#if status.paused}
-  <Callout
-    tone="warning"
-    title="Syncing is paused"
-    message="The copy is frozen as it is, and goes on ageing. Whatever was already fetched is kept for when you resume."
-  >
-    {#if step !== 'resume' && step !== 'cancel'}
-      <div class="actions"><Button onclick={() => controls.resume()}>Resume</Button></div>
-    {/if}
-  </Callout>
-{/if}
+<Paused
+  {status}
+  message="The copy is frozen as it is, and goes on ageing. Whatever was already fetched is kept for when you resume."
+  onresume={step === 'resume' || step === 'cancel' ? undefined : () => controls.resume()}
+/>
 
-{#if status.line.waiting && !status.paused && status.verdict !== 'unavailable'}
+{#if status.line.waiting && !isFrozen(status) && status.verdict !== 'unavailable'}
   {const { cause, until } = $derived(status.line.waiting)}
   <Callout
     tone={cause === 'budget' ? 'warning' : 'neutral'}

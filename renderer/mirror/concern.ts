@@ -3,6 +3,7 @@ import type { Job } from '#shared/jobs.ts';
 import type { MirrorStatus } from '#shared/status.ts';
 import type { Tone } from '../ui/tone.ts';
 import { syncFailure, verifyFailure } from './outcomes.ts';
+import { STOPPED } from './wording.ts';
 
 export const VANISHING = 'Files are vanishing from the server';
 
@@ -16,6 +17,7 @@ export function concernOf(
   const failure = syncFailure(status, jobs);
   const title =
     (watch?.localEdits && 'This copy was edited by hand') ||
+    (status.managed?.stopped && STOPPED) ||
     (status.paused && 'Syncing is paused') ||
     (failure && (failure.code === 'sign-in-needed' ? 'Sign-in needed' : 'The last sync failed')) ||
     (verifyFailure(status, jobs) && 'Verify could not finish');

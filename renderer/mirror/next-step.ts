@@ -6,7 +6,7 @@ import { isBeyondRepair } from '../verify/drills.ts';
 import { syncFailure } from './outcomes.ts';
 
 export type Step =
-  'cancel' | 'find' | 'review' | 'repair' | 'inspect' | 'resume' | 'sign-in' | 'retry' | 'sync';
+  'cancel' | 'find' | 'review' | 'repair' | 'inspect' | 'stopped' | 'resume' | 'sign-in' | 'retry' | 'sync';
 
 /** The one thing most worth doing to a mirror now. */
 export function nextStep(status: MirrorStatus, jobs: Job[], outlook: Outlook | undefined): Step {
@@ -14,6 +14,7 @@ export function nextStep(status: MirrorStatus, jobs: Job[], outlook: Outlook | u
   if (status.verdict === 'unavailable') return 'find';
   if (status.verdict === 'held') return 'review';
   if (status.verdict === 'damaged') return isBeyondRepair(status) ? 'inspect' : 'repair';
+  if (status.managed?.stopped) return 'stopped';
   if (status.paused) return 'resume';
   if (syncFailure(status, jobs)?.code === 'sign-in-needed') return 'sign-in';
   return outlook?.retry ? 'retry' : 'sync';
@@ -31,6 +32,7 @@ export function nextRun(
   outlook: Outlook | undefined,
   now: number,
 ): [main: string, detail: string] {
+  if (status.managed?.stopped) return ['Stopped', 'by the policy'];
   if (status.paused) return ['Paused', 'until you resume'];
   // The schedule does try again, but it never asks, so its time would promise a sync that will not happen.
   if (syncFailure(status, jobs)?.code === 'sign-in-needed') return ['Waiting', 'for you to sign in'];

@@ -41,6 +41,8 @@ export const NOTICES: Record<Notice['kind'], string> = {
   encryption: 'An encrypted disk is required',
 };
 
+export const STOPPED = 'The policy has stopped syncing';
+
 export const SYNC_OUTCOMES: Record<LastSync['outcome'], string> = {
   synced: 'Finished',
   incomplete: 'Incomplete',
@@ -82,6 +84,7 @@ const BUTTONS_FOR_COMMANDS: [RegExp, string][] = [
   [/check the path given to --ssh-config/, 'check its path'],
   [/give --ssh-config a file/, 'choose a file'],
   [/Set up a key with "lifeboat key install"/, 'A key would sign in by itself'],
+  [/, or add --even-if-held/, ', or confirm again to erase it even so'],
   [/Verify with --repair/, 'Choose Repair'],
   [
     /, and nobody is here to ask; (sync from the window or a terminal, or )?/,

@@ -2,6 +2,7 @@
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import Plus from '@lucide/svelte/icons/plus';
   import type { Overview } from '#shared/api.ts';
+  import PolicyNotes from '../computer/PolicyNotes.svelte';
   import MirrorCard from '../mirror/MirrorCard.svelte';
   import Drills from '../practice/Drills.svelte';
   import { isRehearsing } from '../practice/drills.ts';
@@ -26,6 +27,8 @@
     <Button icon={Plus} onclick={() => go('add')}>Add a mirror</Button>
   </div>
 </div>
+
+<PolicyNotes />
 
 {#each overview.mirrors as status (status.name)}
   {const jobs = $derived(overview.jobs.filter((job) => job.mirror === status.name))}

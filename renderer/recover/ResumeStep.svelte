@@ -1,6 +1,7 @@
 <script lang="ts">
   import DoorOpen from '@lucide/svelte/icons/door-open';
   import { printable } from '#shared/format.ts';
+  import Paused from '../mirror/Paused.svelte';
   import SyncTrouble from '../mirror/SyncTrouble.svelte';
   import { forWindow } from '../mirror/wording.ts';
   import Button from '../ui/Button.svelte';
@@ -57,6 +58,7 @@
     onsubmit={sync}
   >
     <p>Until it syncs, new work on the server has no copy.</p>
+    {#if status.managed?.stopped}<Paused {status} />{/if}
     <SyncTrouble {status} {jobs} {controls} />
   </Step>
   <Panel title="Other choices">

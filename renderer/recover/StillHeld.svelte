@@ -9,6 +9,7 @@
   import Refusal from '../mirror/Refusal.svelte';
   import RunningJob from '../mirror/RunningJob.svelte';
   import SyncTrouble from '../mirror/SyncTrouble.svelte';
+  import { isFrozen } from '../mirror/frozen.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
   import Choice from '../ui/Choice.svelte';
@@ -41,7 +42,7 @@
       title="They are as we chose"
       text="Makes your copy match the server, and ends the hold. The server does not change."
     >
-      <AcceptChange {name} {hold} {controls} kept={false} disabled={guide.busy || status.paused} />
+      <AcceptChange {name} {hold} {controls} kept={false} disabled={guide.busy || isFrozen(status)} />
     </Choice>
     <Choice icon={Undo2} title="Something is still wrong" text="The hold stays, and your copy with it.">
       <Button disabled={guide.busy} onclick={() => guide.answer({ story: 'worked', step: 'base' })}>

@@ -3,6 +3,7 @@
   import type { TypedSettings } from '#shared/api/settings.ts';
   import type { Failure } from '#shared/errors.ts';
   import { plural } from '#shared/format.ts';
+  import Paused from '../mirror/Paused.svelte';
   import { forWindow } from '../mirror/wording.ts';
   import { useClient } from '../service/client.svelte.ts';
   import { go } from '../shell/routes.ts';
@@ -10,6 +11,7 @@
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
   import Confirm from './Confirm.svelte';
+  import Retire from './Retire.svelte';
   import Section from './Section.svelte';
   import SettingsForm from './SettingsForm.svelte';
   import Space from './Space.svelte';
@@ -17,6 +19,7 @@
   const { status, jobs }: TabProps = $props();
   const client = useClient();
   const name = $derived(status.name);
+  const managed = $derived(status.managed);
   const isAway = $derived(status.verdict === 'unavailable');
   const keptSecrets = $derived(client.overview?.keptSecrets ?? 0);
   let saved = $state.raw<TypedSettings | null>(null);
@@ -41,7 +44,8 @@
   }
 
   $effect(() => {
-    void isAway;
+    // A managed mirror's settings can change at any moment, so they are read with each overview.
+    void [isAway, managed];
     void untrack(read);
   });
 </script>
@@ -56,14 +60,22 @@
     message={forWindow(unreadable.message)}
   />
 {/if}
-{#if saved}<SettingsForm {name} bind:saved />{/if}
+{#if managed?.locked.length}
+  <Callout
+    tone="neutral"
+    title="Your administrator manages some of these settings"
+    message="Those marked Managed are set by {managed.file}, and cannot be changed here."
+  />
+{/if}
+{#if saved}<SettingsForm {name} locked={managed?.locked ?? []} bind:saved />{/if}
 {#if saved || unreadable}
   <div class="panel">
     {#if saved}
       <Section title="Pause" about="No sync changes a paused mirror. It goes on ageing.">
-        <div class="actions">
-          <Button onclick={pause}>{status.paused ? 'Resume syncing' : 'Pause syncing'}</Button>
-        </div>
+        {#if managed?.stopped}<Paused {status} />{:else}
+          <div class="actions">
+            <Button onclick={pause}>{status.paused ? 'Resume syncing' : 'Pause syncing'}</Button>
+          </div>{/if}
       </Section>
       <Section
         title="Space"
@@ -79,13 +91,22 @@
       </Section>
     {/if}
     <Section title="Remove" about="Lifeboat stops looking after this mirror. Its files are never deleted.">
-      <Confirm
-        label="Remove this mirror…"
-        question="Take this mirror off the list?"
-        message="The copy and its history stay in {status.folder}, and “Open existing” brings them back. Its schedule, server commands and alert addresses are forgotten."
-        action="Remove, and keep the files"
-        onconfirm={remove}
-      />
+      {#if managed?.listed}<p>
+          The policy lists this mirror, so only your administrator can remove it.
+        </p>{:else}
+        <Confirm
+          label="Remove this mirror…"
+          question="Take this mirror off the list?"
+          message="The copy and its history stay in {status.folder}, and “Open existing” brings them back. Its schedule, server commands and alert addresses are forgotten."
+          action="Remove, and keep the files"
+          onconfirm={remove}
+        />{/if}
+    </Section>
+    <Section
+      title="Retire"
+      about="For a computer that is handed on: the copy is erased, and the fleet is told."
+    >
+      <Retire {status} />
     </Section>
   </div>
 {/if}

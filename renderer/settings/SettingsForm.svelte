@@ -10,13 +10,23 @@
   import Section from './Section.svelte';
   import SettingField from './SettingField.svelte';
 
-  let { name, saved = $bindable() }: { name: string; saved: TypedSettings } = $props();
+  let {
+    name,
+    locked,
+    saved = $bindable(),
+  }: { name: string; locked: string[]; saved: TypedSettings } = $props();
   const client = useClient();
   let typed = $state<TypedSettings>({});
   let errors = $state<Record<string, string>>({});
   let failure = $state.raw<Failure | null>(null);
   let stage = $state<'editing' | 'saving' | 'saved'>('editing');
-  const changes = $derived(Object.entries(typed).filter(([key, value]) => value !== saved[key]));
+  const changes = $derived(
+    Object.entries(typed).filter(([key, value]) => value !== saved[key] && !isLocked(key)),
+  );
+
+  function isLocked(key: string): boolean {
+    return locked.includes(key === 'excludes' ? 'exclude' : key);
+  }
 
   function edit(key: string, value: string): void {
     typed[key] = value;
@@ -57,8 +67,11 @@
       {const key = $derived(spec.key)}
       <SettingField
         {spec}
-        error={errors[key]}
-        bind:value={() => typed[key] ?? saved[key] ?? '', (value) => edit(key, value)}
+        locked={isLocked(key)}
+        error={isLocked(key) ? undefined : errors[key]}
+        bind:value={
+          () => (isLocked(key) ? undefined : typed[key]) ?? saved[key] ?? '', (value) => edit(key, value)
+        }
       />
     {/each}
   </div>

@@ -1,5 +1,11 @@
 /** Screens are addressed by the fragment, so Back and Reload work and the page itself never navigates. */
-export const ROUTES = { overview: '#/', add: '#/add', open: '#/open' } as const;
+export const ROUTES = {
+  overview: '#/',
+  add: '#/add',
+  open: '#/open',
+  fleet: '#/fleet',
+  computer: '#/computer',
+} as const;
 
 export type TabName =
   'held' | 'recover' | 'activity' | 'files' | 'preview' | 'verify' | 'connection' | 'settings';

@@ -12,17 +12,26 @@
     word: string;
     confirmation: string;
     disabled?: boolean;
+    /** It can be asked, but not yet confirmed. */
+    blocked?: boolean;
+    onask?: () => unknown;
     onconfirm: () => unknown;
     /** The consequences. */
     children: Snippet;
   }
 
-  const { label, question, word, confirmation, disabled, onconfirm, children }: Props = $props();
+  const { label, question, word, confirmation, disabled, blocked, onask, onconfirm, children }: Props =
+    $props();
   const id = $props.id();
   let place: HTMLElement;
   let asking = $state(false);
   let typed = $state('');
-  const ready = $derived(typed.trim().normalize() === word.normalize() && !disabled);
+  const ready = $derived(typed.trim().normalize() === word.normalize() && !disabled && !blocked);
+
+  function ask(): void {
+    asking = true;
+    onask?.();
+  }
 
   async function close(): Promise<void> {
     asking = false;
@@ -61,7 +70,7 @@
       </form>
     </Callout>
   {:else}
-    <Button {disabled} onclick={() => (asking = true)}>{label}</Button>
+    <Button {disabled} onclick={ask}>{label}</Button>
   {/if}
 </div>
 

@@ -2,6 +2,7 @@
   import Clapperboard from '@lucide/svelte/icons/clapperboard';
   import Plus from '@lucide/svelte/icons/plus';
   import type { Failure } from '#shared/errors.ts';
+  import NoOtherMirrors from '../computer/NoOtherMirrors.svelte';
   import { useClient } from '../service/client.svelte.ts';
   import { go, ROUTES } from '../shell/routes.ts';
   import Button from '../ui/Button.svelte';
@@ -10,6 +11,7 @@
   import Seascape from './Seascape.svelte';
 
   const client = useClient();
+  const policy = $derived(client.overview?.policy);
   let starting = $state(false);
   let failure = $state<Failure | null>(null);
 
@@ -29,17 +31,21 @@
     <p class="lead muted">
       Lifeboat keeps a full, verified copy of a remote folder on this computer, over SSH.
     </p>
-    <div class="actions">
-      <Button primary large icon={Plus} onclick={() => go('add')}>Add a mirror</Button>
-      <Button large icon={Clapperboard} disabled={starting} onclick={practise}>
-        Try it with a practice studio
-      </Button>
-    </div>
-    <p class="muted" role="status">
-      {starting
-        ? 'Building the practice studio…'
-        : 'The practice studio is a pretend film server on this computer. Nothing leaves it.'}
-    </p>
+    {#if policy?.allowOtherMirrors === false}
+      <NoOtherMirrors file={policy.file} />
+    {:else}
+      <div class="actions">
+        <Button primary large icon={Plus} onclick={() => go('add')}>Add a mirror</Button>
+        <Button large icon={Clapperboard} disabled={starting} onclick={practise}>
+          Try it with a practice studio
+        </Button>
+      </div>
+      <p class="muted" role="status">
+        {starting
+          ? 'Building the practice studio…'
+          : 'The practice studio is a pretend film server on this computer. Nothing leaves it.'}
+      </p>
+    {/if}
     {#if failure}
       <Callout tone="danger" title="The practice studio did not start" message={failure.message} urgent />
     {/if}

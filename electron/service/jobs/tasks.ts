@@ -7,6 +7,7 @@ import { findEdits } from '../../engine/watch/edits.ts';
 import { summarise, summariseVerify } from './summary.ts';
 import { DOCTOR_TASKS } from './tasks/doctor.ts';
 import { FILES_TASKS } from './tasks/files.ts';
+import { FLEET_TASKS } from './tasks/fleet.ts';
 import { MIRROR_TASKS } from './tasks/mirror.ts';
 import { RECOVER_TASKS } from './tasks/recover.ts';
 import { REVIEW_TASKS } from './tasks/review.ts';
@@ -32,6 +33,7 @@ export const TASKS = {
   ...SCHEDULE_TASKS,
   ...RECOVER_TASKS,
   ...REVIEW_TASKS,
+  ...FLEET_TASKS,
 };
 
 export type TaskName = keyof typeof TASKS;

@@ -10,18 +10,10 @@ import {
 } from '../../../engine/index.ts';
 import { checkConfiguration } from '../../../engine/mirror/configure.ts';
 import { SETTINGS } from '../../../engine/mirror/typed-settings.ts';
+import { showSettings } from '../../shown-settings.ts';
 import { typedPath } from '../../typed-path.ts';
 
 const PATH_KEYS = ['ssh-config', 'drill.scratch'];
-
-function show(configuration: Configuration): TypedSettings {
-  return {
-    ...Object.fromEntries([...SETTINGS].map(([key, setting]) => [key, setting.show(configuration)])),
-    excludes: configuration.excludes.join('\n'),
-    scratch: configuration.scratch.join('\n'),
-    priority: configuration.priority.join('\n'),
-  };
-}
 
 function assign(configuration: Configuration, key: string, typed: string): void {
   if (key === 'excludes' || key === 'scratch' || key === 'priority') {
@@ -55,7 +47,6 @@ function findErrors(before: Configuration, changes: TypedSettings): Record<strin
 }
 
 export const SETTINGS_TASKS = {
-  readSettings: ({ name }: { name: string }, { home }: Context) => show(configurationOf(home, name)),
   async saveSettings(
     { name, changes }: { name: string; changes: TypedSettings },
     { home }: Context,
@@ -65,7 +56,7 @@ export const SETTINGS_TASKS = {
     const saved = await configure(home, name, (configuration) => {
       for (const [key, typed] of Object.entries(changes)) assign(configuration, key, typed);
     });
-    return { saved: show(saved) };
+    return { saved: showSettings(saved) };
   },
   sizeExcluded: ({ name }: { name: string }, { home }: Context) => excludedInCopy(home, name),
   pruneNow: ({ name, freeExcluded }: { name: string; freeExcluded: boolean }, context: Context) =>

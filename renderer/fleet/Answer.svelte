@@ -1,0 +1,157 @@
+<!-- @component One mirror's best copy: whose it is, how old, why that one, and what to do with it. -->
+<script lang="ts">
+  import type { FleetCopy, FleetMirror } from '#shared/fleet.ts';
+  import { formatBytes, formatCount, plural } from '#shared/format.ts';
+  import Callout from '../ui/Callout.svelte';
+  import Name from '../ui/Name.svelte';
+  import { ageParts, ago } from '../ui/time.ts';
+  import Waves from '../ui/Waves.svelte';
+  import { verdictAfter } from './ageing.ts';
+  import NextSteps from './NextSteps.svelte';
+  import type { Reading } from './reading.svelte.ts';
+  import { lookOf, withLocalTimes, zonedMoment } from './wording.ts';
+
+  interface Props {
+    reading: Reading;
+    mirror: FleetMirror;
+    copy: FleetCopy | undefined;
+    freshCopies: number;
+    before: string | null;
+  }
+
+  const { reading, mirror, copy, freshCopies, before }: Props = $props();
+  const id = $props.id();
+  const { best, requiredCopies } = $derived(mirror);
+  const look = $derived(lookOf(copy ? verdictAfter(copy, reading.seconds) : 'never-synced', reading.isOld));
+  const tone = $derived(!best ? 'danger' : look.tone === 'good' && best.flaws.length ? 'warning' : look.tone);
+  const verified = $derived(
+    copy?.lastVerify ? `verified ${ago(copy.lastVerify.at, reading.now)}` : 'never verified',
+  );
+</script>
+
+<article class="panel" aria-labelledby={id}>
+  <div class="signal" data-tone={tone}>
+    <p class="verdict">
+      <look.shape size={22} strokeWidth={2.25} aria-hidden="true" />{best ? look.label : 'No copy'}
+    </p>
+    {#if best}
+      <p class="age" role="timer">
+        {#each ageParts((reading.now - Date.parse(best.asOf)) / 1000) as { count, unit } (unit)}
+          <span>{count}<small>{unit}</small></span>
+        {/each}
+      </p>
+      <p>since {before ? 'that snapshot' : 'it'} matched the server</p>
+    {/if}
+    <Waves />
+  </div>
+  <div class="body">
+    <h2 {id}>
+      <span class="muted">
+        {reading.isOld ? 'When last read, the' : 'The'} best copy of <Name text={mirror.name} />
+        {#if before}from before {zonedMoment(before)}{/if}
+      </span>
+      <strong>
+        {#if best}<Name text={best.machine} />{:else}Nobody has one{/if}
+      </strong>
+    </h2>
+    {#if best}
+      <p><Name text={best.reason} /></p>
+      <p class="muted facts">
+        {plural(best.files, 'file')}, {formatBytes(best.bytes)} · as of {zonedMoment(best.asOf)} · {verified}
+      </p>
+      {#if best.cautions.length > 0}
+        <Callout tone="warning" title="Before you rely on it">
+          {#each best.cautions as caution, index (index)}<p><Name text={withLocalTimes(caution)} /></p>{/each}
+        </Callout>
+      {/if}
+      <NextSteps folder={copy?.folder} mirror={mirror.name} {best} />
+    {:else if before}
+      <p>No report tells of a snapshot that old. A machine may still hold one: look under Files, on each.</p>
+    {:else}
+      <p>No machine reports a copy that can be recovered from. The list below says why.</p>
+    {/if}
+  </div>
+  {#if freshCopies < requiredCopies}
+    <div class="warnings">
+      <Callout
+        tone={freshCopies === 0 ? 'danger' : 'warning'}
+        title="Too few fresh copies: {formatCount(freshCopies)} of the {formatCount(requiredCopies)} required"
+        message="Have more machines sync it. The list below says what is wrong with each copy."
+      />
+    </div>
+  {/if}
+</article>
+
+<style>
+  article {
+    display: grid;
+    grid-template-columns: 256px minmax(0, 1fr);
+    overflow: hidden;
+  }
+
+  .signal {
+    position: relative;
+    padding: 22px 12px 48px 24px;
+    background: var(--wash);
+    color: var(--tone);
+  }
+
+  .verdict {
+    display: flex;
+    align-items: center;
+    gap: 8px;
+    font-size: 17px;
+    font-weight: 640;
+  }
+
+  .age {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 0 10px;
+    margin-top: 20px;
+    color: var(--ink);
+    font-size: 44px;
+    font-weight: 620;
+    font-variant-numeric: tabular-nums;
+    line-height: 1.1;
+    letter-spacing: -0.03em;
+  }
+
+  small {
+    margin-left: 4px;
+    font-size: 17px;
+    font-weight: 540;
+    letter-spacing: 0;
+  }
+
+  .body {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    align-content: start;
+    gap: 8px;
+    padding: 20px 20px 18px 24px;
+  }
+
+  h2 {
+    display: grid;
+    gap: 2px;
+    font-size: 14px;
+    font-weight: 500;
+  }
+
+  strong {
+    font-size: 28px;
+    font-weight: 640;
+    letter-spacing: -0.02em;
+  }
+
+  .facts {
+    font-size: 13px;
+  }
+
+  .warnings {
+    grid-column: 1 / -1;
+    padding: 16px;
+    border-top: 1px solid var(--line);
+  }
+</style>

@@ -1,0 +1,107 @@
+<script lang="ts">
+  import type { FleetCopy } from '#shared/fleet.ts';
+  import { formatDuration, plural } from '#shared/format.ts';
+  import Name from '../ui/Name.svelte';
+  import { ageParts, ago } from '../ui/time.ts';
+  import { verdictAfter } from './ageing.ts';
+  import type { Reading } from './reading.svelte.ts';
+  import { ENCRYPTION_LABELS, lookOf, zonedMoment } from './wording.ts';
+
+  const { copy, reading, before }: { copy: FleetCopy; reading: Reading; before: string | null } = $props();
+  const look = $derived(lookOf(verdictAfter(copy, reading.seconds), reading.isOld));
+  const { offer, clockSkewSeconds: skew } = $derived(copy);
+  const notes = $derived(
+    [
+      ...(offer?.flaws ?? []),
+      copy.paused && 'paused',
+      copy.lastSync?.outcome === 'failed' && 'last sync failed',
+      skew !== 0 && `clock ${formatDuration(Math.abs(skew))} ${skew > 0 ? 'behind' : 'ahead'}`,
+    ].filter(Boolean),
+  );
+</script>
+
+{#snippet check(last: FleetCopy['lastVerify'])}
+  <td>
+    {#if last}{ago(last.at, reading.now)}{:else}<span class="muted">Never</span>{/if}
+    {#if last?.problemCount}<small class="toned" data-tone="danger">
+        {plural(last.problemCount, 'problem')}
+      </small>{/if}
+  </td>
+{/snippet}
+
+<tr>
+  <th scope="row">
+    <Name text={copy.machine} />
+    {#if copy.best}<mark>Best</mark>{/if}
+    <small>reported {ago(copy.reportedAt, reading.now)}</small>
+    {#if before}<small>{offer ? `has ${zonedMoment(offer.asOf)}` : 'has nothing that old'}</small>{/if}
+  </th>
+  <td>
+    <span class="verdict toned" data-tone={look.tone}>
+      <look.shape size={15} aria-hidden="true" />{look.label}
+    </span>
+    {#if notes.length > 0}<small><Name text={notes.join(', ')} /></small>{/if}
+  </td>
+  <td>
+    {#if copy.ageSeconds === null}<span class="muted">
+        {['retired', 'never-synced'].includes(copy.verdict) ? 'None' : 'Unknown'}
+      </span>
+    {:else}{ageParts(copy.ageSeconds + reading.seconds)
+        .map(({ count, unit }) => `${count} ${unit}`)
+        .join(' ')}{/if}
+  </td>
+  {@render check(copy.lastVerify)}
+  {@render check(copy.lastDrill)}
+  <td
+    class={{ toned: copy.encryption === 'plain', muted: copy.encryption === 'unknown' }}
+    data-tone="warning"
+  >
+    {ENCRYPTION_LABELS[copy.encryption]}
+  </td>
+  <td><Name text={copy.version} /></td>
+</tr>
+
+<style>
+  th,
+  td {
+    padding: 8px 10px 8px 0;
+    border-top: 1px solid var(--line);
+    text-align: start;
+    vertical-align: top;
+  }
+
+  td:last-child {
+    padding-right: 0;
+  }
+
+  th {
+    font-weight: 600;
+  }
+
+  mark {
+    padding: 1px 7px;
+    margin-left: 2px;
+    border-radius: 999px;
+    background: var(--action);
+    color: var(--on-action);
+    font-size: 11.5px;
+  }
+
+  small {
+    display: block;
+    color: var(--muted);
+    font-size: 12px;
+    font-weight: 400;
+  }
+
+  .verdict {
+    display: flex;
+    align-items: center;
+    gap: 5px;
+  }
+
+  .toned {
+    color: var(--tone);
+    font-weight: 560;
+  }
+</style>

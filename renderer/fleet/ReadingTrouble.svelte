@@ -1,0 +1,56 @@
+<!-- @component Why there is no new reading, and that what is on screen is therefore old. -->
+<script lang="ts">
+  import { formatDuration } from '#shared/format.ts';
+  import { unknownHostKey } from '../add/failures.ts';
+  import HostKeyQuestion from '../add/HostKeyQuestion.svelte';
+  import { changedHostKey } from '../mirror/changed-key.ts';
+  import ChangedHostKey from '../mirror/ChangedHostKey.svelte';
+  import { forWindow } from '../mirror/wording.ts';
+  import Button from '../ui/Button.svelte';
+  import Callout from '../ui/Callout.svelte';
+  import type { Reading } from './reading.svelte.ts';
+  import { zonedMoment } from './wording.ts';
+
+  const { reading }: { reading: Reading } = $props();
+  const failure = $derived(reading.isRunning ? null : reading.failure);
+  const unknownKey = $derived(unknownHostKey(failure));
+</script>
+
+{#if unknownKey}
+  <HostKeyQuestion {...unknownKey} ontrust={(hostKey) => reading.read({ hostKey })} />
+{:else if failure?.details?.server && changedHostKey(failure)}
+  {const { server = '', sshConfig } = $derived(failure.details)}
+  <ChangedHostKey {failure} server={{ server, sshConfig }} onreplaced={() => reading.read()} />
+{:else if failure?.code === 'sign-in-needed'}
+  <Callout
+    tone="warning"
+    title="Sign-in needed"
+    message={forWindow(failure.message).replace('sync from this window', 'choose Sign in')}
+    urgent
+  >
+    <div class="actions"><Button onclick={() => reading.read()}>Sign in</Button></div>
+  </Callout>
+{:else if failure}
+  <Callout tone="danger" title="The reports could not be read" message={forWindow(failure.message)} urgent />
+{/if}
+
+{#if reading.view && reading.isOld}
+  <div class="old">
+    <Callout
+      tone="warning"
+      title="What follows is {formatDuration(reading.seconds)} old"
+      message="It was read on {zonedMoment(reading.view.readAt)}. Any copy may have changed since."
+    />
+  </div>
+{/if}
+
+<style>
+  /* It stays in sight down a list of a thousand machines. */
+  .old {
+    position: sticky;
+    top: 8px;
+    z-index: 1;
+    border-radius: var(--radius-small);
+    box-shadow: var(--shadow);
+  }
+</style>
