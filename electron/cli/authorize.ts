@@ -34,6 +34,7 @@ export function registerAuthorize(program: Command): void {
   command(program, 'authorize', 'print the authorized_keys line that confines a key to reading and reporting')
     .argument('[tree...]', "a mirror, host:path or a path on the server (default: the policy's mirrors)")
     .option('--key <file>', "a public key, its file, or - for standard input (default: this computer's own)")
+    .option('--policy <file>', 'take the defaults from this policy, instead of the one in force')
     .option('--machine <name>', 'the name that it reports under (default: from the policy, or the key)')
     .option('--fleet <folder>', "where it reports, as host:path (default: the policy's)")
     .option('--no-fleet', 'let it write no report')
@@ -54,7 +55,9 @@ export function registerAuthorize(program: Command): void {
         // Standard output can be appended to authorized_keys as it is.
         if (!options.json) print(stepsFor(made), process.stderr);
         const { servers } = made;
-        const lines = servers.flatMap(({ server, line }) => (servers.length > 1 ? [`# ${server}`, line] : [line]));
+        const lines = servers.flatMap(({ server, line }) =>
+          servers.length > 1 ? [`# ${server}`, line] : [line],
+        );
         return { json: made, lines };
       }),
     );

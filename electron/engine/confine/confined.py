@@ -6,17 +6,18 @@ Values are percent-encoded, and a relative folder starts at the account's home. 
 arguments alone. The first part of this file reads a tree; the last, from `Grant` on, confines it and holds all that
 writes. Python 3.6 or later, standard library only.
 """
+import contextlib
 import os
 import pwd
 import signal
 import sys
 import time
-from typing import List, Optional, Set, Tuple
+from typing import Any, List, Optional, Set, Tuple
 from urllib.parse import unquote_to_bytes
 
-from helper import (OPEN_FOLDER, VERSION, Place, Request, Session, Watch, lies_in, main)
+from helper import (OPEN_FOLDER, READY, VERSION, Place, Request, Session, Watch, lies_in)
 
-MAX_REPORT = 256 << 10
+MAX_REPORT = 64 << 10
 EXIT_REFUSED = 77
 READ_COMMAND = "python3 -I -S -c 'import sys,os,zlib,hashlib;"
 REPORT_HEADING, REPORT_VERSION = 'LIFEBOAT REPORT ', '1'
@@ -155,6 +156,18 @@ class ConfinedSession(Session):
         self.fail('refused', ONLY_READS)
 
 
+def serve_tree(grant: Grant) -> None:
+    if not grant.trees:
+        refuse('this key may only write its own report here; to read, sign in with another key')
+    os.write(1, READY)
+    stdin: Any = sys.stdin.buffer
+    while stdin.peek(1)[:1] > b'\0':  # `open` begins with a zero; all but the greeting is meant for another program
+        if stdin.read(1) not in b'LIFEBOAT\n':
+            refuse('this key can only read its own tree, and not the fleet\'s reports; sign in with another key')
+    with contextlib.suppress(BrokenPipeError):
+        ConfinedSession(grant).serve()
+
+
 def receive_report(grant: Grant) -> bytes:
     heading, folder, name, length = (sys.stdin.buffer.readline(4096).rstrip(b'\n') for _ in range(4))
     if heading != (REPORT_HEADING + REPORT_VERSION).encode():
@@ -199,9 +212,7 @@ def guard(grant: Grant, command: str) -> None:
             refuse('this key has expired; ask its administrator to authorise it again')
         signal.alarm(min(int(grant.expires - time.time()) + 1, 10 ** 8))
     if command.startswith(READ_COMMAND):
-        if not grant.trees:
-            refuse('this key may only write its own report here; to read, sign in with another key')
-        main(lambda _: ConfinedSession(grant))
+        serve_tree(grant)
     elif REPORT_HEADING in command:
         body = receive_report(grant)
         try:
@@ -211,8 +222,7 @@ def guard(grant: Grant, command: str) -> None:
             sys.exit(error.strerror)
         print('LIFEBOAT PUT done')
     else:
-        refuse('this key is confined to Lifeboat\'s read-only helper, and gets no shell, command or SFTP; '
-               'set the mirror\'s transport to auto, or sign in with another key')
+        refuse('this key is confined to the read-only helper, and gets no shell, command or SFTP')
 
 
 if __name__ == '__main__':

@@ -17,7 +17,10 @@ const LOOKS_LIKE_KEY = /AAAA[\w+/]{16}|PRIVATE KEY/;
 export async function readGivenKey(given: string): Promise<string> {
   if (LOOKS_LIKE_KEY.test(given)) return decodeText(Buffer.from(given));
   const unreadable = (cause: string): LifeboatError =>
-    new LifeboatError('usage', printable(`No public key can be read from "${given}" (${cause}); check --key.`));
+    new LifeboatError(
+      'usage',
+      printable(`No public key can be read from "${given}" (${cause}); check --key.`),
+    );
   let bytes = Buffer.alloc(0);
   try {
     for await (const chunk of given === '-' ? process.stdin : createReadStream(typedPath(given))) {

@@ -41,7 +41,8 @@ export function parsePublicKey(given: string): PublicKey {
     refuse('is a private key, which should never leave its computer');
   const text = given.replace(/^\s*#.*$/gm, '').trim();
   const armoured = ARMOURED.exec(text)?.[1]?.replace(/\\\n|^.*:(?:.*\\\n)*.*$/gm, '');
-  if (armoured === undefined && text.includes('\n')) refuse('holds several lines, and each key needs its own');
+  if (armoured === undefined && text.includes('\n'))
+    refuse('holds several lines, and each key needs its own');
   const [, named, encoded = armoured ?? '', comment = ''] = ONE_LINE.exec(text) ?? [];
   const bytes = Buffer.from(encoded, 'base64');
   const type = typeOf(bytes);

@@ -12,8 +12,15 @@ export function refusal(reason: string): LifeboatError {
   return new LifeboatError('forbidden', `The server refused: ${printable(reason.slice(0, 600))}.`);
 }
 
+/** sshd drops what a subsystem writes to standard error, so this refusal is known by its exit status alone. */
+export const NO_SFTP =
+  "this key is confined to Lifeboat's read-only helper, and gets no SFTP; set the transport to auto, or sign in with another key";
+
 /** Undefined unless the program that ended was a confined helper that would not serve. */
-export function refusalIn(ending: Awaited<Channel['finished']> | undefined): LifeboatError | undefined {
-  const reason = ending?.code === EXIT_REFUSED ? REFUSAL.exec(ending.stderr)?.[1] : undefined;
+export function refusalIn(
+  ending: Awaited<Channel['finished']> | undefined,
+  ifSilent?: string,
+): LifeboatError | undefined {
+  const reason = ending?.code === EXIT_REFUSED ? (REFUSAL.exec(ending.stderr)?.[1] ?? ifSilent) : undefined;
   return reason === undefined ? undefined : refusal(reason);
 }

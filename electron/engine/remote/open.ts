@@ -1,6 +1,6 @@
 import { LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
-import { refusalIn } from '../confine/refusal.ts';
+import { NO_SFTP, refusalIn } from '../confine/refusal.ts';
 import type { Meter } from '../meter.ts';
 import type { Channel, Connection } from '../ssh/connection.ts';
 import { bootstrap, HELPER } from './helper/launch.ts';
@@ -25,9 +25,8 @@ async function finish(channel: Channel): Promise<string> {
 }
 
 /** A confined key has no other way in, so what it refuses is never tried by another transport. */
-async function throwIfRefused(channel: Channel): Promise<void> {
-  const refusal = refusalIn(await waitFor('exit', channel.finished));
-  if (refusal) throw refusal;
+async function refusalOf(channel: Channel, ifSilent?: string): Promise<LifeboatError | undefined> {
+  return refusalIn(await waitFor('exit', channel.finished), ifSilent);
 }
 
 function stopped(program: string, complaint = ''): LifeboatError {
@@ -44,16 +43,18 @@ export async function startHelper<Helper extends object>(
   const channel = await connection.exec(bootstrap(program));
   if (!channel) return ' (it runs no commands)';
   const whyClosed = async (): Promise<Error> => {
+    const refusal = channel.stream.readable ? undefined : await refusalOf(channel);
     const complaint = await finish(channel);
-    return connection.failure() ?? stopped('helper', complaint);
+    return connection.failure() ?? refusal ?? stopped('helper', complaint);
   };
   const close = (): Promise<string> => finish(channel);
   const helper = await start({ stream: channel.stream, whyClosed, close });
   if (helper) return helper;
   const isStuck = channel.stream.readable;
   // Closing first could cut off the exit status of a program that has already left.
-  if (!isStuck) await throwIfRefused(channel);
+  const refusal = isStuck ? undefined : await refusalOf(channel);
   const complaint = await close();
+  if (refusal) throw refusal;
   return isStuck ? ` (python3 ${NO_ANSWER})` : complaint;
 }
 
@@ -89,8 +90,7 @@ export async function startSftp<Opened>(
   const answered = requests.ready.then(
     () => true,
     async (error: unknown) => {
-      if (error === unavailable) await throwIfRefused(channel);
-      throw error;
+      throw (error === unavailable && (await refusalOf(channel, NO_SFTP))) || error;
     },
   );
   if (!(await waitFor('sftp', answered))) requests.beginAgain();

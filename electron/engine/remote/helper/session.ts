@@ -35,7 +35,16 @@ const PROGRESS_SECONDS = 2;
 export type Operation = (typeof OPERATIONS)[number];
 
 const failureSchema = z.object({
-  cause: z.enum(['missing', 'not-a-folder', 'unreadable', 'version', 'fault', 'full', 'unwritable', 'refused']),
+  cause: z.enum([
+    'missing',
+    'not-a-folder',
+    'unreadable',
+    'version',
+    'fault',
+    'full',
+    'unwritable',
+    'refused',
+  ]),
   detail: z.string().max(2000),
 });
 
