@@ -48,8 +48,9 @@ export function printJson(document: object): void {
 }
 
 export function fail(failure: Failure, json: boolean | undefined): void {
+  const isList = failure.code === 'bad-plan' || failure.code === 'bad-policy';
   if (json) printJson({ error: failure });
-  else print(failure.code === 'bad-plan' ? failure.message.split('\n') : [failure.message], process.stderr);
+  else print(isList ? failure.message.split('\n') : [failure.message], process.stderr);
   process.exitCode = exitCodeOf(failure);
 }
 

@@ -1,7 +1,13 @@
 import type { Command } from 'commander';
 import { LifeboatError } from '#shared/errors.ts';
 import { formatBytes, plural } from '#shared/format.ts';
-import { type Configuration, configurationOf, configure, excludedInCopy } from '../engine/index.ts';
+import {
+  type Configuration,
+  configurationOf,
+  configure,
+  excludedInCopy,
+  mirrorStatus,
+} from '../engine/index.ts';
 import { collect, command, type CommonOptions, run } from './run.ts';
 import { SETTINGS } from '../engine/mirror/typed-settings.ts';
 import { quoted } from './wording.ts';
@@ -70,7 +76,11 @@ export function registerSet(program: Command): void {
       run(options, async ({ home }) => {
         const before = configurationOf(home, name);
         const changing = assignments.length > 0 || Object.keys(options).some((option) => option !== 'json');
-        if (!changing) return { json: { name, settings: before }, lines: describe(before) };
+        if (!changing) {
+          const { file, locked = [] } = mirrorStatus(home, name).managed ?? {};
+          const note = locked.length > 0 ? [`# Locked by the policy ${file}: ${locked.join(', ')}`] : [];
+          return { json: { name, settings: before, locked }, lines: [...describe(before), ...note] };
+        }
         const settings = await configure(home, name, (configuration) =>
           apply(configuration, assignments, options),
         );
