@@ -1,6 +1,7 @@
 // The programs that the tests need from the operating system.
 import fs from 'node:fs';
 import path from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { fail, IS_ROOT_USER, must, run } from './steps.mjs';
 
 /** @typedef {{ names: string[], debianPackage: string }} Tool */
@@ -74,6 +75,7 @@ export function locate({ names }) {
  * @param {string} [whoNeeds]
  */
 export async function installTools(tools = TOOLS, whoNeeds = 'The tests need') {
+  if (tools === TOOLS) await fetchPromtool();
   const packages = tools.filter((tool) => !locate(tool)).map((tool) => tool.debianPackage);
   if (packages.length === 0) return;
 
@@ -90,4 +92,31 @@ export async function installTools(tools = TOOLS, whoNeeds = 'The tests need') {
   // One unreachable source fails the update, though the others may hold all that is needed.
   await run('apt-get', ['-qq', 'update'], options);
   await must('apt-get', ['-qq', ...install], options);
+}
+
+const UNPACKED = fileURLToPath(new URL('../.tools', import.meta.url));
+
+/** @type {Tool} */
+const PROMTOOL = { names: ['promtool', path.join(UNPACKED, 'promtool')], debianPackage: 'prometheus' };
+
+/**
+ * Debian 12 has it only in the server's package, and installing that would start the server. So it is unpacked.
+ * @returns {Promise<string>} Its full path.
+ */
+export async function fetchPromtool() {
+  const found = locate(PROMTOOL);
+  if (found) return found;
+  if (!fs.existsSync('/etc/debian_version')) fail('The tests need promtool, which comes with Prometheus.');
+  console.error('Unpacking promtool...');
+  fs.mkdirSync(UNPACKED, { recursive: true });
+  const draft = fs.mkdtempSync(path.join(UNPACKED, 'draft-'));
+  const script = [
+    'cd "$0"',
+    'package=prometheus; apt-cache show promtool 2>/dev/null | grep -q ^Filename && package=promtool',
+    'apt-get -qq download $package || { apt-get -qq update; apt-get -qq download $package; }',
+    'dpkg-deb --extract ./*.deb . && mv usr/bin/promtool ..',
+  ];
+  await must('sh', ['-c', script.join('\n'), draft]);
+  fs.rmSync(draft, { recursive: true });
+  return path.join(UNPACKED, 'promtool');
 }

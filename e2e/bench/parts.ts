@@ -1,3 +1,4 @@
+import { readReports } from './fleet.ts';
 import { adoptSeed, copyBySftp, holdLimit, resume } from './line.ts';
 import { weigh } from './memory.ts';
 import { raceFirstCopy, raceUpdates, raceVerify } from './races.ts';
@@ -122,5 +123,10 @@ export const PARTS: Record<string, Part> = {
     about: 'reconcile --plan of 100,000 files against a base, on the open link',
     gigabytes: 2.5,
     run: (trial) => planReconcile(trial, filmScene(trial.scale)),
+  },
+  fleet: {
+    about: 'fleet with 1,000 reports of 130 snapshots each, on dsl: over the helper, and by SFTP alone',
+    gigabytes: 0.1,
+    run: (trial) => readReports(trial, Math.ceil(1000 * trial.scale)),
   },
 };

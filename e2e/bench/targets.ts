@@ -129,6 +129,11 @@ export function judge(results: Measurement[]): Row[] {
     rows.push(
       bounded('Planning a reconcile of 100,000 files', 'seconds', figureOf(plan, 'seconds'), 'at most', 60),
     );
+  const fleet = own('fleet/helper');
+  if (fleet)
+    rows.push(
+      bounded('Reading 1,000 fleet reports on dsl', 'seconds', figureOf(fleet, 'seconds'), 'at most', 5),
+    );
   if (limit) {
     const error = Math.abs(figureOf(limit, 'rate') / LIMIT - 1);
     rows.push(bounded('Error in the rate under --limit 500K', 'share', error, 'at most', 0.1));

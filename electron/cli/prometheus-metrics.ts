@@ -1,13 +1,14 @@
 // Times are timestamps and not ages, so that a rule still sees a copy grow old when this text stops being renewed.
-import { ENCRYPTIONS, type FleetView, REPORT_FAULTS, type Reporting } from '#shared/fleet.ts';
+import { ENCRYPTIONS, type FleetCopy, type FleetView, REPORT_FAULTS, type Reporting } from '#shared/fleet.ts';
 import { type MirrorStatus, VERDICTS } from '#shared/status.ts';
 import { gauge, type Labels, type Sample, timestamp } from './prometheus-text.ts';
 
-type Copy = Pick<
-  FleetView['copies'][number],
-  'ageSeconds' | 'staleAfterSeconds' | 'files' | 'bytes' | 'paused'
-> &
-  Pick<FleetView['copies'][number], 'verdict' | 'lastSync' | 'lastVerify' | 'lastDrill'> & { labels: Labels };
+type Shared = 'verdict' | 'ageSeconds' | 'staleAfterSeconds' | 'files' | 'bytes' | 'paused';
+
+interface Copy extends Pick<FleetCopy, Shared | 'lastVerify' | 'lastDrill'> {
+  labels: Labels;
+  lastSync: { outcome: string } | null;
+}
 
 /** Every state has a series, so that none goes missing when another takes over. */
 const states = (labels: Labels, label: string, all: readonly string[], now: string): Sample[] =>
