@@ -80,6 +80,7 @@ test('a failed sync leads to the step at fault, and "Sign-in needed" to a key', 
   await page.getByRole('link', { name: 'All mirrors' }).click();
   await expect(page.getByText('policy does not let Lifeboat set up a key')).toBeVisible();
   await expect(button(page, 'Set up a key for me')).toBeHidden();
+  await expect(page.getByText('lifeboat key install')).toBeHidden();
 
   fs.writeFileSync(site.at('policy.toml'), '');
   await page.reload();

@@ -52,6 +52,14 @@ test('a source is tested before there is a mirror: exit 0 with notes, 4 with a w
   expect(stdout).toContain('the first step that failed is "Reading the source"');
 });
 
+test('trusting a key that was never known names no former one', async () => {
+  const cli = lifeboatAt(site, 'stranger');
+  const flags = ['--ssh-config', configWith('unknown', 'UserKnownHostsFile /dev/null')];
+  const { fingerprint } = (await cli.json('doctor', source(), ...flags)).body.error.details;
+  const { stdout } = await cli.must('trust', 'studio-lan', fingerprint, ...flags);
+  expect(stdout).toContain(`trusts ${fingerprint} for studio-lan.`);
+});
+
 test('wrong usage exits 2, and a report replaces no other file', async () => {
   const cli = lifeboatAt(site, 'empty');
   fs.writeFileSync(site.at('thesis.txt'), 'years of work');

@@ -191,7 +191,7 @@ test('a policy that forbids it stops it before a key is made or the server is ca
   vi.stubEnv('LIFEBOAT_POLICY', site.at('policy.toml'));
   const calls = site.connections();
   await expect(install()).rejects.toMatchObject({ code: 'forbidden' });
-  expect([site.connections(), fs.readdirSync(home)]).toEqual([calls, []]);
+  expect([site.connections(), fs.readdirSync(home)]).toEqual([calls, ['policy-last-good.json']]);
 });
 
 test('on a terminal the command asks for the password, and never shows it', async () => {

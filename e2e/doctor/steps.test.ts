@@ -270,7 +270,10 @@ test('a sound test of one account does not end the wait of another that keeps be
   fs.writeFileSync(sshConfig, `User no-such-account\n${fs.readFileSync(site.sshConfig, 'utf8')}`);
   register(home(), name, { ...registrationOf(home(), name), sshConfig });
   const sync = () => syncMirror(name, {}, { home: home() });
-  for (let tries = 0; tries < 3; tries++) await expect(sync()).rejects.toThrow('refused');
+  await vi.waitFor(() => expect(sync()).rejects.toThrow('did not try to sign in'), {
+    timeout: 60_000,
+    interval: 1,
+  });
   expect((await trial()).failure).toBeNull();
   await expect(sync()).rejects.toThrow('did not try to sign in');
 });

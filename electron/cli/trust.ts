@@ -3,7 +3,7 @@ import type { Command } from 'commander';
 import { command, type CommonOptions, run } from './run.ts';
 
 export function registerTrust(program: Command): void {
-  command(program, 'trust', "replace a server's changed host key")
+  command(program, 'trust', "trust a server's changed or unknown host key")
     .argument('<name>', 'a mirror, or a server as host, user@host or user@host:port')
     .argument('<fingerprint>', "the new key's, from the server's administrator")
     .option('--ssh-config <file>', "read this instead of the user's and the system's ssh_config")
@@ -17,7 +17,7 @@ export function registerTrust(program: Command): void {
         return {
           json: replaced,
           lines: [
-            `Lifeboat now trusts ${fingerprint} for ${host}, and no longer ${knownFingerprint}.`,
+            `Lifeboat now trusts ${fingerprint} for ${host}${knownFingerprint ? `, and no longer ${knownFingerprint}` : ''}.`,
             'The known_hosts files that ssh uses were not changed.',
           ],
         };

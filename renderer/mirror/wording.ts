@@ -85,6 +85,8 @@ const BUTTONS_FOR_COMMANDS: [RegExp, string][] = [
   [/give --ssh-config a file/, 'choose a file'],
   [/Set up a key with "lifeboat key install"/, 'A key would sign in by itself'],
   [/, or add --even-if-held/, ', or confirm again to erase it even so'],
+  [/ssh-copy-id or "lifeboat key install"/, 'ssh-copy-id or “Set up a key for me”'],
+  [/sync from the window or a terminal to give/, 'sync from this window to give'],
   [/Verify with --repair/, 'Choose Repair'],
   [
     /, and nobody is here to ask; (sync from the window or a terminal, or )?/,

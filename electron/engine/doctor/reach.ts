@@ -52,9 +52,13 @@ export async function signIn(
   };
   const target = parseSource(subject.settings.source);
   // Somebody asked for this test, so it never waits out earlier refusals. Success ends this account's wait alone.
-  const attended = { ...options, askSecret: askSecret ?? (() => Promise.resolve(undefined)) };
-  const connection = await sparingServer(context.home, target, attended, () =>
-    line.connect(target, options),
+  const isByHand = true;
+  const connection = await sparingServer(
+    context.home,
+    target,
+    options,
+    () => line.connect(target, options),
+    isByHand,
   ).catch((error: unknown) => {
     // Without a connection, it is a jump host's key that is in doubt.
     if (hasCode(error, 'host-key-unknown', 'host-key-changed') && heard.has('connection')) pass('connection');
