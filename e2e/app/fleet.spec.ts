@@ -92,7 +92,8 @@ test('the best copy comes first, now or before a disaster, and no bad report hid
   await expect(answer(page)).toContainText('Nobody has one');
   await rankBefore(3);
   await expect(answer(page).getByRole('heading', { level: 2 })).toContainText(/from before.*ann-laptop/s);
-  await expect(row(page, 'here')).toContainText('has nothing that old');
+  await expect(row(page, 'here')).toContainText('reports nothing that old');
+  await expect(row(page, 'fast-clock')).toContainText('not ranked');
   await button(page, 'Copy the command').click();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(
     'lifeboat restore film TARGET --at s7',
@@ -132,6 +133,13 @@ test('a thousand machines go on ageing, and a reading that fails leaves none loo
   await expect(answer(page)).toContainText('When last read');
   await expect(row(page, 'laptop-0')).toContainText('Was good');
   await expect(page.getByText('Good copy', { exact: true })).toHaveCount(0);
+  await page.getByLabel('Before the disaster').fill('2020-01-01T09:00');
+  await button(page, 'Rank as of then').click();
+  await expect(page.getByText('does not yet follow the time')).toBeVisible();
+  await page.getByLabel('Before the disaster').fill('');
+  await button(page, 'Rank as of then').click();
+  await page.getByLabel('Show', { exact: true }).selectOption('Never verified');
+  await expect(page.getByText('No copy matches')).toBeVisible();
   await expectSound(page);
 
   await page.getByRole('link', { name: 'Mirrors', exact: true }).click();
@@ -177,10 +185,9 @@ testWithPassword(
     await button(page, 'Replace the key…').click();
     await page.getByLabel(/to confirm/).fill('studio-lan');
     await button(page, 'Trust the new key').click();
-    await expect(async () => {
-      await page.getByRole('dialog').getByRole('button', { name: 'Not now' }).click({ timeout: 1000 });
-      await expect(page.getByText('Sign-in needed')).toBeVisible({ timeout: 3000 });
-    }).toPass();
+    await expect(page.getByRole('dialog')).toBeVisible();
+    await button(page, 'Not now').click();
+    await expect(page.getByText('Sign-in needed')).toBeVisible();
 
     await show('studio');
     await expect(page.getByText('Is this the right server?')).toBeVisible();

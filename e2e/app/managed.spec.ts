@@ -18,7 +18,7 @@ test('locks, a pause, a ban and a mistake in the policy each show as the file ch
   });
   await follow(page, 'Settings');
   const managed = page.getByRole('group', { name: 'Managed' });
-  await expect(managed).toHaveCount(2);
+  await expect(managed).toContainText(['Stale after', 'Leave out', 'Folder on the server']);
   await expect(managed.getByLabel('Stale after')).toHaveValue('3d');
   await expect(page.getByLabel('Stale after')).toBeDisabled();
   await expect(page.getByLabel('Leave out')).toBeDisabled();
@@ -34,7 +34,7 @@ test('locks, a pause, a ban and a mistake in the policy each show as the file ch
   await expect(page.getByText('1 change not saved yet')).toBeVisible();
   await button(page, 'Save').click();
   await expect(page.getByText('Saved.')).toBeVisible();
-  expect((await lifeboat.must('set', 'film')).stdout).toMatch(/budget +5/);
+  expect((await lifeboat.must('set', 'film')).stdout).toMatch(/^limit=500K$.*^budget=5GB$/ms);
   setPolicy(site, { film: ['limit = "700K"', 'locked = ["limit"]'] });
   await expect(managed.getByLabel('Speed limit')).toHaveValue('700K');
 
@@ -74,6 +74,7 @@ test('a cloud folder, a failure to report, the disk and the public key are all i
     '--ssh-config',
     site.sshConfig,
   );
+  await lifeboat.must('sync', 'film');
   await expect(page.getByText('The copy is in a cloud-synced folder')).toBeVisible();
   await expect(page.getByText('could not report to the fleet')).toBeVisible();
   await expect(page.getByRole('heading', { name: 'Your copy is good' })).toBeVisible();

@@ -64,7 +64,7 @@
           {#each best.cautions as caution, index (index)}<p><Name text={withLocalTimes(caution)} /></p>{/each}
         </Callout>
       {/if}
-      <NextSteps folder={copy?.folder} mirror={mirror.name} {best} />
+      <NextSteps {copy} mirror={mirror.name} {best} />
     {:else if before}
       <p>No report tells of a snapshot that old. A machine may still hold one: look under Files, on each.</p>
     {:else}

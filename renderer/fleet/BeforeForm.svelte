@@ -10,6 +10,7 @@
   const id = $props.id();
   let typed = $state(untrack(() => (reading.before ? asTyped(Date.parse(reading.before)) : '')));
   let isAhead = $state(false);
+  const isUnmet = $derived(!reading.isRunning && (reading.before ?? null) !== view.before);
 
   function asTyped(time: number): string {
     return new Date(time - new Date(time).getTimezoneOffset() * 60_000).toISOString().slice(0, 16);
@@ -37,8 +38,9 @@
   />
   <Button submit>Rank as of then</Button>
   {#if view.before}<Button onclick={() => ((typed = ''), rank())}>Rank as of now</Button>{/if}
-  <p id="{id}-note" class={isAhead ? 'error' : 'muted'} role="status">
+  <p id="{id}-note" class={isAhead || isUnmet ? 'error' : 'muted'} role="status">
     {#if isAhead}That time has not come yet. Give the time when the trouble began.
+    {:else if isUnmet}The ranking below does not yet follow the time that you gave.
     {:else if view.before}
       Ranked by what each copy held before {zonedMoment(view.before)}. Verdicts and ages in the list are
       today’s.

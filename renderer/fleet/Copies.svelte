@@ -108,7 +108,6 @@
     border-collapse: collapse;
     table-layout: fixed;
     font-size: 13px;
-    font-variant-numeric: tabular-nums;
   }
 
   caption {

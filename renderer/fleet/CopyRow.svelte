@@ -5,7 +5,7 @@
   import { ageParts, ago } from '../ui/time.ts';
   import { verdictAfter } from './ageing.ts';
   import type { Reading } from './reading.svelte.ts';
-  import { ENCRYPTION_LABELS, lookOf, zonedMoment } from './wording.ts';
+  import { ENCRYPTION_LABELS, lookOf } from './wording.ts';
 
   const { copy, reading, before }: { copy: FleetCopy; reading: Reading; before: string | null } = $props();
   const look = $derived(lookOf(verdictAfter(copy, reading.seconds), reading.isOld));
@@ -18,6 +18,13 @@
       skew !== 0 && `clock ${formatDuration(Math.abs(skew))} ${skew > 0 ? 'behind' : 'ahead'}`,
     ].filter(Boolean),
   );
+  const isAhead = $derived(Date.parse(copy.reportedAt) - reading.now >= 60_000);
+
+  function offered(time: string): string {
+    if (!offer) return copy.ageSeconds === null ? 'not ranked' : 'reports nothing that old';
+    const seconds = (Date.parse(time) - Date.parse(offer.asOf)) / 1000;
+    return `${offer.snapshot}, ${seconds < 1 ? 'right up to then' : `from ${formatDuration(seconds)} before`}`;
+  }
 </script>
 
 {#snippet check(last: FleetCopy['lastVerify'])}
@@ -33,8 +40,8 @@
   <th scope="row">
     <Name text={copy.machine} />
     {#if copy.best}<mark>Best</mark>{/if}
-    <small>reported {ago(copy.reportedAt, reading.now)}</small>
-    {#if before}<small>{offer ? `has ${zonedMoment(offer.asOf)}` : 'has nothing that old'}</small>{/if}
+    <small>{isAhead ? 'report' : 'reported'} {ago(copy.reportedAt, reading.now)}</small>
+    {#if before}<small><Name text={offered(before)} /></small>{/if}
   </th>
   <td>
     <span class="verdict toned" data-tone={look.tone}>
@@ -68,6 +75,10 @@
     border-top: 1px solid var(--line);
     text-align: start;
     vertical-align: top;
+  }
+
+  td {
+    font-variant-numeric: tabular-nums;
   }
 
   td:last-child {

@@ -1,12 +1,12 @@
 <script lang="ts">
-  import type { BestCopy } from '#shared/fleet.ts';
+  import type { BestCopy, FleetCopy } from '#shared/fleet.ts';
   import { useClient } from '../service/client.svelte.ts';
   import { mirrorRoute } from '../shell/routes.ts';
   import CopyText from '../ui/CopyText.svelte';
   import Name from '../ui/Name.svelte';
   import { restoreCommand } from './command.ts';
 
-  const { mirror, best, folder }: { mirror: string; best: BestCopy; folder: string | undefined } = $props();
+  const { mirror, best, copy }: { mirror: string; best: BestCopy; copy: FleetCopy | undefined } = $props();
   const client = useClient();
   const isHere = $derived(
     client.overview?.policy?.machine === best.machine &&
@@ -17,16 +17,13 @@
 <div>
   <h3>To recover from it</h3>
   <p>
-    {#if isHere}
-      It is on this computer. Pause the mirror, <a href={mirrorRoute(mirror, 'recover')}>open Recover</a>
-    {:else}
-      On <Name text={best.machine} />, pause the mirror, open its Recover tab
-    {/if}
-    and choose snapshot <Name text={best.snapshot} />. Or run this there, with a server’s folder or a local
-    one as TARGET:
+    {#if isHere}It is on this computer. Pause{:else}On <Name text={best.machine} />, pause{/if}
+    the mirror{copy?.lastVerify ? '' : ' and verify it'}, then
+    {#if isHere}<a href={mirrorRoute(mirror, 'recover')}>open Recover</a>{:else}open Recover{/if}
+    and choose snapshot <Name text={best.snapshot} />. In a terminal, TARGET is where the files should go:
   </p>
   <CopyText text={restoreCommand(mirror, best.snapshot)} label="Copy the command" />
-  {#if folder}<p class="muted">The mirror’s folder there is <code><Name text={folder} /></code>.</p>{/if}
+  {#if copy?.folder}<p class="muted">It is kept in <code><Name text={copy.folder} /></code>.</p>{/if}
 </div>
 
 <style>

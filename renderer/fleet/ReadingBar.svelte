@@ -41,6 +41,5 @@
 <style>
   p {
     flex-basis: 100%;
-    font-variant-numeric: tabular-nums;
   }
 </style>

@@ -6,12 +6,14 @@
   import { changedHostKey } from '../mirror/changed-key.ts';
   import ChangedHostKey from '../mirror/ChangedHostKey.svelte';
   import { forWindow } from '../mirror/wording.ts';
+  import { useClient } from '../service/client.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
   import type { Reading } from './reading.svelte.ts';
   import { zonedMoment } from './wording.ts';
 
   const { reading }: { reading: Reading } = $props();
+  const client = useClient();
   const failure = $derived(reading.isRunning ? null : reading.failure);
   const unknownKey = $derived(unknownHostKey(failure));
 </script>
@@ -35,7 +37,7 @@
 {/if}
 
 {#if reading.view && reading.isOld}
-  <div class="old">
+  <div class={{ pinned: !client.outage }}>
     <Callout
       tone="warning"
       title="What follows is {formatDuration(reading.seconds)} old"
@@ -45,8 +47,8 @@
 {/if}
 
 <style>
-  /* It stays in sight down a list of a thousand machines. */
-  .old {
+  /* It stays in sight down a list of a thousand machines, unless the window's own banner does. */
+  .pinned {
     position: sticky;
     top: 8px;
     z-index: 1;

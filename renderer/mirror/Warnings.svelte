@@ -16,7 +16,7 @@
   import { isFrozen } from './frozen.ts';
   import { soon } from './line-times.ts';
   import type { Step } from './next-step.ts';
-  import { syncSummary, verifyFailure } from './outcomes.ts';
+  import { syncFailure, syncSummary, verifyFailure } from './outcomes.ts';
   import Paused from './Paused.svelte';
   import SyncTrouble from './SyncTrouble.svelte';
   import UnreadPaths from './UnreadPaths.svelte';
@@ -35,6 +35,10 @@
   const client = useClient();
   const failedVerify = $derived(verifyFailure(status, jobs));
   const summary = $derived(syncSummary(status, jobs));
+  // A plain disk is both a notice and the reason that the sync failed.
+  const notices = $derived(
+    status.notices.filter(({ message }) => message !== syncFailure(status, jobs)?.message),
+  );
   const overdue = $derived(status.verdict !== 'stale' && (status.ageSeconds ?? 0) > status.staleAfterSeconds);
 </script>
 
@@ -90,7 +94,7 @@
 
 {#if status.unreadCount}<UnreadPaths {status} {controls} busy={jobs.some(isActive)} />{/if}
 
-{#each status.notices as { kind, at, message }, index (index)}
+{#each notices as { kind, at, message }, index (index)}
   <Callout tone="warning" title="{NOTICES[kind]} · {ago(at, client.now)}" message={forWindow(message)}>
     {#if kind === 'local-edit' || kind === 'lost-folder'}
       <p><a href={mirrorRoute(status.name, 'files')}>See the files</a></p>

@@ -31,7 +31,8 @@
     const result = await client.call('readSettings', { name });
     unreadable = result.ok ? null : result.failure;
     // A save that overtook this reading is newer.
-    if (result.ok && saved === before) saved = result.value;
+    if (!result.ok || saved !== before) return;
+    if (JSON.stringify(result.value) !== JSON.stringify(saved)) saved = result.value;
   }
 
   async function pause(): Promise<void> {
