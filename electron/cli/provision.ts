@@ -18,7 +18,7 @@ function headline({ name, folder, action }: MirrorChange): string {
     case 'release':
       return `- ${name}: no longer managed; it stays on the list`;
     case 'away':
-      return `! ${name}: not at ${folder}; the policy is applied once its disk is back`;
+      return `! ${name}: not at ${folder}; plug in its disk, or to start afresh: lifeboat remove ${quoted(name)}`;
     case 'retired':
       return `  ${name}: retired on this computer; to copy it again: lifeboat retire ${quoted(name)} --forget`;
   }

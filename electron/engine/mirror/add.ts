@@ -256,6 +256,7 @@ export async function openMirror(
   refuseToList(home, { name, folder }, wanted.sshConfig && sshConfig);
   // On a new computer this may be the day of a recovery, when nothing should touch the copy unasked.
   register(home, name, { everySeconds: null, ...earlier, id: identity.id, folder, source, sshConfig });
+  await makePrivate(folder);
   forgetRetirement(home, name);
   return mirrorStatus(home, name);
 }

@@ -1,4 +1,6 @@
+import { disk } from '../disk/disk.ts';
 import { refuseToRemove } from '../policy/enforce.ts';
+import { layoutOf } from '../store/layout.ts';
 import { findRegistration, mirrorNames, registrationOf, unregister } from './registry.ts';
 
 /**
@@ -7,7 +9,8 @@ import { findRegistration, mirrorNames, registrationOf, unregister } from './reg
  */
 export function removeMirror(home: string, name: string): { name: string; folder: string | null } {
   const entry = mirrorNames(home).includes(name) ? findRegistration(home, name) : registrationOf(home, name);
-  if (entry) refuseToRemove(home, { name, folder: entry.folder });
+  // Removing one whose folder is lost is how the policy is made to start it afresh.
+  if (entry && disk.lstat(layoutOf(entry.folder).identity)) refuseToRemove(home, { name, folder: entry.folder });
   unregister(home, name);
   return { name, folder: entry?.folder ?? null };
 }

@@ -2,7 +2,7 @@
 import { sep } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { MirrorChange, SettingChange } from '#shared/policy.ts';
-import { disk } from '../disk/disk.ts';
+import { disk, hasErrno } from '../disk/disk.ts';
 import { diskPath } from '../disk/files.ts';
 import { retirementOf } from '../host/retired.ts';
 import { checkFolderIsFree } from '../mirror/add.ts';
@@ -34,6 +34,8 @@ export interface Wish {
   home: string;
   written: PolicyText;
   policy: Policy;
+  /** A person ran `provision`. */
+  isAsked: boolean;
 }
 
 /** A setting that is not locked is the user's, until the policy's own value for it changes. */
@@ -107,6 +109,16 @@ function stepFor(wish: Wish, declared: DeclaredMirror, folder: string, known: Ap
 const overlap = (a: string, b: string): boolean =>
   `${a}${sep}`.startsWith(`${b}${sep}`) || `${b}${sep}`.startsWith(`${a}${sep}`);
 
+/** A link to a disk that is away leads nowhere, so the folder is then where it was. */
+function resolved({ folder }: DeclaredMirror, last: Applied | undefined): string {
+  try {
+    return realFolder(folder);
+  } catch (error) {
+    if (last && hasErrno(error, 'ENOENT') && !readIdentity(last.folder)) return last.folder;
+    throw error;
+  }
+}
+
 function checkSshConfigs({ policy }: Wish, faults: Faults): void {
   const isMissing = (file: string | undefined): boolean => !!file && !disk.lstat(diskPath(file));
   const check = (path: PropertyKey[], file: string | undefined): void =>
@@ -129,7 +141,11 @@ export function planFor(wish: Wish): Plan {
   const steps: Step[] = [];
   for (const [index, declared] of policy.mirrors.entries()) {
     faults.at(['mirror', index, 'folder'], () => {
-      const folder = realFolder(declared.folder);
+      const last = known.find(({ name }) => name === declared.name);
+      const folder = resolved(declared, last);
+      // A laptop's host name can change with its network, and that must not start a second copy.
+      if (last && last.folder !== folder && earlier?.text === written.text && !wish.isAsked)
+        refuse(`It now means ${folder}, not ${last.folder}; run "lifeboat provision" to start a copy there.`);
       const other = steps.find((step) => overlap(step.folder, folder));
       if (other) refuse(`It overlaps the folder of the mirror ${other.name}; give each its own.`);
       steps.push(stepFor(wish, declared, folder, known));
@@ -137,7 +153,7 @@ export function planFor(wish: Wish): Plan {
   }
   faults.throwIfAny();
   const leaving = known.flatMap(({ name, id, folder, wasOwn }): Step[] => {
-    if (steps.some((step) => step.name === name && step.folder === folder)) return [];
+    if (steps.some((step) => step.folder === folder && (step.name === name || step.action === 'away'))) return [];
     if (findRegistration(home, name)?.id !== id) return [];
     const isReplaced = steps.some(
       (step) => step.name.toLowerCase() === name.toLowerCase() || step.folder === folder,

@@ -66,7 +66,7 @@ export async function provision(
   try {
     const warnings: string[] = [];
     const written = chooseText(typedPath(typedFile), dryRun, warnings);
-    const wish = { home, written, policy: parsePolicy(written) };
+    const wish = { home, written, policy: parsePolicy(written), isAsked: true };
     const plan = dryRun ? planFor(wish) : await applyPolicy(wish);
     return {
       file: written.file,
@@ -85,11 +85,12 @@ export async function provision(
 /** Brings this user's mirrors into line with the policy in force. Returns what stands in the way, and never throws. */
 export async function followPolicy(home: string): Promise<{ changed: boolean; obstacle?: string }> {
   const { policy, written } = inForce(home);
+  // A file that is being written over is empty for a moment.
+  if (!written?.text) return { changed: false };
   try {
-    const plan = written && (await applyPolicy({ home, written, policy }));
-    return { changed: plan !== undefined && isChange(plan) };
+    return { changed: isChange(await applyPolicy({ home, written, policy, isAsked: false })) };
   } catch (error) {
-    const outcome = `The mirrors and settings in the policy ${written?.file} have not been applied yet.`;
+    const outcome = `The mirrors and settings in the policy ${written.file} have not been applied yet.`;
     return { changed: false, obstacle: `${toFailure(error).message}\n${outcome}` };
   }
 }
