@@ -27,7 +27,7 @@ export async function confinedLaptop(
     folder = 'film',
     edit = (line: string) => line,
     ...request
-  }: Partial<AuthorizeRequest> & Record<string, any> = {},
+  }: Partial<AuthorizeRequest> & { folder?: string; edit?: (line: string) => string } = {},
 ) {
   const own = `laptop-${++made}`;
   const at = (...parts: string[]) => site.at(own, ...parts);

@@ -37,9 +37,11 @@ test.each([
   ['nothing', '', /not a whole/],
 ])('%s is refused', (_, text, words) => expect(() => parsePublicKey(text)).toThrow(words));
 
-test('a file that is missing or endless is no key', async () => {
+test('a file that is missing, endless or huge is no key', async () => {
   await expect(readGivenKey(at('absent'))).rejects.toThrow(/it is not there/);
-  await expect(readGivenKey('/dev/zero')).rejects.toThrow(/larger than 64 KiB/);
+  await expect(readGivenKey('/dev/zero')).rejects.toThrow(/not a file/);
+  fs.writeFileSync(at('huge'), Buffer.alloc(1 << 20));
+  await expect(readGivenKey(at('huge'))).rejects.toThrow(/larger than 64 KiB/);
 });
 
 test('no character of a path, a name or a comment becomes syntax', () => {

@@ -1,10 +1,16 @@
 // What `authorize` reads and writes on this computer.
-import { createReadStream } from 'node:fs';
 import { join } from 'node:path';
 import { LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
 import { CAUSES, disk } from '../disk/disk.ts';
-import { diskPath, makeFolderAndParents, readWhole, typedPath, writeAtomically } from '../disk/files.ts';
+import {
+  diskPath,
+  makeFolderAndParents,
+  readWhole,
+  typedPath,
+  withFile,
+  writeAtomically,
+} from '../disk/files.ts';
 import { decodeText } from '../text.ts';
 import { parentOf } from '../tree/names.ts';
 import { CONFINED_HELPER } from './program.ts';
@@ -13,25 +19,38 @@ const MAX_KEY_BYTES = 64 << 10;
 const MAX_HELPER_BYTES = 1 << 20;
 const LOOKS_LIKE_KEY = /AAAA[\w+/]{16}|PRIVATE KEY/;
 
+function unreadable(given: string, cause: string): LifeboatError {
+  const message = `No public key can be read from "${given}" (${cause}); check --key.`;
+  return new LifeboatError('usage', printable(message));
+}
+
+function readKeyFile(given: string): Buffer {
+  try {
+    return withFile(disk.realpath(diskPath(typedPath(given))), 'read', (file) => {
+      const stats = disk.fstat(file);
+      if (!stats.isFile()) throw unreadable(given, 'it is not a file; a pipe is given as -');
+      return disk.read(file, Buffer.alloc(Math.min(stats.size, MAX_KEY_BYTES + 1)), 0);
+    });
+  } catch (error) {
+    const errno = error instanceof LifeboatError && error.details?.errno;
+    throw errno ? unreadable(given, CAUSES[errno] ?? errno) : error;
+  }
+}
+
+async function readInput(): Promise<Buffer> {
+  let bytes = Buffer.alloc(0);
+  for await (const chunk of process.stdin) {
+    bytes = Buffer.concat([bytes, chunk as Buffer]);
+    if (bytes.length > MAX_KEY_BYTES) break;
+  }
+  return bytes;
+}
+
 /** The text itself, that of a file, or for `-` standard input. */
 export async function readGivenKey(given: string): Promise<string> {
   if (LOOKS_LIKE_KEY.test(given)) return decodeText(Buffer.from(given));
-  const unreadable = (cause: string): LifeboatError =>
-    new LifeboatError(
-      'usage',
-      printable(`No public key can be read from "${given}" (${cause}); check --key.`),
-    );
-  let bytes = Buffer.alloc(0);
-  try {
-    for await (const chunk of given === '-' ? process.stdin : createReadStream(typedPath(given))) {
-      bytes = Buffer.concat([bytes, chunk as Buffer]);
-      if (bytes.length > MAX_KEY_BYTES) break;
-    }
-  } catch (error) {
-    const { code = 'unknown' } = error as NodeJS.ErrnoException;
-    throw unreadable(CAUSES[code] ?? code);
-  }
-  if (bytes.length > MAX_KEY_BYTES) throw unreadable('it is larger than 64 KiB');
+  const bytes = given === '-' ? await readInput() : readKeyFile(given);
+  if (bytes.length > MAX_KEY_BYTES) throw unreadable(given, 'it is larger than 64 KiB');
   return decodeText(bytes);
 }
 
