@@ -17,7 +17,10 @@ const precompile: Plugin = {
     const script = new Script(source);
     setFlagsFromString('--lazy');
     writeFileSync(join(dir, BUNDLE), source);
-    writeFileSync(join(dir, `${BUNDLE}.${process.platform}-${process.arch}.bytecode`), script.createCachedData());
+    writeFileSync(
+      join(dir, `${BUNDLE}.${process.platform}-${process.arch}.bytecode`),
+      script.createCachedData(),
+    );
   },
 };
 

@@ -13,7 +13,9 @@ const repository = `git+${pathToFileURL(at('source'))}`;
 
 const env = {
   // `npm test` hands down the checkout's own settings, which nobody installing would have.
-  ...Object.fromEntries(Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cache|cafile))/.test(name))),
+  ...Object.fromEntries(
+    Object.entries(process.env).filter(([name]) => !/^npm_(?!config_(registry|cache|cafile))/.test(name)),
+  ),
   // With no headers there, ssh2's optional parts fail to compile at once, as on a box with no compiler.
   npm_config_nodedir: at('no-headers'),
   npm_config_prefer_offline: 'true',
@@ -35,7 +37,19 @@ async function expectWorking(prefix: string) {
 beforeAll(async () => {
   // A repository of its own, since this copy may have none, or have changes that are not committed.
   const git = (...args: string[]) =>
-    must('git', ['-c', 'user.name=test', '-c', 'user.email=test@example.invalid', '-c', 'commit.gpgsign=false', ...args], { cwd: at('source') });
+    must(
+      'git',
+      [
+        '-c',
+        'user.name=test',
+        '-c',
+        'user.email=test@example.invalid',
+        '-c',
+        'commit.gpgsign=false',
+        ...args,
+      ],
+      { cwd: at('source') },
+    );
   fs.mkdirSync(at('source'));
   await git('init');
   await git(`--work-tree=${root}`, 'add', '--all');
@@ -44,11 +58,15 @@ beforeAll(async () => {
 
 afterAll(() => fs.rmSync(folder, { recursive: true }));
 
-test.concurrent('from a git URL it installs without Electron, and runs the demo', async () => {
-  const { code, stderr } = await install('git', '--install-links', repository);
-  expect(code, stderr).toBe(0);
-  await expectWorking('git');
-}, 600_000);
+test.concurrent(
+  'from a git URL it installs without Electron, and runs the demo',
+  async () => {
+    const { code, stderr } = await install('git', '--install-links', repository);
+    expect(code, stderr).toBe(0);
+    await expectWorking('git');
+  },
+  600_000,
+);
 
 test.concurrent('from the tarball it installs without Electron, and runs the demo', async () => {
   // Packed from a copy, so that nothing can rebuild the files that other tests are running.
@@ -56,16 +74,22 @@ test.concurrent('from the tarball it installs without Electron, and runs the dem
   for (const name of [...files, 'package.json', 'build/prepare.mjs', 'build/steps.mjs'])
     fs.cpSync(path.join(root, name), at('built', name), { recursive: true });
   await must('npm', ['pack', '--ignore-scripts', '--pack-destination', folder], { cwd: at('built'), env });
-  const { code, stderr } = await install('tarball', at(fs.readdirSync(folder).find((name) => name.endsWith('.tgz'))!));
+  const { code, stderr } = await install(
+    'tarball',
+    at(fs.readdirSync(folder).find((name) => name.endsWith('.tgz'))!),
+  );
   expect(code, stderr).toBe(0);
   await expectWorking('tarball');
 });
 
-test.concurrent('from a git URL without --install-links it says so, where npm would leave a dead link', async () => {
-  const { code, stderr } = await install('linked', repository);
-  expect(code).not.toBe(0);
-  expect(stderr).toContain('npm needs --install-links');
-});
+test.concurrent(
+  'from a git URL without --install-links it says so, where npm would leave a dead link',
+  async () => {
+    const { code, stderr } = await install('linked', repository);
+    expect(code).not.toBe(0);
+    expect(stderr).toContain('npm needs --install-links');
+  },
+);
 
 test('the lockfile names no registry, and nothing in it fetches Electron on install', () => {
   const { packages } = JSON.parse(fs.readFileSync(path.join(root, 'package-lock.json'), 'utf8'));

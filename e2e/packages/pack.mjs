@@ -13,6 +13,11 @@ const untouched = {
 
 await build({
   targets: Platform.fromString(platform).createTarget('dir', Arch[process.arch]),
-  config: { ...config, electronDist, directories: { ...config.directories, output }, ...(platform === 'win32' && untouched) },
+  config: {
+    ...config,
+    electronDist,
+    directories: { ...config.directories, output },
+    ...(platform === 'win32' && untouched),
+  },
   publish: 'never',
 });

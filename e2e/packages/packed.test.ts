@@ -32,12 +32,20 @@ async function pack(platform: string, binary: string) {
 exit 99 # ${SENTINEL}\x01\x08${'01110001'}\n`;
   fs.writeFileSync(path.join(electron, binary), script, { mode: 0o755 });
   const env = { ...process.env, ...MAKER, ...(platform === 'linux' && FEED) };
-  await must(process.execPath, ['e2e/packages/pack.mjs', platform, electron, at(platform)], { cwd: root, env });
-  return at(platform, fs.readdirSync(at(platform)).find((name) => name.endsWith('-unpacked'))!);
+  await must(process.execPath, ['e2e/packages/pack.mjs', platform, electron, at(platform)], {
+    cwd: root,
+    env,
+  });
+  return at(
+    platform,
+    fs.readdirSync(at(platform)).find((name) => name.endsWith('-unpacked'))!,
+  );
 }
 
 const filesIn = (place: string) =>
-  fs.readdirSync(place, { recursive: true, encoding: 'utf8' }).filter((name) => fs.statSync(path.join(place, name)).isFile());
+  fs
+    .readdirSync(place, { recursive: true, encoding: 'utf8' })
+    .filter((name) => fs.statSync(path.join(place, name)).isFile());
 
 afterAll(() => fs.rmSync(folder, { recursive: true }));
 
@@ -83,7 +91,11 @@ describe('packed for Linux', () => {
     const named = built
       .filter((name) => /^(node|preload)\/.*js$/.test(name))
       .map((name) => fs.readFileSync(at('whole/dist', name), 'utf8'))
-      .flatMap((code) => [...code.matchAll(/^(?!\s*(?:\*|\/[/*])).*?(?:^import (?:.* from )?|\bimport\(|require\()"([@\w][\w@/:.-]*)"/gm)])
+      .flatMap((code) => [
+        ...code.matchAll(
+          /^(?!\s*(?:\*|\/[/*])).*?(?:^import (?:.* from )?|\bimport\(|require\()"([@\w][\w@/:.-]*)"/gm,
+        ),
+      ])
       .map(([, name]) => name)
       .filter((name) => !isBuiltin(name) && name !== 'electron');
     expect(named).toContain('ssh2');
@@ -116,11 +128,17 @@ describe('packed for Linux', () => {
   });
 
   test('its service serves the window, and makes a copy in its worker', async () => {
-    const serving = start(at('bin/lifeboat'), ['serve'], { env: { ...process.env, LIFEBOAT_HOME: at('home') } });
+    const serving = start(at('bin/lifeboat'), ['serve'], {
+      env: { ...process.env, LIFEBOAT_HOME: at('home') },
+    });
     try {
       const [address] = await serving.printed(/http:\S+/);
       const call = (name: string) =>
-        fetch(`${address}calls/${name}`, { method: 'POST', headers: { 'content-type': 'application/json' }, body: '{}' }).then((answer) => answer.json());
+        fetch(`${address}calls/${name}`, {
+          method: 'POST',
+          headers: { 'content-type': 'application/json' },
+          body: '{}',
+        }).then((answer) => answer.json());
       const [, script] = /src="([^"]+\.js)"/.exec(await (await fetch(address)).text())!;
       expect((await fetch(new URL(script, address))).status).toBe(200);
       expect(await call('startPractice')).toMatchObject({ ok: true });
@@ -148,7 +166,9 @@ describe('packed for Windows', () => {
   test('the MSI’s project is per-machine, and gains the PATH and the policy’s folder', async () => {
     const { Packager, WinPackager, Arch } = require('app-builder-lib');
     const { default: MsiTarget } = require('app-builder-lib/out/targets/MsiTarget.js');
-    const { getEffectiveOptions } = require('app-builder-lib/out/options/CommonWindowsInstallerConfiguration.js');
+    const {
+      getEffectiveOptions,
+    } = require('app-builder-lib/out/options/CommonWindowsInstallerConfiguration.js');
     const { AppInfo } = require('app-builder-lib/out/appInfo.js');
     const config = configuration('win32', MAKER);
     const packager = new Packager({ projectDir: root, config });
@@ -158,7 +178,10 @@ describe('packed for Windows', () => {
     const windows = Object.assign(new WinPackager(packager), { getIconPath: async () => null });
     const target = new MsiTarget(windows, folder);
     const project = at('project.wxs');
-    fs.writeFileSync(project, await target.writeManifest(app, Arch.x64, getEffectiveOptions(target.options, windows)));
+    fs.writeFileSync(
+      project,
+      await target.writeManifest(app, Arch.x64, getEffectiveOptions(target.options, windows)),
+    );
     config.msiProjectCreated(project);
     const text = fs.readFileSync(project, 'utf8');
     expect(text).toMatch(/Id="ALLUSERS"[^>]*Value="1"/);

@@ -49,7 +49,14 @@ function standIn() {
   }
   const electron = {
     app: emitter({
-      ...spies('setPath', 'quit', 'enableSandbox', 'setAppUserModelId', 'relaunch', 'releaseSingleInstanceLock'),
+      ...spies(
+        'setPath',
+        'quit',
+        'enableSandbox',
+        'setAppUserModelId',
+        'relaunch',
+        'releaseSingleInstanceLock',
+      ),
       commandLine: spies('hasSwitch'),
       requestSingleInstanceLock: () => true,
       whenReady: async () => undefined,
@@ -217,7 +224,11 @@ async function installed({ on, files }, policy = '') {
   function Updater() {
     return updater;
   }
-  vi.doMock('electron-updater', () => ({ NsisUpdater: Updater, MacUpdater: Updater, AppImageUpdater: Updater }));
+  vi.doMock('electron-updater', () => ({
+    NsisUpdater: Updater,
+    MacUpdater: Updater,
+    AppImageUpdater: Updater,
+  }));
   const world = await launch({ on, isPackaged: true });
   async function settle(milliseconds = 0) {
     vi.advanceTimersByTime(milliseconds);

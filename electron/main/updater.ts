@@ -50,7 +50,11 @@ export function offerUpdates(service: Supervisor, onChange: () => void): Updates
   if (!kind) return undefined;
   const load = async (): Promise<AppUpdater> => new (await import('electron-updater'))[kind]();
   const updates: Updates = new Updates(feedOf(load, service), {
-    isAllowed: () => policyFor(defaultHome()).allowUpdates,
+    isAllowed() {
+      // A policy that cannot be read may be one that forbids.
+      const { allowUpdates, problem } = policyFor(defaultHome());
+      return allowUpdates && !problem;
+    },
     async isIdle() {
       const overview = await service.call('overview', {});
       return overview.ok && !(overview.value as Overview).jobs.some(isActive);
