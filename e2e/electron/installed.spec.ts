@@ -7,7 +7,7 @@ import { start } from '../rig/process.ts';
 
 test('the installed app opens its window and makes a copy', async () => {
   const home = fs.mkdtempSync(path.join(os.tmpdir(), 'lifeboat-installed-'));
-  const app = start(process.env.LIFEBOAT_INSTALLED_APP!, ['--remote-debugging-port=0'], {
+  const app = start(process.env.LIFEBOAT_INSTALLED_APP, ['--remote-debugging-port=0'], {
     env: { ...process.env, LIFEBOAT_HOME: home },
   });
   try {

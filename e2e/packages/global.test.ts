@@ -76,7 +76,7 @@ test.concurrent('from the tarball it installs without Electron, and runs the dem
   await must('npm', ['pack', '--ignore-scripts', '--pack-destination', folder], { cwd: at('built'), env });
   const { code, stderr } = await install(
     'tarball',
-    at(fs.readdirSync(folder).find((name) => name.endsWith('.tgz'))!),
+    at(fs.readdirSync(folder).find((name) => name.endsWith('.tgz'))),
   );
   expect(code, stderr).toBe(0);
   await expectWorking('tarball');

@@ -38,7 +38,7 @@ exit 99 # ${SENTINEL}\x01\x08${'01110001'}\n`;
   });
   return at(
     platform,
-    fs.readdirSync(at(platform)).find((name) => name.endsWith('-unpacked'))!,
+    fs.readdirSync(at(platform)).find((name) => name.endsWith('-unpacked')),
   );
 }
 
@@ -139,7 +139,7 @@ describe('packed for Linux', () => {
           headers: { 'content-type': 'application/json' },
           body: '{}',
         }).then((answer) => answer.json());
-      const [, script] = /src="([^"]+\.js)"/.exec(await (await fetch(address)).text())!;
+      const [, script] = /src="([^"]+\.js)"/.exec(await (await fetch(address)).text());
       expect((await fetch(new URL(script, address))).status).toBe(200);
       expect(await call('startPractice')).toMatchObject({ ok: true });
       const verdict = async () => (await call('overview')).value.mirrors[0]?.verdict;

@@ -39,7 +39,7 @@ export async function rehearse([program, ...before]: string[], folder: string) {
     await lifeboat(['restore', 'film', at('rescued')]);
     assertSame(studio.tree, at('rescued'));
     const entries = fs.readdirSync(studio.tree, { withFileTypes: true });
-    const lost = entries.find((entry) => entry.isDirectory())!.name;
+    const lost = entries.find((entry) => entry.isDirectory()).name;
     fs.rmSync(path.join(studio.tree, lost), { recursive: true });
     await lifeboat(['restore', 'film', studio.source]);
     assertSame(at('rescued'), studio.tree);
