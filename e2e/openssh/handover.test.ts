@@ -103,3 +103,10 @@ test('where there is no ssh, the built-in client’s reason is shown', async () 
   await expectFailure(dial(postQuantum), 'protocol', /No secure connection/);
   await expectFailure(dial(plain, [], { client: 'openssh' }), 'usage', /No program named ssh/);
 });
+
+test('a hand-over tells its reason, and what to do about a config that ssh cannot read', async () => {
+  const onStep = vi.fn();
+  await dial(plain, ['RekeyLimit 1G', 'KexAlgorithms curve25519-sha256'], { onStep });
+  expect(onStep).toHaveBeenCalledWith('connection', expect.stringMatching(/OpenSSH, for RekeyLimit/));
+  await expectFailure(dial(plain, ['\uFEFFRekeyLimit 1G']), 'bad-ssh-config', 'no byte-order mark');
+});

@@ -43,7 +43,12 @@ test.each([
   ['an alias', `vault ${real}`, { port: 2222, hostKeyAlias: 'vault' }, 'trusted'],
   ['an old line and a new', `nas.example ${other}\nnas.example ${real}`, {}, 'trusted'],
   ['no line, where new keys are welcome', '', { acceptsNewHostKey: true }, 'trusted'],
-  ['another type, where new keys are welcome', `nas.example ${ecdsa}`, { acceptsNewHostKey: true }, 'changed'],
+  [
+    'another type, where new keys are welcome',
+    `nas.example ${ecdsa}`,
+    { acceptsNewHostKey: true },
+    'changed',
+  ],
   [
     'a replaced key, where new keys are welcome',
     `@revoked nas.example ${real.split(' ', 2).join(' ')} replaced-in-lifeboat`,

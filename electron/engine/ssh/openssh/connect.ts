@@ -88,10 +88,15 @@ export async function connectWithOpenSsh(
   const host = await describeHost(target, given).catch((error: unknown) => {
     throw error instanceof NoSsh && why ? new LifeboatError(why.code, why.message, why.details) : error;
   });
+  const { onStep } = given;
   const tally = new Tally();
   given.onDial?.(() => tally.bytes);
   const options: RunOptions = {
     ...given,
+    onStep:
+      why && onStep
+        ? (step, detail) => onStep(step, step === 'connection' ? `${detail}, for ${why.reason}` : detail)
+        : onStep,
     isPortable: IS_WINDOWS || process.env.LIFEBOAT_SSH_MASTER === 'no',
     onRun: (run) => tally.addHandshake(run),
   };

@@ -13,6 +13,9 @@ import { checkTarget } from '../source.ts';
 /** `ssh -G` quotes nothing, so only a space before the start of a path parts two of them. */
 const BETWEEN_PATHS = / (?=[/~]|[A-Za-z]:[/\\]|__PROGRAMDATA__)/;
 
+/** Of UTF-8 or UTF-16, as ssh spells it in a complaint. */
+const BYTE_ORDER_MARK = /\\357\\273\\277|\\377\\376|\\376\\377/;
+
 export class NoSsh extends LifeboatError {
   constructor() {
     super('usage', 'No program named ssh was found; install the OpenSSH client, or use the built-in one.');
@@ -40,7 +43,10 @@ function askSsh(args: string[], signal: AbortSignal | undefined): Promise<Host['
       if (error?.code === 'ENOENT') return reject(new NoSsh());
       if (error) {
         const complaint = stderr.trim().split(/\r?\n/, 1)[0] || error.code;
-        return reject(configError(`ssh cannot use its configuration (${complaint}); correct that.`));
+        const remedy = BYTE_ORDER_MARK.test(stderr)
+          ? 'save that file as UTF-8 with no byte-order mark'
+          : 'correct that';
+        return reject(configError(`ssh cannot use its configuration (${complaint}); ${remedy}.`));
       }
       const config: Host['config'] = new Map();
       for (const [, keyword = '', value = ''] of answer.matchAll(/^(\S+) (.*)/gm))
