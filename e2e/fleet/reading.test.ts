@@ -29,7 +29,7 @@ beforeAll(() => {
   fs.chmodSync(write(folder, 'shut.json', report('shut')), 0);
   fs.symlinkSync(write(site().at(), 'elsewhere', report('link')), `${folder}/link.json`);
   fs.mkdirSync(`${folder}/nest.json`);
-  execFileSync('mkfifo', [`${folder}/pipe.json`]);
+  execFileSync('mkfifo', [`${folder}/pipe.json`, `${folder}/pipe.expected`]);
 });
 
 test.each(['helper', 'sftp', 'local'] as const)('%s: the good reports are read past the bad', async (how) => {
@@ -49,6 +49,7 @@ test.each(['helper', 'sftp', 'local'] as const)('%s: the good reports are read p
     'cut.json corrupt',
     'link.json not-a-file',
     'nest.json not-a-file',
+    'pipe.expected not-a-file',
     'pipe.json not-a-file',
     'shut.json unreadable',
   ]);
@@ -79,7 +80,7 @@ test('promtool accepts the metrics and the rules, and the rules use only metrics
   const status = await ann.cli.run('status', '--prometheus');
   const fleet = await ann.cli.run('fleet', folder, '--prometheus');
   expect(status.stdout).toContain('\nlifeboat_mirror_verdict{mirror="film",verdict="fresh"} 1\n');
-  expect(fleet.stdout).toContain('\nlifeboat_fleet_bad_reports{kind="not-a-file"} 3\n');
+  expect(fleet.stdout).toContain('\nlifeboat_fleet_bad_reports{kind="not-a-file"} 4\n');
   const metrics = status.stdout + fleet.stdout;
   expect(promtool(['check', 'metrics'], metrics)).toBe('');
   expect(promtool(['check', 'rules', 'alerts.yml'])).toContain('SUCCESS');

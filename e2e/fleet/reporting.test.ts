@@ -95,7 +95,7 @@ test('a silent host is given up on, and not waited for again at once', async () 
   [link.frozen, REPORT_LIMIT.ms] = [true, 300];
 
   expect((await ann.sync()).outcome).toBe('synced');
-  const { fault } = reportingOf(ann.home)!;
+  const fault = reportingOf(ann.home)?.fault;
   expect(fault?.message).toContain('did not take the report');
   await ann.sync();
   expect(reportingOf(ann.home)?.fault).toEqual(fault);

@@ -47,7 +47,7 @@ export function describeStatus(mirror: MirrorStatus): string[] {
   const age = ageSeconds === null ? '' : `, ${formatDuration(ageSeconds)} old`;
   const details = [
     ...(hold ? describeHeld(name, hold) : [mirror.reason]),
-    ...(mirror.paused ? ['Paused: it will not sync until it is resumed.'] : []),
+    ...(mirror.paused ? [mirror.managed?.stopped ?? 'Paused: it will not sync until it is resumed.'] : []),
     ...(lastSync?.error?.code === 'sign-in-needed'
       ? ['Sign-in needed: nothing new is copied until Lifeboat can sign in.']
       : []),

@@ -28,6 +28,7 @@ export async function reportedIfChanged(
   context: Context,
   run: () => Promise<unknown>,
 ): Promise<void> {
+  if (policyFor(context.home).fleet === undefined) return void (await run());
   const standing = (): string => {
     const { verdict, reason, lastVerify } = mirrorStatus(context.home, name);
     return JSON.stringify([verdict, verdict === 'damaged' && reason, lastVerify?.at]);

@@ -42,14 +42,6 @@ export async function neighboursOf(
   return neighbours;
 }
 
-/** A local folder may be on the file server itself. */
-export function allSources(home: string): Neighbour[] {
-  return mirrorNames(home).flatMap((name) => {
-    const source = findRegistration(home, name)?.source;
-    return source === undefined ? [] : [{ name, path: parseSource(source).path }];
-  });
-}
-
 export function refuseIfInside(folder: string, neighbours: Neighbour[]): void {
   for (const { name, path } of neighbours) {
     if (/^[/~]/.exec(path)?.[0] !== /^[/~]/.exec(folder)?.[0]) continue;

@@ -1,21 +1,17 @@
-import { randomBytes } from 'node:crypto';
 import { hasCode, LifeboatError, toFailure } from '#shared/errors.ts';
 import type { Reporting } from '#shared/fleet.ts';
-import { diskPath, writeAtomically } from '../disk/files.ts';
 import { sha256 } from '../hash.ts';
-import { realFolder } from '../mirror/folders.ts';
 import { mirrorStatuses } from '../mirror/status.ts';
 import { HomeFile } from '../notify/home-file.ts';
 import { type Policy, policyFor } from '../policy/policy.ts';
 import { connect } from '../ssh/connect.ts';
 import { sparingServer } from '../ssh/keys/refusals.ts';
 import { connectOptionsFor } from '../ssh/own-files.ts';
-import type { Source } from '../ssh/source.ts';
+import { parseSource, type Source } from '../ssh/source.ts';
 import { isoTime, MINUTE_MS } from '../time.ts';
-import { allSources, askIfInside, neighboursOf, refuseIfInside } from './apart.ts';
+import { askIfInside, neighboursOf, refuseIfInside } from './apart.ts';
 import { composeReport } from './compose.ts';
 import { type Ledger, ledgerFile, readLedger, toReporting } from './ledger.ts';
-import { parsePlace } from './place.ts';
 import { putReport } from './put.ts';
 import { reportSchema } from './report.ts';
 
@@ -29,11 +25,7 @@ export interface PublishOptions {
 }
 
 /** Another job may end meanwhile, and its newer report land first. Then this one must not be the last word. */
-async function land(
-  home: string,
-  machine: string,
-  put: (body: string) => Promise<void> | void,
-): Promise<void> {
+async function land(home: string, machine: string, put: (body: string) => Promise<void>): Promise<void> {
   const last = new HomeFile(home, 'fleet/report', reportSchema);
   const standing = (): string =>
     JSON.stringify(mirrorStatuses(home).map(({ name, verdict, mirroredAt }) => [name, verdict, mirroredAt]));
@@ -67,13 +59,6 @@ async function send(
   }
 }
 
-/** The folder is not made: it may be a share that is not mounted. */
-function leave(home: string, { machine }: Policy, folder: string): Promise<void> {
-  refuseIfInside(realFolder(folder), allSources(home));
-  const draft = diskPath(`${folder}/.${machine}.${randomBytes(6).toString('hex')}`);
-  return land(home, machine, (body) => writeAtomically(diskPath(`${folder}/${machine}.json`), body, draft));
-}
-
 /** Never rejects or prompts: a failure is in the result's `fault`. Null if the policy names no fleet. */
 export async function publishReport(
   home: string,
@@ -89,9 +74,8 @@ export async function publishReport(
   const overdue = new AbortController();
   const timer = setTimeout(() => overdue.abort(), REPORT_LIMIT.ms);
   try {
-    const place = parsePlace(policy.fleet);
     const ended = AbortSignal.any([overdue.signal, ...(signal ? [signal] : [])]);
-    await (typeof place === 'string' ? leave(home, policy, place) : send(home, policy, place, ledger, ended));
+    await send(home, policy, parseSource(policy.fleet), ledger, ended);
     Object.assign(ledger, { reportedAt: isoTime(), fault: null });
   } catch (error) {
     const timedOut = overdue.signal.aborted;

@@ -27,7 +27,8 @@ function laptop(machine: string, steps: Step[], extra: Partial<ReportedCopy> = {
 
 const order = (all: Contender[], before?: number) =>
   rank(all, before).map(({ machine, number }) => `${machine} s${number}`);
-const best = (all: Contender[], before?: number) => bestOf(rank(all, before))!;
+const best = (all: Contender[], before?: number) =>
+  bestOf(rank(all, before)) ?? expect.fail('nothing is offered');
 const held = (hour: number, files = 900) => ({ verdict: 'held' as const, hold: { since: iso(hour), files } });
 const damaged = (damage: number) => ({ verdict: 'damaged' as const, damage });
 const excluding = (hour: number, files: number): Step[] => [[hour, files, { excludes: 0 }]];

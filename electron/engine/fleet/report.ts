@@ -16,21 +16,32 @@ const time = z.iso.datetime();
 const word = z.string().min(1).max(64);
 const check = z.object({ at: time, problemCount: count }).nullable();
 
-/** Rows, since a report has many: number, time in milliseconds, files, bytes, and what it lacks if anything. */
-const snapshotRow = z.tuple([
-  count,
-  count.max(LAST_MS),
-  count,
-  count,
-  z
-    .object({
-      partial: z.boolean().optional(),
-      unread: count.optional(),
-      /** An index into the copy's `excludes`. */
-      excludes: count.optional(),
-    })
-    .optional(),
-]);
+const lacksSchema = z.object({
+  partial: z.boolean().optional(),
+  unread: count.optional(),
+  /** An index into the copy's `excludes`. */
+  excludes: count.optional(),
+});
+
+/** A row, since a report has many. Its time is in milliseconds. */
+export type SnapshotRow = [
+  number: number,
+  takenAt: number,
+  files: number,
+  bytes: number,
+  lacks?: z.infer<typeof lacksSchema> | undefined,
+];
+
+const isCount = (value: unknown): value is number => Number.isSafeInteger(value) && (value as number) >= 0;
+
+/** By hand: a fleet has a hundred thousand rows, and a schema for each would take most of the time to read it. */
+function isRow(row: unknown): boolean {
+  if (!Array.isArray(row)) return false;
+  const [number, takenAt, files, bytes, lacks] = row as unknown[];
+  const isSound =
+    isCount(number) && isCount(takenAt) && takenAt <= LAST_MS && isCount(files) && isCount(bytes);
+  return isSound && (lacks === undefined || lacksSchema.safeParse(lacks).success);
+}
 
 const copySchema = z
   .object({
@@ -56,7 +67,7 @@ const copySchema = z
     /** Each list of patterns that a snapshot was taken with, as short digests. */
     excludes: z.array(z.array(word)),
     /** Oldest first. */
-    snapshots: z.array(snapshotRow),
+    snapshots: z.custom<SnapshotRow[]>((rows) => Array.isArray(rows) && rows.every(isRow)),
   })
   .refine(({ excludes, snapshots }) => snapshots.every((row) => (row[4]?.excludes ?? -1) < excludes.length), {
     path: ['excludes'],
@@ -72,7 +83,6 @@ export const reportSchema = z.object({
 
 export type Report = z.infer<typeof reportSchema>;
 export type ReportedCopy = Report['copies'][number];
-export type SnapshotRow = z.infer<typeof snapshotRow>;
 export type Fault = Omit<ReportProblem, 'file'>;
 
 export function parseReport(bytes: Buffer): Report | Fault {

@@ -72,6 +72,7 @@ test('a bad file is named with its cause, and hides no other', () => {
     file('i.txt', ''),
     as('j', /"copies":\[(.*)\]/, '"copies":[$1,$1]'),
     as('k', ',5,5]', ',5,5,{"excludes":0}]'),
+    as('l', /"snapshots":\[.*?\]\]/, '"snapshots":[null]'),
     as('later', '{', '\uFEFF{"novelty":1,'),
   ]);
   expect(copies.map(({ machine }) => machine)).toEqual(['ann', 'later']);
@@ -81,12 +82,13 @@ test('a bad file is named with its cause, and hides no other', () => {
     'c.json corrupt: it is not a report',
     'd.json corrupt: it is not a report',
     'e.json corrupt: its copies.0.files is missing or wrong',
-    'f.json corrupt: its copies.0.snapshots.0.1 is missing or wrong',
+    'f.json corrupt: its copies.0.snapshots is missing or wrong',
     'g.json newer-format: it has format 2; update Lifeboat here to read it',
     'h.json misnamed: it claims to be from "ann"',
     'i.txt misnamed: it is neither MACHINE.json nor MACHINE.expected',
     'j.json corrupt: its copies is missing or wrong',
     'k.json corrupt: its copies.0.excludes is missing or wrong',
+    'l.json corrupt: its copies.0.snapshots is missing or wrong',
   ]);
 });
 

@@ -109,7 +109,7 @@ export function viewOf({ transport, clockLead, files }: Gathered, question: Ques
   const entries: Entry[] = [];
   const problems: ReportProblem[] = [];
   const withoutCopies: string[] = [];
-  for (const file of sorted.filter(({ name }) => !MARKER.test(name))) {
+  for (const file of sorted.filter(({ name, content }) => !MARKER.test(name) || content === 'not-a-file')) {
     const report = reportIn(file);
     if ('kind' in report) {
       problems.push({ file: file.name, ...report });

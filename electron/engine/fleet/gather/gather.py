@@ -55,7 +55,7 @@ def main() -> None:
     output.write(b'LIFEBOAT READY')
     output.flush()
     line = next(line for line in sys.stdin.buffer if line.startswith(b'{'))
-    packer = zlib.compressobj()
+    packer = zlib.compressobj(4)  # a third of the usual time, for 6% more bytes
     for head, body in records(json.loads(line.decode())):
         output.write(packer.compress(json.dumps(dict(head, size=len(body))).encode() + b'\n' + body))
     output.write(packer.flush())
