@@ -144,7 +144,9 @@ test("a user's own mirror is taken over only if it matches, and is handed back",
   await expect(apply(mirror('film').replace(':/film', ':/other'))).rejects.toThrow(/holds a mirror of/);
   await expect(apply(mirror('film', '', 'elsewhere'))).rejects.toThrow(/already has a mirror named film/);
   await expect(apply(mirror('other', '', 'film'))).rejects.toThrow(/folder of the mirror film/);
-  expect(actions(await apply(mirror('film', 'every = "2h"\nlocked = ["every"]')))).toEqual(['take-over film']);
+  expect(actions(await apply(mirror('film', 'every = "2h"\nlocked = ["every"]')))).toEqual([
+    'take-over film',
+  ]);
   expect(settings()).toMatchObject({ everySeconds: 7200, staleAfterSeconds: 60 });
   expect(actions(await apply(''))).toEqual(['release film']);
   expect((await set({ everySeconds: 60 })).everySeconds).toBe(60);
@@ -274,7 +276,9 @@ test('the service follows the file, and keeps the last good policy through a bro
       policy: { paused: true, problems: [expect.stringMatching(/line 1.*paused\?\nThe last good policy/)] },
       mirrors: [{ paused: true }, { managed: { listed: true, locked: ['source', 'every'] } }],
     });
-    expect(await service.call('resumeMirror', { name: 'film' })).toMatchObject({ failure: { code: 'paused' } });
+    expect(await service.call('resumeMirror', { name: 'film' })).toMatchObject({
+      failure: { code: 'paused' },
+    });
     rule(`paused = true\n${mirror('film')}`);
     expect((await overview()).policy.problems).toEqual([]);
   } finally {

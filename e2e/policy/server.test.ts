@@ -23,24 +23,33 @@ beforeAll(async () => {
 afterEach(() => void vi.unstubAllEnvs());
 afterAll(() => site.close());
 
-test.each(['built-in', 'openssh'])('with the %s client a pinned host accepts its key alone', async (client) => {
-  vi.stubEnv('LIFEBOAT_SSH_CLIENT', client);
-  const home = site.at(client);
-  const real = fingerprint('host_key');
-  // The user's known_hosts vouches for the real key, and the policy for another.
-  rule(home, `[host_keys]\nSTUDIO-lan = "${fingerprint('user_key')}"`);
-  await followPolicy(home);
-  const refusal = { code: 'host-key-changed', message: expect.stringContaining('policy.toml pins') };
-  await expect(replaceHostKey({ name: 'film', fingerprint: real }, { home })).rejects.toMatchObject(refusal);
-  await expect(syncMirror('film', { hostKey: real }, { home })).rejects.toMatchObject(refusal);
+test.each(['built-in', 'openssh'])(
+  'with the %s client a pinned host accepts its key alone',
+  async (client) => {
+    vi.stubEnv('LIFEBOAT_SSH_CLIENT', client);
+    const home = site.at(client);
+    const real = fingerprint('host_key');
+    // The user's known_hosts vouches for the real key, and the policy for another.
+    rule(home, `[host_keys]\nSTUDIO-lan = "${fingerprint('user_key')}"`);
+    await followPolicy(home);
+    const refusal = { code: 'host-key-changed', message: expect.stringContaining('policy.toml pins') };
+    await expect(replaceHostKey({ name: 'film', fingerprint: real }, { home })).rejects.toMatchObject(
+      refusal,
+    );
+    await expect(syncMirror('film', { hostKey: real }, { home })).rejects.toMatchObject(refusal);
 
-  const stranger = site.at('stranger_config');
-  fs.writeFileSync(stranger, `UserKnownHostsFile /dev/null\n${fs.readFileSync(site.sshConfig, 'utf8')}`);
-  rule(home, `[host_keys]\n"127.0.0.1" = ["${fingerprint('user_key')}", "${publicKey('host_key')}"]`, stranger);
-  await followPolicy(home);
-  await syncMirror('film', {}, { home });
-  expect(fs.readFileSync(`${home}-copy/current/cut.edl`, 'utf8')).toBe('final');
-});
+    const stranger = site.at('stranger_config');
+    fs.writeFileSync(stranger, `UserKnownHostsFile /dev/null\n${fs.readFileSync(site.sshConfig, 'utf8')}`);
+    rule(
+      home,
+      `[host_keys]\n"127.0.0.1" = ["${fingerprint('user_key')}", "${publicKey('host_key')}"]`,
+      stranger,
+    );
+    await followPolicy(home);
+    await syncMirror('film', {}, { home });
+    expect(fs.readFileSync(`${home}-copy/current/cut.edl`, 'utf8')).toBe('final');
+  },
+);
 
 test("the policy's pause stops a sync that is running, and only the policy lifts it", async () => {
   const home = site.at('incident');

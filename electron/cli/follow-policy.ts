@@ -14,5 +14,8 @@ export async function followPolicyFirst(_program: Command, command: Command): Pr
   if (file === undefined) return;
   const { followPolicy } = await import('../engine/policy/provision.ts');
   const { obstacle } = await followPolicy(home);
-  print([problem, obstacle].flatMap((trouble) => trouble?.split('\n') ?? []), process.stderr);
+  print(
+    [problem, obstacle].flatMap((trouble) => trouble?.split('\n') ?? []),
+    process.stderr,
+  );
 }

@@ -31,7 +31,10 @@ function describe({ file, dryRun, changed, policy, mirrors, warnings }: Provisio
   const outcome = dryRun ? 'This was a dry run, so nothing was changed.' : `Applied ${file}.`;
   return [
     ...policy.map((change) => `~ ${difference(change)}`),
-    ...mirrors.flatMap((mirror) => [headline(mirror), ...mirror.settings.map((one) => `    ${difference(one)}`)]),
+    ...mirrors.flatMap((mirror) => [
+      headline(mirror),
+      ...mirror.settings.map((one) => `    ${difference(one)}`),
+    ]),
     ...warnings,
     changed ? outcome : 'There is nothing to change.',
   ];

@@ -145,7 +145,12 @@ export function folderRemover(folder: string): () => void {
 }
 
 /** Returns the new mirror's id. */
-export function createFolder(folder: string, name: string, settings: Settings, seed: Origin | undefined): string {
+export function createFolder(
+  folder: string,
+  name: string,
+  settings: Settings,
+  seed: Origin | undefined,
+): string {
   const layout = layoutOf(folder);
   makeFolderAndParents(layout.root);
   disk.mkdir(layout.private);

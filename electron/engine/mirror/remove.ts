@@ -10,7 +10,8 @@ import { findRegistration, mirrorNames, registrationOf, unregister } from './reg
 export function removeMirror(home: string, name: string): { name: string; folder: string | null } {
   const entry = mirrorNames(home).includes(name) ? findRegistration(home, name) : registrationOf(home, name);
   // Removing one whose folder is lost is how the policy is made to start it afresh.
-  if (entry && disk.lstat(layoutOf(entry.folder).identity)) refuseToRemove(home, { name, folder: entry.folder });
+  if (entry && disk.lstat(layoutOf(entry.folder).identity))
+    refuseToRemove(home, { name, folder: entry.folder });
   unregister(home, name);
   return { name, folder: entry?.folder ?? null };
 }

@@ -46,7 +46,10 @@ export function valuesIn(table: SettingsTable, path: KeyPath, reading: Reading):
     const parts = toFileKey(key).split('.');
     const value = parts.reduce<unknown>((outer, part) => (outer as Values | undefined)?.[part], table);
     if (key === 'source' || value === undefined) continue;
-    reading.faults.at([...path, ...parts], () => (values[key] = normalised(key, asTyped(key, value, reading))));
+    reading.faults.at(
+      [...path, ...parts],
+      () => (values[key] = normalised(key, asTyped(key, value, reading))),
+    );
   }
   return values;
 }

@@ -14,7 +14,9 @@ interface Listed {
 }
 
 function forbid({ file = '' }: Policy, what: string): never {
-  throw new LifeboatError('forbidden', `The policy ${file} ${what}; ask whoever runs this computer.`, { file });
+  throw new LifeboatError('forbidden', `The policy ${file} ${what}; ask whoever runs this computer.`, {
+    file,
+  });
 }
 
 function isAt(declared: DeclaredMirror, folder: string): boolean {
@@ -81,10 +83,15 @@ export function refuseToList(home: string, { name, folder }: Listed, sshConfig?:
     if (!policy.allowOtherMirrors) forbid(policy, 'allows only the mirrors that it lists');
   } else if (declared.name !== name || !isAt(declared, folder)) {
     forbid(policy, `keeps the mirror ${declared.name} at ${declared.folder}`);
-  } else if (sshConfig && declared.locked.includes('ssh-config') && sshConfig !== declared.values['ssh-config'])
+  } else if (
+    sshConfig &&
+    declared.locked.includes('ssh-config') &&
+    sshConfig !== declared.values['ssh-config']
+  )
     forbid(policy, `locks ssh-config for ${name}`);
 }
 
 export function refuseToRemove(home: string, mirror: Listed): void {
-  if (managedOf(home, mirror)?.listed) forbid(policyFor(home), `lists ${mirror.name}, so it cannot be removed`);
+  if (managedOf(home, mirror)?.listed)
+    forbid(policyFor(home), `lists ${mirror.name}, so it cannot be removed`);
 }

@@ -61,8 +61,10 @@ export function refuse(cause: string): never {
 }
 
 function hintFor(line: string, reason: string): string {
+  if (line.startsWith('```')) return 'remove the backticks that were pasted with it';
   if (/redefine/.test(reason)) return 'that key or table is already given above';
-  if (/^[^"'#]*[‘’“”„«»]|^[^"]*"[^"]*[“”]\s*$/.test(line)) return 'replace its curly quotes with straight ones';
+  if (/^[^"'#]*[‘’“”„«»]|^[^"]*"[^"]*[“”]\s*$/.test(line))
+    return 'replace its curly quotes with straight ones';
   if (/^[^"'#]*[^\S \t]/.test(line)) return 'replace its no-break space with a plain one';
   if (/"[^"]*\\/.test(line)) return BACKSLASH_HINT;
   if (/=\s*(true|false|yes|no|on|off)\s*(#|$)/i.test(line)) return 'write true or false, in lower case';

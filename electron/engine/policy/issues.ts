@@ -59,7 +59,8 @@ function causeOf(issue: z.core.$ZodIssue): string {
       return `"${issue.input.slice(0, 60)}" is not known; ${choice}`;
     }
     case 'invalid_union':
-      if (issue.path[0] === 'host_keys') return 'Give a key or a list of keys, and put a name with dots in quotes.';
+      if (issue.path[0] === 'host_keys')
+        return 'Give a key or a list of keys, and put a name with dots in quotes.';
       return 'It must be text in quotes, or a list of such.';
     case 'too_small':
       return `It must be at least ${issue.minimum}.`;

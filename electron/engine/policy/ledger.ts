@@ -7,30 +7,46 @@ import { readJson } from '../store/document.ts';
 import { type BytePath, fromText, join } from '../tree/names.ts';
 import type { PolicyText } from './model.ts';
 
-const textSchema = () => z.object({ file: z.string(), scope: z.enum(['machine', 'user']), text: z.string() });
-
-const ledgerSchema = () =>
-  textSchema().extend({
-    mirrors: z.array(
-      z.object({
-        name: z.string(),
-        id: z.string(),
-        folder: z.string(),
-        /** The user had it before the policy did, and gets it back when the policy drops it. */
-        wasOwn: z.boolean(),
-        values: z.record(z.string(), z.string()),
-        locked: z.array(z.string()),
-      }),
-    ),
-  });
+export interface Applied {
+  name: string;
+  id: string;
+  folder: string;
+  /** The user had it before the policy did, and gets it back when the policy drops it. */
+  wasOwn: boolean;
+  values: Record<string, string>;
+  locked: string[];
+}
 
 /** The policy that was last applied. It tells a change in the policy from a change that the user made. */
-export type Ledger = z.infer<ReturnType<typeof ledgerSchema>>;
-export type Applied = Ledger['mirrors'][number];
+export interface Ledger extends PolicyText {
+  mirrors: Applied[];
+}
+
+interface Keeper<Value> {
+  exists(home: string): boolean;
+  read(home: string): Value | undefined;
+  write(home: string, value: Value): void;
+}
+
+function textSchema(): z.ZodType<PolicyText> {
+  return z.object({ file: z.string(), scope: z.enum(['machine', 'user']), text: z.string() });
+}
+
+function ledgerSchema(): z.ZodType<Ledger> {
+  const applied = z.object({
+    name: z.string(),
+    id: z.string(),
+    folder: z.string(),
+    wasOwn: z.boolean(),
+    values: z.record(z.string(), z.string()),
+    locked: z.array(z.string()),
+  });
+  return textSchema().and(z.object({ mirrors: z.array(applied) }));
+}
 
 const fileOf = (home: string, name: string): BytePath => join(diskPath(home), fromText(name));
 
-function keeper<Value>(name: string, makeSchema: () => z.ZodType<Value>) {
+function keeper<Value>(name: string, makeSchema: () => z.ZodType<Value>): Keeper<Value> {
   let schema: z.ZodType<Value> | undefined;
   const exists = (home: string): boolean => disk.lstat(fileOf(home, name)) !== undefined;
   return {

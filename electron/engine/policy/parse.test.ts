@@ -29,7 +29,10 @@ test.each([
   [`${FILM}gone_files = 3`, /belongs under \[mirror.guard\]/],
   [`${FILM}paused = true`, /line 5, mirror.paused: .*before the first table/],
   ['every = "1h"', /line 1, every: .*\[defaults\]/],
-  [`${FILM}exclude = [\n"a=[", # ]\n'''\n[[mirror]]''',\n]\nevery = 60`, /line 10, mirror.every: .*in quotes/],
+  [
+    `${FILM}exclude = [\n"a=[", # ]\n'''\n[[mirror]]''',\n]\nevery = 60`,
+    /line 10, mirror.every: .*in quotes/,
+  ],
   [`${FILM}every = "soon"`, /line 5, mirror.every: "soon" is not a value/],
   [`${FILM}every = "900d"`, /line 5, mirror.every: .*out of range/],
   [`${FILM}locked = ["gaurd"]`, /line 5, mirror.locked: .*did you mean guard\?/],
@@ -53,7 +56,9 @@ test.each([
   [`[host_keys]\n"*.lan" = "SHA256:${'A'.repeat(43)}"`, /line 2, .*no pattern/],
   [`[host_keys]\nstudio.lan = "SHA256:${'A'.repeat(43)}"`, /line 2, .*name with dots in quotes/],
   [FILM.repeat(201), /line 801.*at most 200 mirrors/],
-])('a fault is named with its line and key (%#)', (text, expected) => expect(messageOf(text)).toMatch(expected));
+])('a fault is named with its line and key (%#)', (text, expected) =>
+  expect(messageOf(text)).toMatch(expected),
+);
 
 test('every fault is named, in order', () => {
   const lines = messageOf(`${FILM}limit = "fast"\nevery = "soon"`).split('\n');
@@ -85,7 +90,10 @@ test('paths take ~, names and either slash, and ssh_config may sit beside the po
   const { username } = os.userInfo();
   expect([machine, sshConfig]).toEqual([`lap-${username}`, '/it/ssh']);
   expect(mirrors[0].folder).toBe(`${os.homedir()}/M/lap-${username}/${username}`);
-  expect(mirrors[0].values).toMatchObject({ 'ssh-config': '/it/ssh', heartbeat: `https://b.invalid/${machine}` });
+  expect(mirrors[0].values).toMatchObject({
+    'ssh-config': '/it/ssh',
+    heartbeat: `https://b.invalid/${machine}`,
+  });
 });
 
 test("a mirror's values win over the defaults, its locks add to them, and a bare lock holds the default", () => {

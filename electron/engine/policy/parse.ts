@@ -43,7 +43,9 @@ function pinnedHost(host: string, typed: string[]): PinnedHost {
 function machineName(typed: string, hostName: string): string {
   const name = withOnlyNames(typed, hostName);
   if (/^[A-Za-z\d][\w.-]{0,63}$/.test(name)) return name;
-  return refuse(`"${name}" cannot name a machine; use up to 64 letters, digits, dots, dashes and underscores.`);
+  return refuse(
+    `"${name}" cannot name a machine; use up to 64 letters, digits, dots, dashes and underscores.`,
+  );
 }
 
 /** Throws `bad-policy` with every fault that the text alone shows. It looks at no disk. */
@@ -77,11 +79,14 @@ export function parsePolicy(written: PolicyText): Policy {
     pinnedHosts: Object.entries(table.host_keys ?? {}).flatMap(
       ([host, keys]) => faults.at(['host_keys', host], () => pinnedHost(host, [keys].flat())) ?? [],
     ),
-    mirrors: (table.mirror ?? []).map((one, index) => declaredMirror(one, ['mirror', index], shared, reading)),
+    mirrors: (table.mirror ?? []).map((one, index) =>
+      declaredMirror(one, ['mirror', index], shared, reading),
+    ),
   };
   const names = policy.mirrors.map(({ name }) => name.toLowerCase());
   for (const [index, name] of names.entries())
-    if (names.indexOf(name) < index) faults.add(['mirror', index, 'name'], 'An earlier mirror has this name.');
+    if (names.indexOf(name) < index)
+      faults.add(['mirror', index, 'name'], 'An earlier mirror has this name.');
   faults.throwIfAny();
   return policy;
 }

@@ -68,7 +68,7 @@ function configurationAt(folder: string, registration: Registration | undefined)
 }
 
 /** The entry for the mirror in this folder, which the policy may be renaming. */
-function entryFor({ home, policy }: Wish, name: string, folder: string, known: Applied[]) {
+function entryFor({ home, policy }: Wish, name: string, folder: string, known: Applied[]): Registration | undefined {
   let found: Registration | undefined;
   for (const other of mirrorNames(home)) {
     const entry = findRegistration(home, other);
@@ -78,7 +78,9 @@ function entryFor({ home, policy }: Wish, name: string, folder: string, known: A
       if (other !== name && !isLeaving) refuse(`${folder} is already the folder of the mirror ${other}.`);
       found = entry;
     } else if (entry && other.toLowerCase() === name.toLowerCase() && !isPolicys)
-      refuse(`This user already has a mirror named ${other}, at ${entry.folder}; remove it, or name that folder.`);
+      refuse(
+        `This user already has a mirror named ${other}, at ${entry.folder}; remove it, or name that folder.`,
+      );
   }
   return found;
 }
@@ -103,7 +105,14 @@ function stepFor(wish: Wish, declared: DeclaredMirror, folder: string, known: Ap
   let action: Step['action'] = id ? 'take-over' : 'add';
   if (last?.name === name) action = settings.length > 0 ? 'change' : 'keep';
   const applied = { name, id, folder, wasOwn: last?.wasOwn ?? entry !== undefined, values, locked };
-  return { name, folder, action, settings, applied, ...(action !== 'keep' && { save: { id, before, after } }) };
+  return {
+    name,
+    folder,
+    action,
+    settings,
+    applied,
+    ...(action !== 'keep' && { save: { id, before, after } }),
+  };
 }
 
 const overlap = (a: string, b: string): boolean =>
@@ -153,7 +162,8 @@ export function planFor(wish: Wish): Plan {
   }
   faults.throwIfAny();
   const leaving = known.flatMap(({ name, id, folder, wasOwn }): Step[] => {
-    if (steps.some((step) => step.folder === folder && (step.name === name || step.action === 'away'))) return [];
+    if (steps.some((step) => step.folder === folder && (step.name === name || step.action === 'away')))
+      return [];
     if (findRegistration(home, name)?.id !== id) return [];
     const isReplaced = steps.some(
       (step) => step.name.toLowerCase() === name.toLowerCase() || step.folder === folder,

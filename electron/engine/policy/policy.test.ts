@@ -21,10 +21,12 @@ afterAll(() => {
   fs.rmSync(folder, { recursive: true });
 });
 
-test.each(['', 'allow_key_setup = true', '# allow_key_setup = false', '[[mirror]]\nname = "film"\nsource = "studio:/film"\nfolder = "~/film"'])(
-  '%j allows a key',
-  (text) => expect(objectionTo(text)).toBeUndefined(),
-);
+test.each([
+  '',
+  'allow_key_setup = true',
+  '# allow_key_setup = false',
+  '[[mirror]]\nname = "film"\nsource = "studio:/film"\nfolder = "~/film"',
+])('%j allows a key', (text) => expect(objectionTo(text)).toBeUndefined());
 
 test.each([
   ['CRLF', NO],

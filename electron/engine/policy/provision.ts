@@ -46,10 +46,12 @@ function topChanges(earlier: PolicyText | undefined, policy: Policy): SettingCha
 /** Under a machine-wide policy only that can be applied, though a dry run may try a draft of the next. */
 function chooseText(file: string, dryRun: boolean, warnings: string[]): PolicyText {
   const text = readPolicyText(file);
+  if (text.trim() === '') warnings.push(`${file} is empty, so it lists no mirrors and locks nothing.`);
   const ruling = machinePolicyFile();
   if (ruling === undefined) return { file, scope: 'user', text };
   if (dryRun) {
-    if (file !== ruling) warnings.push(`This computer follows ${ruling}; this is the effect of replacing that.`);
+    if (file !== ruling)
+      warnings.push(`This computer follows ${ruling}; this is the effect of replacing that.`);
     return { file, scope: 'machine', text };
   }
   if (readPolicyText(ruling, { isFollowed: true }) === text) return { file: ruling, scope: 'machine', text };

@@ -2,6 +2,27 @@
 import { z } from 'zod';
 import { FIELDS } from './fields.ts';
 
+/** Its other keys are read by name, from `FIELDS`. */
+export interface SettingsTable {
+  ssh_config?: string;
+  locked?: string[];
+}
+
+export interface PolicyTable {
+  machine?: string;
+  ssh_config?: string;
+  fleet?: string;
+  min_copies?: number;
+  paused?: boolean;
+  require_encryption?: boolean;
+  allow_other_mirrors?: boolean;
+  allow_key_setup?: boolean;
+  allow_updates?: boolean;
+  host_keys?: Record<string, string | string[]>;
+  defaults?: SettingsTable;
+  mirror?: (SettingsTable & { name: string; source: string; folder: string })[];
+}
+
 export const toFileKey = (key: string): string => key.replaceAll('-', '_');
 
 /** What `locked` may hold: a key, a table of them, or everything. */
@@ -11,13 +32,13 @@ function lockNames(): string[] {
   );
 }
 
-const text = (description: string) => z.string().optional().describe(description);
-const flag = (description: string) => z.boolean().optional().describe(description);
-const count = (description: string) => z.int().min(0).optional().describe(description);
-const list = (description: string) => z.array(z.string()).optional().describe(description);
-const oneOrMore = () => z.union([z.string(), z.array(z.string())]);
+const text = (description: string): z.ZodOptional<z.ZodString> => z.string().optional().describe(description);
+const flag = (description: string): z.ZodOptional<z.ZodBoolean> => z.boolean().optional().describe(description);
+const count = (description: string): z.ZodType => z.int().min(0).optional().describe(description);
+const list = (description: string): z.ZodType => z.array(z.string()).optional().describe(description);
+const oneOrMore = (): z.ZodType<string | string[]> => z.union([z.string(), z.array(z.string())]);
 
-function guardTable() {
+function guardTable(): z.ZodType {
   return z.strictObject({
     gone_share: text('Hold when this share of the files is gone, such as "10%", and gone_files is reached.'),
     gone_files: count('The fewest files for gone_share to count.'),
@@ -32,7 +53,7 @@ function guardTable() {
   });
 }
 
-function keepTable() {
+function keepTable(): z.ZodType {
   return z.strictObject({
     all_hours: count('Keep every snapshot for this many hours.'),
     daily_days: count('Keep one a day for this many days.'),
@@ -42,7 +63,7 @@ function keepTable() {
   });
 }
 
-function drillTable() {
+function drillTable(): z.ZodType {
   return z.strictObject({
     every: text('How often to rehearse a restore: "7d" or "never".'),
     command: text('A command that must succeed on the restored tree.'),
@@ -51,7 +72,7 @@ function drillTable() {
   });
 }
 
-function settingsTable() {
+function settingsTable(): z.ZodObject<{ locked: z.ZodOptional<z.ZodType<string[]>> }, z.core.$strict> {
   return z.strictObject({
     transport: z.enum(['auto', 'helper', 'sftp']).optional().describe('How to read the server.'),
     ssh_config: text("Read instead of the policy's own ssh_config."),
@@ -79,7 +100,7 @@ function settingsTable() {
 }
 
 /** A function, so that a machine with no policy never pays for making it. */
-export function policySchema() {
+export function policySchema(): z.ZodType<PolicyTable> {
   const settings = settingsTable();
   const mirror = settings.extend({
     name: z.string().describe("The mirror's name."),
@@ -106,9 +127,6 @@ export function policySchema() {
     })
     .meta({ title: 'Lifeboat policy' });
 }
-
-export type PolicyTable = z.infer<ReturnType<typeof policySchema>>;
-export type SettingsTable = NonNullable<PolicyTable['defaults']>;
 
 export const policyJsonSchema = (): z.core.JSONSchema.JSONSchema =>
   z.toJSONSchema(policySchema(), { target: 'draft-7' });

@@ -25,7 +25,17 @@ export class PolicyFollower {
     if (file === undefined) return null;
     const { allowOtherMirrors, allowUpdates, requireEncryption } = policy;
     const problems = [...(problem ? [problem] : []), ...this.problems];
-    return { file, scope, machine, fleet, paused, allowOtherMirrors, allowUpdates, requireEncryption, problems };
+    return {
+      file,
+      scope,
+      machine,
+      fleet,
+      paused,
+      allowOtherMirrors,
+      allowUpdates,
+      requireEncryption,
+      problems,
+    };
   }
 
   async close(): Promise<void> {
