@@ -68,7 +68,12 @@ function configurationAt(folder: string, registration: Registration | undefined)
 }
 
 /** The entry for the mirror in this folder, which the policy may be renaming. */
-function entryFor({ home, policy }: Wish, name: string, folder: string, known: Applied[]): Registration | undefined {
+function entryFor(
+  { home, policy }: Wish,
+  name: string,
+  folder: string,
+  known: Applied[],
+): Registration | undefined {
   let found: Registration | undefined;
   for (const other of mirrorNames(home)) {
     const entry = findRegistration(home, other);

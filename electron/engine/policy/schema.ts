@@ -33,7 +33,8 @@ function lockNames(): string[] {
 }
 
 const text = (description: string): z.ZodOptional<z.ZodString> => z.string().optional().describe(description);
-const flag = (description: string): z.ZodOptional<z.ZodBoolean> => z.boolean().optional().describe(description);
+const flag = (description: string): z.ZodOptional<z.ZodBoolean> =>
+  z.boolean().optional().describe(description);
 const count = (description: string): z.ZodType => z.int().min(0).optional().describe(description);
 const list = (description: string): z.ZodType => z.array(z.string()).optional().describe(description);
 const oneOrMore = (): z.ZodType<string | string[]> => z.union([z.string(), z.array(z.string())]);
