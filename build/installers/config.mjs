@@ -8,7 +8,7 @@ const HERE = 'build/installers';
 
 /**
  * Node-API libraries that npm installs for one kind of machine would be missing from a package for another.
- * @param {import('electron-builder').BeforePackContext} context
+ * @param {import('electron-builder').AfterPackContext} context
  */
 function refuseOtherMachines({ electronPlatformName, arch }) {
   const [wanted, here] = [`${electronPlatformName}-${Arch[arch]}`, `${process.platform}-${process.arch}`];
