@@ -52,6 +52,7 @@ test('the best copy comes first, now or before a disaster, and no bad report hid
     encryption: 'unknown',
     lastDrill: { at: iso(Date.now() - 3.5 * HOUR), problemCount: 2 },
   });
+  report(site, 'di-laptop', 1, { mirror: 'archive', verdict: 'held' });
   report(site, 'fast-clock', -50);
   fs.writeFileSync(site.at('fleet', '<img src=x>\u202e.json'), '{"format":');
   fs.writeFileSync(site.at('fleet', 'new-hire.expected'), '');
@@ -75,6 +76,7 @@ test('the best copy comes first, now or before a disaster, and no bad report hid
   await expect(row(page, 'bo-laptop')).toContainText(/Out of date.*3 d 8 h.*Not encrypted/s);
   await expect(row(page, 'cy-laptop')).toContainText(/Damaged.*3 hours ago\s*2 problems\s*Unknown/s);
   await expect(row(page, 'fast-clock')).not.toContainText('Good copy');
+  await expect(page.getByRole('article')).toHaveText([/of film/, /of archive.*not to accept the change/s]);
   await expect(page.getByText('2 reports flagged')).toBeVisible();
   await expect(page.getByText('<img src=x>\\u202e.json')).toBeVisible();
   await expect(page.locator('main img')).toHaveCount(0);
@@ -94,7 +96,7 @@ test('the best copy comes first, now or before a disaster, and no bad report hid
   await expect(answer(page).getByRole('heading', { level: 2 })).toContainText(/from before.*ann-laptop/s);
   await expect(row(page, 'here')).toContainText('reports nothing that old');
   await expect(row(page, 'fast-clock')).toContainText('not ranked');
-  await button(page, 'Copy the command').click();
+  await answer(page).getByRole('button', { name: 'Copy the command' }).click();
   expect(await page.evaluate(() => navigator.clipboard.readText())).toBe(
     'lifeboat restore film TARGET --at s7',
   );

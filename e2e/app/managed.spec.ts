@@ -50,6 +50,7 @@ test('locks, a pause, a ban and a mistake in the policy each show as the file ch
   setPolicy(site, { top: ['pased = false'], film });
   await follow(page, 'Mirrors');
   await expect(page.getByRole('alert')).toContainText(/not wholly in force.*line 4.*paused/s);
+  await expect(page.getByRole('alert')).not.toContainText('\\x0a');
   await expect(button(page, 'Stopped by policy')).toBeVisible();
   await expectSound(page);
   setPolicy(site, { film });

@@ -13,8 +13,10 @@
 
 {#if policy?.problems.length}
   <Callout tone="danger" title="This computer’s policy is not wholly in force" urgent>
-    {#each policy.problems as problem, index (index)}<p><Name text={forWindow(problem)} /></p>{/each}
-    <p>Tell your administrator. Lifeboat follows <Name text={policy.file} /> as soon as it is put right.</p>
+    {#each policy.problems.flatMap((problem) => problem.split('\n')) as problem, index (index)}<p>
+        <Name text={forWindow(problem)} />
+      </p>{/each}
+    <p>Lifeboat looks at the policy again by itself, so there is nothing to restart.</p>
   </Callout>
 {/if}
 

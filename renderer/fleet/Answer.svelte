@@ -23,7 +23,9 @@
   const id = $props.id();
   const { best, requiredCopies } = $derived(mirror);
   const look = $derived(lookOf(copy ? verdictAfter(copy, reading.seconds) : 'never-synced', reading.isOld));
-  const tone = $derived(!best ? 'danger' : look.tone === 'good' && best.flaws.length ? 'warning' : look.tone);
+  const tone = $derived(
+    !best ? 'danger' : look.tone === 'good' && best.cautions.length ? 'warning' : look.tone,
+  );
   const verified = $derived(
     copy?.lastVerify ? `verified ${ago(copy.lastVerify.at, reading.now)}` : 'never verified',
   );
@@ -64,6 +66,12 @@
           {#each best.cautions as caution, index (index)}<p><Name text={withLocalTimes(caution)} /></p>{/each}
         </Callout>
       {/if}
+      {#if copy?.verdict === 'held'}
+        <p>
+          It is held because the server looked damaged, and is kept as it was. Tell its owner not to accept
+          the change.
+        </p>
+      {/if}
       <NextSteps {copy} mirror={mirror.name} {best} />
     {:else if before}
       <p>No report tells of a snapshot that old. A machine may still hold one: look under Files, on each.</p>
@@ -76,7 +84,7 @@
       <Callout
         tone={freshCopies === 0 ? 'danger' : 'warning'}
         title="Too few fresh copies: {formatCount(freshCopies)} of the {formatCount(requiredCopies)} required"
-        message="Have more machines sync it. The list below says what is wrong with each copy."
+        message="The list below shows the state of each copy."
       />
     </div>
   {/if}

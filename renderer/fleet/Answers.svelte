@@ -6,6 +6,7 @@
   import Callout from '../ui/Callout.svelte';
   import { lapsedAfter } from './ageing.ts';
   import Answer from './Answer.svelte';
+  import { mostCopiedFirst } from './order.ts';
   import type { Reading } from './reading.svelte.ts';
 
   const AT_A_TIME = 10;
@@ -15,7 +16,7 @@
   const hidden = $derived(view.mirrors.length - shown);
 </script>
 
-{#each view.mirrors.slice(0, shown) as mirror, index (index)}
+{#each mostCopiedFirst(view).slice(0, shown) as mirror, index (index)}
   <Answer
     {reading}
     {mirror}
