@@ -103,7 +103,8 @@ test('the best copy comes first, now or before a disaster, and no bad report hid
   await expectSound(page);
   await button(page, 'Rank as of now').click();
   await expect(row(page, 'here')).toContainText('Best');
-  expect((await lifeboat.json('fleet')).body.mirrors[0].best.machine).toBe('here');
+  const { mirrors } = (await lifeboat.json('fleet')).body;
+  expect(mirrors).toMatchObject([{ name: 'archive' }, { name: 'film', best: { machine: 'here' } }]);
 });
 
 test('a thousand machines go on ageing, and a reading that fails leaves none looking good', async ({
