@@ -76,7 +76,7 @@ test('the best copy comes first, now or before a disaster, and no bad report hid
   await expect(row(page, 'bo-laptop')).toContainText(/Out of date.*3 d 8 h.*Not encrypted/s);
   await expect(row(page, 'cy-laptop')).toContainText(/Damaged.*3 hours ago\s*2 problems\s*Unknown/s);
   await expect(row(page, 'fast-clock')).not.toContainText('Good copy');
-  await expect(page.getByRole('article')).toHaveText([/of film/, /of archive.*not to accept the change/s]);
+  await expect(page.getByRole('article')).toHaveText([/of film/, /of archive.*not to accept\s+the change/s]);
   await expect(page.getByText('2 reports flagged')).toBeVisible();
   await expect(page.getByText('<img src=x>\\u202e.json')).toBeVisible();
   await expect(page.locator('main img')).toHaveCount(0);
