@@ -31,6 +31,7 @@ test('of three machines set up from one policy with confined keys, fleet picks t
     'policy.toml',
     `ssh_config = "${keylessConfig(site())}"
      fleet = "${fleet}"
+     allow_key_setup = false
      [[mirror]]
      name = "film"
      source = "studio:${tree}"
@@ -40,6 +41,7 @@ test('of three machines set up from one policy with confined keys, fleet picks t
   const [asleep, rotten, sound] = [computer('asleep', THREE_DAYS_MS), computer('rotten'), computer('sound')];
   for (const cli of [asleep, rotten, sound]) {
     await cli.must('provision', policy);
+    if (cli === sound) await cli.must('key', 'show');
     const { body } = await cli.json('authorize', '--helper', at('helper.py'), '--export', at('helper.py'));
     admit(site(), body.servers[0].line);
   }

@@ -44,9 +44,8 @@ export function registerKey(program: Command): void {
     'print its public line, for an administrator to install; it is made if need be',
   ).action((options: CommonOptions) =>
     run(options, async ({ home }) => {
-      const { readOwnKey } = await import('../engine/ssh/own-key.ts');
-      const { keyToInstall } = await import('../engine/setup/key/install.ts');
-      const { file, line, fingerprint } = readOwnKey(home) ?? (await keyToInstall(home));
+      const { ensureOwnKey, readOwnKey } = await import('../engine/ssh/own-key.ts');
+      const { file, line, fingerprint } = readOwnKey(home) ?? ensureOwnKey(home);
       return { json: { file, publicKey: line, fingerprint }, lines: [line] };
     }),
   );

@@ -9,8 +9,7 @@ import { readPolicyText } from '../policy/file.ts';
 import { noPolicy, type Policy } from '../policy/model.ts';
 import { parsePolicy } from '../policy/parse.ts';
 import { type InForce, inForce } from '../policy/policy.ts';
-import { keyToInstall } from '../setup/key/install.ts';
-import { readOwnKey } from '../ssh/own-key.ts';
+import { ensureOwnKey, readOwnKey } from '../ssh/own-key.ts';
 import { exportHelper, readGivenKey } from './files.ts';
 import { grantsFor, type ServerGrant } from './grants.ts';
 import { authorizedLine, expiryDate } from './line.ts';
@@ -102,7 +101,7 @@ function machineOf(request: AuthorizeRequest, policy: Policy, key: PublicKey): s
 
 async function keyOf({ key }: AuthorizeRequest, home: string): Promise<PublicKey> {
   if (key !== undefined) return parsePublicKey(await readGivenKey(key));
-  return parsePublicKey((readOwnKey(home) ?? (await keyToInstall(home))).line);
+  return parsePublicKey((readOwnKey(home) ?? ensureOwnKey(home)).line);
 }
 
 export async function authorize(request: AuthorizeRequest, context: Context): Promise<Authorization> {
@@ -133,7 +132,8 @@ export async function authorize(request: AuthorizeRequest, context: Context): Pr
   }));
   if (reports && request.expect) {
     const { sshConfig = policy.sshConfig, hostKey } = request;
-    await expectMachine(reports, { sshConfig, hostKey, mayUseOwnKey: request.key !== undefined }, context);
+    const mayUseOwnKey = request.key !== undefined;
+    await expectMachine(reports, { sshConfig, hostKey, mayUseOwnKey, policy }, context);
   }
   const own = servers.find((server) => server.reports)?.reports;
   const marker = own && { path: posix.join(own.folder, `${own.machine}.expected`), made: !!request.expect };

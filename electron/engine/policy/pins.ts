@@ -1,6 +1,7 @@
 import { LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
 import { fingerprintOf, keyTypeOf } from '../ssh/known-hosts.ts';
+import type { Policy } from './model.ts';
 import { policyFor } from './policy.ts';
 
 interface Server {
@@ -18,8 +19,10 @@ export interface Pin {
 }
 
 /** Undefined if the policy pins no key under any of this server's names. */
-export function pinFor(home: string, { alias, hostName, port }: Server): Pin | undefined {
-  const { file = '', pinnedHosts } = policyFor(home);
+export function pinIn(
+  { file = '', pinnedHosts }: Policy,
+  { alias, hostName, port }: Server,
+): Pin | undefined {
   const names = [alias, hostName].flatMap((name) => [name, `[${name}]:${port}`]);
   const keys = pinnedHosts
     .filter(({ host }) => names.some((name) => name.toLowerCase() === host))
@@ -39,3 +42,5 @@ export function pinFor(home: string, { alias, hostName, port }: Server): Pin | u
     },
   };
 }
+
+export const pinFor = (home: string, server: Server): Pin | undefined => pinIn(policyFor(home), server);

@@ -6,25 +6,19 @@ import type { Route } from '../../mirror/reach.ts';
 import { objectionToKeySetup } from '../../policy/policy.ts';
 import { connect } from '../../ssh/connect.ts';
 import { connectOptionsFor } from '../../ssh/own-files.ts';
-import type { OwnKey } from '../../ssh/own-key.ts';
 import { parseSource } from '../../ssh/source.ts';
 import { addBySftp, type Addition, takeBack } from './by-sftp.ts';
 import { addByShell } from './by-shell.ts';
 import { clearSignInNeeded } from './clear.ts';
 import { nobodyToAsk, notEnough, takenBack } from './failures.ts';
 
-/** This machine's key, made now if there is none. Throws if the policy forbids that. */
-export async function keyToInstall(home: string): Promise<OwnKey> {
-  const objection = objectionToKeySetup(home);
-  if (objection) throw objection;
-  const { ensureOwnKey } = await import('../../ssh/own-key.ts');
-  return ensureOwnKey(home);
-}
-
 /** Signs in once in whatever way works, adds this machine's key, and proves that the key alone gets in. */
 export async function installKey(route: Route, context: Context): Promise<InstalledKey> {
   const { home, signal, askSecret, signedIn } = context;
-  const key = await keyToInstall(home);
+  const objection = objectionToKeySetup(home);
+  if (objection) throw objection;
+  const { ensureOwnKey } = await import('../../ssh/own-key.ts');
+  const key = ensureOwnKey(home);
   const { host, user, port } = parseSource(route.settings.source);
   const target = { host, user, port };
   const { sshConfig } = route.registration;

@@ -34,9 +34,8 @@ export const FLEET_TASKS = {
   },
 
   async publicKey({ make }: CallInput<'publicKey'>, { home }: Context): Promise<CallOutput<'publicKey'>> {
-    const { readOwnKey } = await import('../../../engine/ssh/own-key.ts');
-    const { keyToInstall } = await import('../../../engine/setup/key/install.ts');
-    const key = readOwnKey(home) ?? (make ? await keyToInstall(home) : undefined);
+    const { ensureOwnKey, readOwnKey } = await import('../../../engine/ssh/own-key.ts');
+    const key = readOwnKey(home) ?? (make ? ensureOwnKey(home) : undefined);
     return key ? { line: key.line, fingerprint: key.fingerprint } : null;
   },
 
