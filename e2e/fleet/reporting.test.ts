@@ -60,6 +60,11 @@ test('after a wipe that one machine accepted, the answer is a snapshot from befo
   expect(await best({ before })).toMatchObject({ machine: 'bob', snapshot: 's1', files: 20 });
   expect((await ann.sync()).outcome).toBe('held');
   expect(await best()).toMatchObject({ machine: 'ann', snapshot: 's1', files: 20 });
+
+  // Once both have accepted it, the time that is advised must be before the first of them did.
+  await ann.sync({ accept: true });
+  const [, advised] = /look before (\S+Z)/.exec((await best()).cautions[0]);
+  expect(await best({ before: advised })).toMatchObject({ snapshot: 's1', files: 20 });
 });
 
 test('a newer copy that excludes files comes second', async () => {

@@ -4,6 +4,7 @@ import { formatCount, formatDuration, plural } from '#shared/format.ts';
 import { snapshotId } from '../store/snapshot.ts';
 import { DAY_MS, isoTime } from '../time.ts';
 import { decidingTest, type Ranked } from './rank.ts';
+import type { SnapshotRow } from './report.ts';
 import { fellSharply } from './thinning.ts';
 
 /** A loss that is older than this has been lived with. */
@@ -32,16 +33,33 @@ function reasonFor(best: Ranked, next: Ranked | undefined): string {
   return `It ${merit}; the next, ${next.machine}, ${flawsOf(next)}.`;
 }
 
+const rowsOf = (one: Ranked): SnapshotRow[] => [
+  ...one.earlier,
+  [one.number, one.takenAt, one.files, one.bytes],
+];
+
+/** Another copy may have taken the same loss sooner, and would be the answer for any later time. */
+function firstTaken(whole: SnapshotRow, fallen: SnapshotRow, others: Ranked[]): number {
+  return others
+    .map(rowsOf)
+    .flatMap((rows) =>
+      rows.filter(
+        ([, at, files], place) => at > whole[1] && fellSharply((rows[place - 1] ?? whole)[2], files),
+      ),
+    )
+    .reduce((first, [, at]) => Math.min(first, at), fallen[1]);
+}
+
 /** No ranking can tell a clean-up from a disaster, so a large loss is put to the reader. */
 function lossCautions(best: Ranked, others: Ranked[]): string[] {
-  const rows = [...best.earlier, [best.number, best.takenAt, best.files] as const];
+  const rows = rowsOf(best);
   const index = rows.findLastIndex(
     ([, at, files], place) => best.asOf - at < RECENT_MS && fellSharply(rows[place - 1]?.[2] ?? 0, files),
   );
   const [whole, fallen] = [rows[index - 1], rows[index]];
   if (whole && fallen) {
     return [
-      `Its snapshot ${snapshotId(fallen[0])} has ${formatCount(whole[2] - fallen[2])} fewer files than ${snapshotId(whole[0])}. If that was not meant, look before ${isoTime(fallen[1])}.`,
+      `Its snapshot ${snapshotId(fallen[0])} has ${formatCount(whole[2] - fallen[2])} fewer files than ${snapshotId(whole[0])}. If that was not meant, look before ${isoTime(firstTaken(whole, fallen, others))}.`,
     ];
   }
   const larger = others.find(({ files, asOf }) => asOf < best.asOf && fellSharply(files, best.files));

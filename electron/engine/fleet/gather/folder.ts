@@ -25,7 +25,7 @@ export interface Gathered {
 export const isReportName = (name: string): boolean => name.endsWith('.json');
 
 const CAUSES = {
-  missing: ['not-found', 'is not there, or is no folder; check the path'],
+  missing: ['not-found', 'is not there, or is no folder; check the path, and that a machine has reported'],
   unreadable: ['source-unreadable', 'cannot be read by this account; sign in as one that may'],
   huge: ['folder-unusable', 'holds more than 20,000 names or 128 MiB of reports; check the path'],
 } as const;
