@@ -1,10 +1,12 @@
 // What a confined key must still be able to do, and how a report lands over any other account.
 import fs from 'node:fs';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { authorize } from '../../electron/engine/confine/authorize.ts';
 import { examine } from '../../electron/engine/doctor/doctor.ts';
 import { PUT, putReport } from '../../electron/engine/fleet/put.ts';
 import * as engine from '../../electron/engine/index.ts';
 import { loadMirror } from '../../electron/engine/mirror/mirror.ts';
+import { provision } from '../../electron/engine/policy/provision.ts';
 import { subjectOf } from '../../electron/engine/setup/subject.ts';
 import { connect } from '../../electron/engine/ssh/connect.ts';
 import { watchSource } from '../../electron/engine/watch/source.ts';
@@ -84,6 +86,55 @@ test('an administrator authorises a public key, with the fleet folder on another
   expect(fs.readdirSync(at('fleet'))).toEqual(['bob.expected', 'bob.json']);
   const mirror = { name: 'fleet', source: `studio:${at('fleet')}`, folder: at('copy'), sshConfig };
   await expect(engine.addMirror(mirror, { home: at('laptop') })).rejects.toThrow(/only write its own report/);
+});
+
+test.each(CLIENTS)(
+  'under a policy, doctor tells a confined key from another that got in first, over %s',
+  async (client) => {
+    const { at, home, tree, sshConfig } = await confinedLaptop(site());
+    vi.stubEnv('LIFEBOAT_SSH_CLIENT', client);
+    vi.stubEnv('LIFEBOAT_POLICY', write(at(), 'policy.toml', 'allow_key_setup = false'));
+    onTestFinished(() => void vi.unstubAllEnvs());
+    async function helperStep(name: string, sshConfig: string) {
+      await engine.addMirror(
+        { name, source: `studio:${tree}`, folder: at(name, 'copy'), sshConfig },
+        { home },
+      );
+      const { steps } = await examine(subjectOf(home, { name }), {}, { home });
+      return steps.find(({ step }) => step === 'helper');
+    }
+    expect(await helperStep('open', site().sshConfig)).toMatchObject({
+      state: 'note',
+      detail: expect.stringContaining('not confined'),
+    });
+    expect(await helperStep('shut', sshConfig)).toMatchObject({
+      state: 'fine',
+      detail: expect.stringContaining('is confined'),
+    });
+  },
+);
+
+test("marking a machine as expected keeps to the policy's pins", async () => {
+  const at = (...parts: string[]) => site().at('pinned', ...parts);
+  const policy = write(
+    at(),
+    'policy.toml',
+    `[host_keys]\nstudio = ["${fs.readFileSync(site().at('user_key.pub'), 'utf8').split(/\s/, 2).join(' ')}"]`,
+  );
+  const request = {
+    trees: [],
+    reportOnly: true,
+    fleet: `studio:${at('fleet')}`,
+    expect: true,
+    sshConfig: site().sshConfig,
+  };
+  const refused = { code: 'host-key-changed' };
+  await expect(authorize({ ...request, policy }, { home: at('desk') })).rejects.toMatchObject(refused);
+  await provision(policy, {}, { home: at('desk') });
+  await expect(
+    authorize({ ...request, policy: write(at(), 'empty.toml', '# none') }, { home: at('desk') }),
+  ).rejects.toMatchObject(refused);
+  expect(fs.existsSync(at('fleet'))).toBe(false);
 });
 
 describe.each([

@@ -12,6 +12,7 @@ import type { Subject } from '../setup/subject.ts';
 import type { Connection } from '../ssh/connection.ts';
 import { type Lock, lockMirror } from '../store/lock.ts';
 import { Abandoned, BOUNDS, within } from './bounds.ts';
+import { withConfinement } from './confinement.ts';
 import { timeRoundTrip, timeSpeed } from './line.ts';
 import { measureNeed, type Need } from './need.ts';
 import { signIn, tryHelper } from './reach.ts';
@@ -63,7 +64,7 @@ class Examination {
     this.connection = await signIn(line, subject, sheet, this.context);
     const { transport, ...helper } = await tryHelper(this.connection, subject, this.meter);
     sheet.checkup.transport = transport;
-    sheet.record('helper', helper);
+    sheet.record('helper', await withConfinement(helper, this.connection, this.context.home));
     return transport;
   }
 
