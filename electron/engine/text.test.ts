@@ -17,4 +17,7 @@ test.each([
   ['CR alone', Buffer.from(TEXT.replaceAll('\n', '\r'))],
 ])('reads %s', (_, bytes) => expect(decodeText(bytes)).toBe(TEXT));
 
+test('reads the punctuation that Windows-1252 adds to Latin-1', () =>
+  expect(decodeText(Buffer.from('Zo\xeb\x92s \x96 \x80', 'latin1'))).toBe('Zoë’s – €'));
+
 test('reads an empty file', () => expect(decodeText(Buffer.alloc(0))).toBe(''));
