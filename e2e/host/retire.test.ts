@@ -6,6 +6,8 @@ import { disk } from '../../electron/engine/disk/disk.ts';
 import { planRetirement, retireMirror } from '../../electron/engine/host/retire.ts';
 import { retirementOf } from '../../electron/engine/host/retired.ts';
 import * as engine from '../../electron/engine/index.ts';
+import { registrationOf } from '../../electron/engine/mirror/registry.ts';
+import { Unfinished } from '../../electron/engine/restore/unfinished.ts';
 import { layoutOf } from '../../electron/engine/store/layout.ts';
 import { lockMirror } from '../../electron/engine/store/lock.ts';
 import { type TestMirror, useSite } from '../rig/mirror.ts';
@@ -74,12 +76,16 @@ test('its plans and reports go too, and those of a mirror with a like name stay'
   await engine.drillMirror('film', {}, { home });
   fs.rmSync(path.join(tree, 'secret-reel/secret-cut.edl'));
   await cli.run('reconcile', 'film', '--plan', at('plan.csv'));
+  const noteOf = (name: string) => Unfinished.of(home, registrationOf(home, name).id, at('out'));
+  Object.assign(noteOf('film'), { replaced: 'secret-reel' }).save();
+  Object.assign(noteOf(other.name), { replaced: 'r1' }).save();
   const kinds = naming(home).map((file) => path.relative(home, file).split('/')[0]);
-  expect(kinds).toEqual(expect.arrayContaining(['plans', 'reports']));
+  expect(kinds).toEqual(expect.arrayContaining(['plans', 'reports', 'restores']));
 
   expect(await retire(mirror)).toEqual({ name: 'film', folder: mirror.folder, left: [], fleet: 'none' });
   expect(naming(home).filter((file) => !theirs.includes(file))).toEqual([]);
   expect(filesIn(path.join(home, 'reports'))).toEqual(theirs);
+  expect(noteOf(other.name).replaced).toBe('r1');
   expect(fs.existsSync(mirror.folder)).toBe(false);
 });
 

@@ -4,8 +4,8 @@ import { diskPath, listIfPresent, removeAll } from '../disk/files.ts';
 import { drillFolder } from '../drill/record.ts';
 import { Scratch } from '../drill/scratch.ts';
 import { sha256 } from '../hash.ts';
-import { mirrorNames } from '../mirror/registry.ts';
 import { HomeFile } from '../notify/home-file.ts';
+import { notePrefix } from '../restore/unfinished.ts';
 import { display, fromText, join } from '../tree/names.ts';
 import { answerPath } from './encryption.ts';
 import type { Retirement } from './retired.ts';
@@ -25,15 +25,14 @@ export function eraseTraces(home: string, { name, id, folder }: Retirement): voi
   const reports = listIfPresent(join(own, 'reports'))
     .map(display)
     .filter((file) => file.startsWith(name) && AFTER_REPORTS_NAME.test(file.slice(name.length)));
-  const isLast = mirrorNames(home).every((other) => other === name);
+  const notes = listIfPresent(join(own, 'restores')).filter((file) => file.startsWith(notePrefix(id)));
   for (const path of [
     `plans/${sha256(id).slice(0, 16)}`,
     `recoveries/${name}`,
     `ages/${encodeURIComponent(id)}.json`,
     `alerts/heartbeat-${name}.json`,
     ...reports.map((file) => `reports/${file}`),
-    // The notes of unfinished restores do not say whose they are.
-    ...(isLast ? ['restores'] : []),
+    ...notes.map((file) => `restores/${display(file)}`),
   ]) {
     removeAll(join(own, fromText(path)));
   }

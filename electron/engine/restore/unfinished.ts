@@ -8,6 +8,9 @@ import { type BytePath, join, parentOf } from '../tree/names.ts';
 
 const noteSchema = z.object({ folders: z.array(z.custom<BytePath>()), replaced: z.string().optional() });
 
+/** How the names of all one mirror's notes begin, so that retiring it can find them. */
+export const notePrefix = (mirrorId: string): string => `${sha256(mirrorId).slice(0, 16)}-`;
+
 export class Unfinished {
   /** Those that are Lifeboat's to give their modes and dates, though they exist by now. */
   readonly folders: Set<BytePath>;
@@ -23,7 +26,7 @@ export class Unfinished {
 
   static of(home: string, mirrorId: string, target: string): Unfinished {
     return new Unfinished(
-      join(diskPath(home), `restores/${sha256(`${mirrorId} ${target}`).slice(0, 32)}.json`),
+      join(diskPath(home), `restores/${notePrefix(mirrorId)}${sha256(target).slice(0, 32)}.json`),
     );
   }
 
