@@ -4,7 +4,7 @@ import { afterEach, expect, test, vi } from 'vitest';
 import { encryptionOf, recentAnswer } from '../../electron/engine/host/encryption.ts';
 import { askSystem } from '../../electron/engine/host/encryption/ask.ts';
 import { encrypted, plain } from '../../electron/engine/host/encryption/finding.ts';
-import { addMirror as add, openMirror } from '../../electron/engine/index.ts';
+import { addMirror as add, drillMirror, openMirror } from '../../electron/engine/index.ts';
 import { takeSeedIn } from '../../electron/engine/seed/intake.ts';
 import { type TestMirror, useSite } from '../rig/mirror.ts';
 import { smallDisk } from '../rig/small-disk.ts';
@@ -53,6 +53,46 @@ test('the system is asked only under a policy that requires it, and a plain disk
   vi.mocked(askSystem).mockResolvedValue(encrypted('BitLocker'));
   expect((await mirror.sync()).outcome).toBe('synced');
   expect(mirror.status()).toMatchObject({ encryption: { state: 'encrypted' }, notices: [] });
+});
+
+test('on a plain disk a repair fetches nothing, and no drill is restored there', async () => {
+  const mirror = await addMirror();
+  const { at, home, current } = mirror;
+  write(mirror.tree, 'cut.edl', 'final');
+  await mirror.sync();
+  requireEncryption(mirror);
+  fs.mkdirSync(at('vault'));
+  vi.mocked(askSystem).mockImplementation(async (folder) =>
+    folder === at('vault') ? encrypted('LUKS') : plain('no LUKS'),
+  );
+  await expect(drillMirror('film', {}, { home })).rejects.toMatchObject({ code: 'unencrypted' });
+  expect(await drillMirror('film', { scratch: at('vault') }, { home })).toMatchObject({
+    files: 1,
+    problems: [],
+  });
+
+  fs.rmSync(path.join(current, 'cut.edl'));
+  const { problems } = await mirror.verify({ repair: true });
+  expect(problems).toMatchObject([{ unrepaired: expect.stringContaining('requires an encrypted disk') }]);
+  expect(fs.readdirSync(current)).toEqual([]);
+  vi.mocked(askSystem).mockResolvedValue(encrypted('LUKS'));
+  expect((await mirror.verify({ repair: true })).problems).toEqual([]);
+});
+
+test('a disk that was never asked about does not pass for encrypted, even where an encrypted one was', async () => {
+  const mirror = await addMirror();
+  requireEncryption(mirror);
+  expect(kinds(mirror)).toEqual(['encryption']);
+  vi.mocked(askSystem).mockResolvedValue(encrypted('LUKS'));
+  await mirror.sync();
+  expect(kinds(mirror)).toEqual([]);
+
+  fs.renameSync(mirror.folder, mirror.at('old-disk'));
+  fs.mkdirSync(mirror.folder, { mode: 0o700 });
+  for (const name of fs.readdirSync(mirror.at('old-disk')))
+    fs.renameSync(mirror.at('old-disk', name), path.join(mirror.folder, name));
+  expect(mirror.status().encryption).toBeUndefined();
+  expect(kinds(mirror)).toEqual(['encryption']);
 });
 
 test('a seed is not copied onto a plain disk', async () => {

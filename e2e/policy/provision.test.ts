@@ -5,12 +5,14 @@ import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { disk } from '../../electron/engine/disk/disk.ts';
 import { recordRetirement } from '../../electron/engine/host/retired.ts';
 import * as engine from '../../electron/engine/index.ts';
+import { checkPlace } from '../../electron/engine/mirror/add.ts';
 import { unregister } from '../../electron/engine/mirror/registry.ts';
 import { machinePolicyFile } from '../../electron/engine/policy/file.ts';
 import { policyFor } from '../../electron/engine/policy/policy.ts';
 import { followPolicy, provision } from '../../electron/engine/policy/provision.ts';
 import { layoutOf } from '../../electron/engine/store/layout.ts';
 import { lockMirror } from '../../electron/engine/store/lock.ts';
+import { previewSync } from '../../electron/engine/sync/preview.ts';
 import { createService } from '../../electron/service/service.ts';
 import { LifeboatError } from '../../shared/errors.ts';
 import { lifeboatAt } from '../rig/lifeboat.ts';
@@ -223,6 +225,8 @@ test('a machine-wide lock holds against every way round it', async () => {
     async () => engine.removeMirror(home, 'film'),
     () => engine.openMirror({ folder: at('copies/film'), name: 'alias' }, { home }),
     () => engine.syncMirror('film', {}, { home, limit: Infinity }),
+    () => engine.verifyMirror('film', { repair: true }, { home, limit: Infinity }),
+    () => previewSync('film', {}, { home, limit: Infinity }),
     () => apply(mirror('film')),
   ])
     await expect(attempt()).rejects.toMatchObject(refusal);
@@ -249,6 +253,36 @@ test("the ban stops mirrors that are not listed, the user's own policy's too", a
   await expect(engine.addMirror(wanted, { home })).rejects.toThrow(banned);
   engine.removeMirror(home, 'own');
   await expect(engine.openMirror({ folder: at('copies/own') }, { home })).rejects.toThrow(banned);
+});
+
+test('a machine-wide policy that was never readable lets no new mirror start', async () => {
+  rule('require_encryption = true\npased = false');
+  const wanted = { name: 'own', source: 'studio.invalid:/own', folder: at('copies/own') };
+  await expect(engine.addMirror(wanted, { home })).rejects.toMatchObject({
+    code: 'bad-policy',
+    message: expect.stringContaining('line 2, pased'),
+  });
+  rule('require_encryption = true');
+  await followPolicy(home);
+  rule('require_encryption = true\npased = false');
+  expect(checkPlace(home, wanted.name, wanted.folder).folder).toBe(wanted.folder);
+});
+
+test('a folder that Notepad saved in Windows-1252 keeps its name', async () => {
+  await apply(Buffer.from(mirror('film', '', 'Zo\xeb\x92s \x96 film'), 'latin1'));
+  expect(fs.readdirSync(at('copies'))).toEqual(['Zoë’s – film']);
+});
+
+test("a service's entry applies the policy to the home that it names, and to no other", async () => {
+  rule(mirror('film'));
+  const { child, done } = lifeboatAt({ at }, 'usual').start('service', 'run', '--home', home);
+  try {
+    await expect.poll(() => engine.mirrorNames(home), { timeout: 30_000 }).toEqual(['film']);
+  } finally {
+    child.kill();
+    await done;
+  }
+  expect(fs.existsSync(at('usual'))).toBe(false);
 });
 
 test('a policy that anyone could write is not followed', async () => {

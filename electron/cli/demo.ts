@@ -7,6 +7,7 @@ import { formatBytes, plural } from '#shared/format.ts';
 import type { SyncReport } from '#shared/reports.ts';
 import { typedPath } from '../engine/disk/files.ts';
 import { addMirror, type Context, syncMirror, verifyMirror } from '../engine/index.ts';
+import { demoMirrorFolder, makeDemoHome } from '../engine/policy/practice.ts';
 import { clearProgress, command, type CommonOptions, EXIT, type Outcome, print, run } from './run.ts';
 import { describeVerify } from './verify.ts';
 import { describeChanges, quoted } from './wording.ts';
@@ -54,7 +55,8 @@ async function demonstrate(folder: string, options: Options, outer: Context): Pr
   };
   // State of its own keeps the demo out of the person's list of mirrors.
   const context = { ...outer, home: join(folder, 'settings') };
-  const mirror = join(folder, 'mirror');
+  makeDemoHome(context.home);
+  const mirror = demoMirrorFolder(context.home);
   // Loaded late, so that no other command pays for it at start-up.
   const { openStudio, PRACTICE_LINK } = await import('../practice/studio.ts');
   const studio = await openStudio(join(folder, 'studio'));

@@ -3,8 +3,8 @@ import { defaultHome } from '../engine/index.ts';
 import { policyFor } from '../engine/policy/policy.ts';
 import { print } from './run.ts';
 
-/** These have no use for this user's mirrors, or, as a dry run, promise to change nothing. */
-const EXEMPT = ['provision', 'authorize', 'demo'];
+/** These have no use for this user's mirrors. `service run` has yet to read its `--home`, and follows by itself. */
+const EXEMPT = ['provision', 'authorize', 'demo', 'run'];
 
 /** Runs before each command, so that a machine with no app running follows its policy too. */
 export async function followPolicyFirst(_program: Command, command: Command): Promise<void> {

@@ -1,9 +1,11 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { join } from 'node:path';
+import { practiceMirrorFolder } from '../engine/policy/practice.ts';
+
+export { practiceMirrorFolder };
 
 export const studioFolder = (home: string): string => join(home, 'practice', 'studio');
 export const filmFolder = (studio: string): string => join(studio, 'served', 'film');
-export const practiceMirrorFolder = (home: string): string => join(home, 'practice', 'mirror');
 
 /** The practice mirror is known by its folder: a real mirror may have any name. */
 export function isPracticeMirror(home: string, folder: string): boolean {

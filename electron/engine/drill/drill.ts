@@ -5,11 +5,13 @@ import type { Context } from '../context.ts';
 import { reportedAfter } from '../fleet/after-run.ts';
 import { reading } from '../history/reader.ts';
 import { chooseSnapshot } from '../history/when.ts';
+import { refusePlainScratch } from '../host/requirement.ts';
 import { loadMirror, type Mirror } from '../mirror/mirror.ts';
 import { untilWanted } from '../store/background.ts';
 import { snapshotId } from '../store/snapshot.ts';
 import { readState } from '../store/state.ts';
 import { isoTime } from '../time.ts';
+import { display, parentOf } from '../tree/names.ts';
 import { type Batch, planBatches } from './batches.ts';
 import { estimateRecovery } from './estimate.ts';
 import { type DrillRecord, isMended, MAX_SUSPECTS, readRecord, saveFault, saveResult } from './record.ts';
@@ -85,6 +87,7 @@ class Drill {
     try {
       const sizes = batches.map(({ amount }) => amount);
       const folder = scratch.open(options.scratch ?? (registration.drill.scratch || undefined), sizes);
+      await refusePlainScratch(context.home, registration.folder, display(parentOf(folder)));
       const rehearsal = new Rehearsal(mirror, folder, context);
       for (const batch of batches) {
         await rehearsal.take(batch).catch((error: unknown) => {

@@ -7,6 +7,7 @@ import { sha256 } from '../hash.ts';
 import { recentAnswer } from '../host/encryption.ts';
 import { retirements } from '../host/retired.ts';
 import { mirrorStatuses } from '../mirror/status.ts';
+import { isPractice } from '../policy/practice.ts';
 import { layoutOf } from '../store/layout.ts';
 import { liveRecords, snapshotsAfter } from '../store/records.ts';
 import type { Snapshot } from '../store/snapshot.ts';
@@ -97,8 +98,13 @@ function awayCopy(status: MirrorStatus, earlier: ReportedCopy[]): ReportedCopy {
 
 /** `earlier` is what the last report said. */
 export async function composeReport(home: string, machine: string, earlier: ReportedCopy[]): Promise<Report> {
-  const statuses = mirrorStatuses(home);
-  const erased = new Map(retirements(home).map((retirement) => [retirement.name, retirement]));
+  const isReal = ({ folder }: { folder: string }): boolean => !isPractice(home, folder);
+  const statuses = mirrorStatuses(home).filter(isReal);
+  const erased = new Map(
+    retirements(home)
+      .filter(isReal)
+      .map((retirement) => [retirement.name, retirement]),
+  );
   // One whose erasing was cut short stays on the list, and must not pass for a copy.
   const kept = statuses.filter(({ name, folder }) => {
     const retirement = erased.get(name);

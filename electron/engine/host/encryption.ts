@@ -36,11 +36,6 @@ export async function encryptionOf(folder: string): Promise<Encryption> {
   return (await ask(folder)).encryption;
 }
 
-export function lastAnswer(home: string, folder: string): Answer | undefined {
-  const path = answerPath(home, folder);
-  return disk.lstat(path) && readJson(path, answerSchema);
-}
-
 function unlessFaulty<Result>(attempt: () => Result): Result | undefined {
   try {
     return attempt();
@@ -48,6 +43,18 @@ function unlessFaulty<Result>(attempt: () => Result): Result | undefined {
     if (!(error instanceof LifeboatError)) throw error;
     return undefined;
   }
+}
+
+function placeOf(folder: string): string {
+  const stats = unlessFaulty(() => disk.lstat(diskPath(folder)));
+  return `${stats?.dev} ${stats?.ino}`;
+}
+
+/** Undefined if the system has not been asked about the disk that is there now. */
+export function lastAnswer(home: string, folder: string): Answer | undefined {
+  const path = answerPath(home, folder);
+  const last = disk.lstat(path) && readJson(path, answerSchema);
+  return last && last.place === placeOf(folder) ? last : undefined;
 }
 
 /**
@@ -59,10 +66,9 @@ export async function recentAnswer(
   folder: string,
   { doubtPlain = false } = {},
 ): Promise<Answer> {
-  const stats = unlessFaulty(() => disk.lstat(diskPath(folder)));
-  const place = `${stats?.dev} ${stats?.ino}`;
+  const place = placeOf(folder);
   const last = unlessFaulty(() => lastAnswer(home, folder));
-  const age = last?.place === place ? Date.now() - Date.parse(last.at) : Infinity;
+  const age = last ? Date.now() - Date.parse(last.at) : Infinity;
   const recent = age >= 0 && age < GOOD_FOR_MS ? last : undefined;
   const mustAsk = process.platform === 'linux' || (doubtPlain && recent?.encryption === 'plain');
   if (recent && !mustAsk) return recent;

@@ -2,11 +2,10 @@
 import { LifeboatError } from '#shared/errors.ts';
 import type { MirrorStatus, Notice } from '#shared/status.ts';
 import type { Mirror } from '../mirror/mirror.ts';
-import { policyFor } from '../policy/policy.ts';
 import { cloudAround } from './cloud.ts';
 import { type Answer, lastAnswer } from './encryption.ts';
 import { isOpenToOthers } from './privacy.ts';
-import { notEncrypted } from './requirement.ts';
+import { needsEncryption, notEncrypted } from './requirement.ts';
 import { retirementOf } from './retired.ts';
 
 function cloudNotice({ registration: { folder }, identity }: Mirror): Notice[] {
@@ -26,9 +25,14 @@ function privacyNotice({ registration: { folder }, identity, traits }: Mirror): 
 }
 
 function encryptionNotice(
-  { registration: { folder } }: Mirror,
-  { encryption, detail, at }: Answer,
+  { registration: { folder }, identity }: Mirror,
+  answer: Answer | undefined,
 ): Notice[] {
+  if (!answer) {
+    const message = `The policy requires an encrypted disk, and it is not yet known whether the one that holds ${folder} is. The next sync asks.`;
+    return [{ kind: 'encryption', at: identity.createdAt, message }];
+  }
+  const { encryption, detail, at } = answer;
   if (encryption === 'encrypted') return [];
   const message =
     encryption === 'plain'
@@ -49,10 +53,11 @@ function ifReadable<Result>(read: () => Result): Result | undefined {
 
 export function placeStatus(mirror: Mirror, home?: string): Pick<MirrorStatus, 'encryption' | 'notices'> {
   const notices = [cloudNotice, privacyNotice].flatMap((notice) => ifReadable(() => notice(mirror)) ?? []);
-  const answer =
-    home === undefined ? undefined : ifReadable(() => lastAnswer(home, mirror.registration.folder));
-  if (home === undefined || !answer) return { notices };
-  if (policyFor(home).requireEncryption) notices.push(...encryptionNotice(mirror, answer));
+  if (home === undefined) return { notices };
+  const { folder } = mirror.registration;
+  const answer = ifReadable(() => lastAnswer(home, folder));
+  if (needsEncryption(home, folder)) notices.push(...encryptionNotice(mirror, answer));
+  if (!answer) return { notices };
   return { encryption: { state: answer.encryption, detail: answer.detail, at: answer.at }, notices };
 }
 

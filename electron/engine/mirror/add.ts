@@ -9,7 +9,7 @@ import { accepts, probeTraits } from '../disk/traits.ts';
 import { makePrivate } from '../host/privacy.ts';
 import { forgetRetirement } from '../host/retired.ts';
 import { Meter } from '../meter.ts';
-import { refuseToList } from '../policy/enforce.ts';
+import { refuseToList, refuseToStart } from '../policy/enforce.ts';
 import type { Transport } from '../remote/open.ts';
 import type { Remote } from '../remote/remote.ts';
 import { checkLevel, locateSeed, sizeSeed } from '../seed/check.ts';
@@ -105,6 +105,7 @@ export function checkPlace(home: string, name: string, typedFolder: string): Pla
   checkName(name);
   checkNameIsFree(home, name);
   const folder = realFolder(typedFolder);
+  refuseToStart(home, folder);
   refuseToList(home, { name, folder });
   return { folder, freeBytes: disk.space(diskPath(checkFolderIsFree(home, folder))).free };
 }
@@ -182,6 +183,7 @@ export async function addMirror(
   const sshConfig = wanted.sshConfig ? typedPath(wanted.sshConfig) : undefined;
   const check = (): void => {
     checkNameIsFree(home, name);
+    refuseToStart(home, folder);
     refuseToList(home, { name, folder }, sshConfig);
     checkFolder(home, folder);
   };

@@ -6,6 +6,7 @@ import { realFolder } from '../mirror/folders.ts';
 import { valueOf } from './fields.ts';
 import type { DeclaredMirror, Policy } from './model.ts';
 import { policyFor } from './policy.ts';
+import { isPractice } from './practice.ts';
 
 /** `folder` has its links resolved. */
 interface Listed {
@@ -31,12 +32,13 @@ function isAt(declared: DeclaredMirror, folder: string): boolean {
 const declaredAt = (policy: Policy, folder: string): DeclaredMirror | undefined =>
   policy.mirrors.find((declared) => isAt(declared, folder));
 
-/** Undefined if there is no policy. */
+/** Undefined if no policy governs it. */
 export function managedOf(home: string, { name, folder }: Listed): Managed | undefined {
   const policy = policyFor(home);
   const { file } = policy;
   if (file === undefined) return undefined;
   const declared = declaredAt(policy, folder);
+  if (!declared && isPractice(home, folder)) return undefined;
   const listed = declared?.name === name;
   let stopped: string | null = null;
   if (policy.paused) stopped = `The policy ${file} has paused every mirror.`;
@@ -65,7 +67,7 @@ export function refuseLockedChange(
   if (changed.length > 0) forbid(policy, `locks ${changed.join(', ')} for ${name}, so nothing was changed`);
 }
 
-/** For a rate that one command gives in place of the mirror's limits. */
+/** For a rate that one command gives in place of the mirror's limits. A recovery may, since it cannot wait. */
 export function refuseOwnLimit(home: string, name: string | undefined, limit: number | undefined): void {
   if (limit === undefined) return;
   const policy = policyFor(home);
@@ -80,7 +82,8 @@ export function refuseToList(home: string, { name, folder }: Listed, sshConfig?:
   const declared =
     declaredAt(policy, folder) ?? policy.mirrors.find((one) => one.name.toLowerCase() === name.toLowerCase());
   if (!declared) {
-    if (!policy.allowOtherMirrors) forbid(policy, 'allows only the mirrors that it lists');
+    if (!policy.allowOtherMirrors && !isPractice(home, folder))
+      forbid(policy, 'allows only the mirrors that it lists');
   } else if (declared.name !== name || !isAt(declared, folder)) {
     forbid(policy, `keeps the mirror ${declared.name} at ${declared.folder}`);
   } else if (
@@ -89,6 +92,13 @@ export function refuseToList(home: string, { name, folder }: Listed, sshConfig?:
     sshConfig !== declared.values['ssh-config']
   )
     forbid(policy, `locks ssh-config for ${name}`);
+}
+
+/** A file that cannot be read may forbid this copy, or its disk. Copies that exist go on, but a new one can wait. */
+export function refuseToStart(home: string, folder: string): void {
+  const { neverRead, problem } = policyFor(home);
+  if (neverRead && !isPractice(home, folder))
+    throw new LifeboatError('bad-policy', `No mirror can be added until the policy can be used.\n${problem}`);
 }
 
 export function refuseToRemove(home: string, mirror: Listed): void {

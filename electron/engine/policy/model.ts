@@ -36,6 +36,8 @@ export interface Policy {
   mirrors: DeclaredMirror[];
   /** Why the file cannot be used as it now is. The rest is then the last good policy, if there was one. */
   problem?: string | undefined;
+  /** The machine-wide file has never been usable for this user, so what it forbids is not known. */
+  neverRead?: boolean;
 }
 
 export const noPolicy = (): Policy => ({

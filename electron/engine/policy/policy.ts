@@ -4,6 +4,7 @@ import { machinePolicyFile, readPolicyText } from './file.ts';
 import { lastGood, ledger } from './ledger.ts';
 import { noPolicy, type Policy, type PolicyText } from './model.ts';
 import { parsePolicy } from './parse.ts';
+import { isDemoHome } from './practice.ts';
 
 export type { Policy };
 
@@ -80,13 +81,16 @@ function machineWide(home: string, file: string): InForce {
     const outcome = good ? 'The last good policy stays in force' : 'That policy is not in force';
     const problem = `${toFailure(error).message}\n${outcome}; ask whoever runs this computer to mend it.`;
     const { policy, written } = good ?? provisioned(home);
-    return inTrouble({ policy: { ...policy, scope: 'machine' }, written }, file, problem);
+    return inTrouble({ policy: { ...policy, scope: 'machine', neverRead: !good }, written }, file, problem);
   }
 }
 
 export function inForce(home: string): InForce {
   const file = machinePolicyFile();
-  return file === undefined ? provisioned(home) : machineWide(home, file);
+  if (file === undefined) return provisioned(home);
+  const found = machineWide(home, file);
+  // The demo's home must get none of this machine's mirrors, and its report would replace the real one.
+  return isDemoHome(home) ? { policy: { ...found.policy, fleet: undefined, mirrors: [] } } : found;
 }
 
 /** The machine-wide policy if there is one, else what `provision` last applied. It never throws: see `problem`. */

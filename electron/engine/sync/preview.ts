@@ -8,6 +8,7 @@ import { reading } from '../history/reader.ts';
 import { Meter } from '../meter.ts';
 import { loadMirror, type Mirror } from '../mirror/mirror.ts';
 import { withSource } from '../mirror/reach.ts';
+import { refuseOwnLimit } from '../policy/enforce.ts';
 import type { Remote, ServerRemote } from '../remote/remote.ts';
 import { lockMirror } from '../store/lock.ts';
 import { rootOf } from '../store/snapshot.ts';
@@ -182,6 +183,7 @@ export async function previewSync(
   context: Context,
 ): Promise<SyncPreview> {
   const mirror = loadMirror(context.home, name);
+  refuseOwnLimit(context.home, name, context.limit);
   const { beforeSync, afterSync } = mirror.registration;
   // Its command after would thaw or drop the frozen source that a sync is still reading.
   const lock = beforeSync || afterSync ? await lockMirror(mirror.layout) : undefined;

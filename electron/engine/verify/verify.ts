@@ -4,9 +4,11 @@ import type { Context } from '../context.ts';
 import { hasErrno } from '../disk/disk.ts';
 import { reportedAfter } from '../fleet/after-run.ts';
 import { reading } from '../history/reader.ts';
+import { refusePlainDisk } from '../host/requirement.ts';
 import { Meter } from '../meter.ts';
 import { loadMirror, type Mirror } from '../mirror/mirror.ts';
 import { withSource } from '../mirror/reach.ts';
+import { refuseOwnLimit } from '../policy/enforce.ts';
 import type { Remote } from '../remote/remote.ts';
 import { inspectReplaced } from '../replaced/inspect.ts';
 import type { Catalog } from '../store/catalog.ts';
@@ -70,7 +72,10 @@ class Verify {
     };
     record(problems, { round: undefined, allReadSince: this.at });
     if (repairing && found.length > 0) {
-      const askServer: AskServer = (job) => this.onServer(repairing.catalog, job);
+      const askServer: AskServer = async (job) => {
+        await refusePlainDisk(this.context.home, mirror.registration.folder);
+        return this.onServer(repairing.catalog, job);
+      };
       const mended = await repairing.healing(() => mend(repairing, inspection, askServer, options, meter));
       const unmended =
         saved.problems.length > 0 ? await inspectReplaced(layout, meter, { repair: true }) : saved;
@@ -130,6 +135,7 @@ export function verifyMirror(name: string, options: VerifyOptions, context: Cont
 
 async function verifyNamed(name: string, options: VerifyOptions, context: Context): Promise<VerifyReport> {
   const mirror = loadMirror(context.home, name);
+  refuseOwnLimit(context.home, name, context.limit);
   return Meter.during(context, async (meter) => {
     const verify = new Verify(mirror, options, context, meter);
     let locked = false;
