@@ -53,7 +53,10 @@ test('the address on standard output serves the window, under a strict policy an
     value: {
       mirrors: [],
       jobs: [],
+      policy: null,
       practice: null,
+      recoveries: {},
+      reporting: null,
       outlooks: {},
       questions: [],
       keptSecrets: 0,
