@@ -24,10 +24,23 @@ const precompile: Plugin = {
   },
 };
 
+const DEFERRED_SSH2 = '\0ssh2.cjs';
+
+/** The bundler loads every outside library at the top of the file, but a CommonJS module only where it is used. */
+const deferSsh2: Plugin = {
+  name: 'defer-ssh2',
+  enforce: 'pre',
+  resolveId(id, importer) {
+    if (id !== 'ssh2') return undefined;
+    return importer === DEFERRED_SSH2 ? { id, external: true } : DEFERRED_SSH2;
+  },
+  load: (id) => (id === DEFERRED_SSH2 ? "module.exports = require('ssh2');" : undefined),
+};
+
 /** The command line. It is one CommonJS file, since Node 20 can load bytecode for no module. */
 export default defineConfig({
   ...node,
-  plugins: [precompile],
+  plugins: [deferSsh2, precompile],
   build: {
     ...node.build,
     emptyOutDir: false,

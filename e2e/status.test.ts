@@ -31,6 +31,14 @@ test('a synced mirror is fresh, and status exits 0', async () => {
   ]);
 });
 
+test('the SSH library is loaded by a sync, and not by status', async () => {
+  const { cli } = await synced();
+  const env = { ...cli.options.env, NODE_DEBUG: 'module' };
+  const loadsSsh2 = async (command: string) =>
+    (await must(process.execPath, [cli.entry, command], { env })).stderr.includes('ssh2');
+  expect([await loadsSsh2('sync'), await loadsSsh2('status')]).toEqual([true, false]);
+});
+
 test('a mirror goes stale by itself, and a failed sync does not make it younger', async () => {
   const mirror = await synced();
   moveClock(47 * HOUR_MS);
