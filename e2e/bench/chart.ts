@@ -49,7 +49,7 @@ function ratioAxis(rows: Row[], base: number): Axis {
   return {
     caption: 'as a multiple of the best peer; left of 1 × is better',
     ticks: values
-      .filter((_, index) => values.length <= 7 || (low + index) % 2 === 0)
+      .filter((_, index) => values.length <= 6 || (low + index) % 2 === 0)
       .map((value) => [value, showRatio(value)]),
     origin: 1,
     place: (value) => (power(value) - low) / (high - low),
