@@ -66,6 +66,16 @@ export function hasCode(error: unknown, ...codes: ErrorCode[]): error is Lifeboa
   return error instanceof LifeboatError && codes.includes(error.code);
 }
 
+/** Undefined if `attempt` meets a failure that has a name. A fault of Lifeboat's own still throws. */
+export function unlessFaulty<Result>(attempt: () => Result): Result | undefined {
+  try {
+    return attempt();
+  } catch (error) {
+    if (error instanceof LifeboatError) return undefined;
+    throw error;
+  }
+}
+
 export function toFailure(error: unknown): Failure {
   if (error instanceof LifeboatError) {
     return { code: error.code, message: error.message, ...(error.details && { details: error.details }) };

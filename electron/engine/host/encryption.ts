@@ -1,6 +1,6 @@
 // Whether a folder's disk is encrypted. Asking can take a second, so the last answer is kept for `status` to show.
 import { z } from 'zod';
-import { LifeboatError } from '#shared/errors.ts';
+import { unlessFaulty } from '#shared/errors.ts';
 import { disk } from '../disk/disk.ts';
 import { diskPath, makeFolderAndParents, writeAtomically } from '../disk/files.ts';
 import { sha256 } from '../hash.ts';
@@ -34,15 +34,6 @@ async function ask(folder: string): Promise<Finding> {
 /** Asks the system now. Whatever goes wrong with that is `unknown`. */
 export async function encryptionOf(folder: string): Promise<Encryption> {
   return (await ask(folder)).encryption;
-}
-
-function unlessFaulty<Result>(attempt: () => Result): Result | undefined {
-  try {
-    return attempt();
-  } catch (error) {
-    if (!(error instanceof LifeboatError)) throw error;
-    return undefined;
-  }
 }
 
 function placeOf(folder: string): string {

@@ -1,5 +1,5 @@
 // What the status says of the place where a mirror is kept. It starts no program.
-import { LifeboatError } from '#shared/errors.ts';
+import { unlessFaulty } from '#shared/errors.ts';
 import type { MirrorStatus, Notice } from '#shared/status.ts';
 import type { Mirror } from '../mirror/mirror.ts';
 import { cloudAround } from './cloud.ts';
@@ -42,20 +42,11 @@ function encryptionNotice(
 }
 
 /** A folder above the mirror that may not be examined must not hide the mirror's status. */
-function ifReadable<Result>(read: () => Result): Result | undefined {
-  try {
-    return read();
-  } catch (error) {
-    if (!(error instanceof LifeboatError)) throw error;
-    return undefined;
-  }
-}
-
 export function placeStatus(mirror: Mirror, home?: string): Pick<MirrorStatus, 'encryption' | 'notices'> {
-  const notices = [cloudNotice, privacyNotice].flatMap((notice) => ifReadable(() => notice(mirror)) ?? []);
+  const notices = [cloudNotice, privacyNotice].flatMap((notice) => unlessFaulty(() => notice(mirror)) ?? []);
   if (home === undefined) return { notices };
   const { folder } = mirror.registration;
-  const answer = ifReadable(() => lastAnswer(home, folder));
+  const answer = unlessFaulty(() => lastAnswer(home, folder));
   if (needsEncryption(home, folder)) notices.push(...encryptionNotice(mirror, answer));
   if (!answer) return { notices };
   return { encryption: { state: answer.encryption, detail: answer.detail, at: answer.at }, notices };

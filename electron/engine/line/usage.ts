@@ -1,7 +1,7 @@
 // The bytes that a mirror has moved: a file for each local day, to which every connection appends its counts.
 // Appending needs no lock between processes and no flush, and a kill loses only what was not yet appended.
 import { randomUUID } from 'node:crypto';
-import { LifeboatError } from '#shared/errors.ts';
+import { unlessFaulty } from '#shared/errors.ts';
 import { disk } from '../disk/disk.ts';
 import {
   diskPath,
@@ -24,15 +24,6 @@ function dayOf(time: number): BytePath {
 }
 
 /** A full or read-only home must not stop a sync, or hide its status. */
-function unlessFaulty<Value>(work: () => Value): Value | undefined {
-  try {
-    return work();
-  } catch (error) {
-    if (error instanceof LifeboatError) return undefined;
-    throw error;
-  }
-}
-
 export class Usage {
   private readonly folder: BytePath;
 

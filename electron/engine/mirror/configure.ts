@@ -14,8 +14,6 @@ import { loadMirror } from './mirror.ts';
 import { register, type Registration, type Unattended, unattendedSchema } from './registry.ts';
 import { type Settings, settingsSchema } from './settings.ts';
 
-export { checkConfiguration };
-
 const TURN_WAIT_MS = 10_000;
 
 type Change = (configuration: Configuration) => void;
