@@ -21,8 +21,9 @@ function watched(name: string, body: string) {
   const script = write(sites.studio.at(), name, `pids=$0.pids; echo $$ >> "$pids"; ${body}`);
   const pids = () => fs.readFileSync(`${script}.pids`, 'utf8').trim().split('\n');
   // An orphan that has ended is the system's to collect; a child of this process must be gone altogether.
-  const isGone = (pid: string, index: number) =>
-    !fs.existsSync(`/proc/${pid}`) || (index > 0 && / Z /.test(fs.readFileSync(`/proc/${pid}/stat`, 'utf8')));
+  const isGone = (pid: string) =>
+    !fs.existsSync(`/proc/${pid}`) ||
+    new RegExp(` Z (?!${process.pid} )`).test(fs.readFileSync(`/proc/${pid}/stat`, 'utf8'));
   return {
     command: `sh ${script}`,
     started: () => expect.poll(() => pids().length, { timeout: 30_000 }).toBe(2),
@@ -78,6 +79,7 @@ test('its end in mid-transfer is a lost connection', async () => {
 test.each([
   ['ProxyCommand', (command) => `ProxyCommand ${command}`],
   ['Match exec', (command) => `Match exec "${command}"`],
+  ['child of a Match exec', (command) => `Match exec "${command}; true"`],
 ])('a stubborn %s is ended, with its children, when the work is given up', async (name, line) => {
   const body = 'trap "" HUP TERM; sleep 600 & echo $! >> "$pids"; wait';
   const { command, started, ended } = watched(name.slice(0, 5), body);

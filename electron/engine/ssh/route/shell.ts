@@ -48,20 +48,23 @@ export function launch(
   const detached = !mayPrompt && !IS_WINDOWS;
   const env = mayPrompt ? process.env : { ...process.env, SSH_ASKPASS_REQUIRE: 'never' };
   const child = spawn(program, args, { ...options, stdio, env, detached, windowsHide: true });
-  const send = (signal: NodeJS.Signals): void => {
+  /** Whether anything was still there to take the signal. */
+  const send = (signal: NodeJS.Signals | 0): boolean => {
+    if (!child.pid) return false;
     try {
-      if (detached && child.pid) process.kill(-child.pid, signal);
-      else child.kill(IS_WINDOWS ? 'SIGKILL' : signal);
+      return detached
+        ? process.kill(-child.pid, signal)
+        : child.kill(IS_WINDOWS && signal ? 'SIGKILL' : signal);
     } catch {
-      // It has ended already.
+      return false;
     }
   };
   const stop = (): void => {
     for (const pipe of child.stdio) pipe?.destroy();
-    send('SIGHUP');
-    if (!child.pid || child.exitCode !== null || child.signalCode !== null) return;
+    if (!send('SIGHUP')) return;
     const timer = setTimeout(() => send('SIGKILL'), GRACE_MS);
-    child.once('exit', () => clearTimeout(timer));
+    // A shell may obey the hang-up and leave behind what it started.
+    child.once('exit', () => send(0) || clearTimeout(timer));
   };
   return { child, stop };
 }
