@@ -4,6 +4,7 @@ import path from 'node:path';
 import { afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { drillMirror } from '../../electron/engine/drill/drill.ts';
 import { NEWEST_BOUNDS, OLDER_BOUNDS } from '../../electron/engine/drill/sample.ts';
+import { pruneMirror } from '../../electron/engine/index.ts';
 import { lockMirror } from '../../electron/engine/store/lock.ts';
 import { layoutOf } from '../../electron/engine/store/layout.ts';
 import { troublesOf } from '../../electron/service/alerts/troubles.ts';
@@ -255,6 +256,9 @@ test('a failure that the disk will not store still makes the verdict damaged, un
   const { stdout } = await mirror.cli.run('drill', 'film');
   expect(stdout).toMatch(/drill failed[^]*all that it could[^]*could not be stored/);
   expect(mirror.status().verdict).toBe('damaged');
+  fs.chmodSync(path.join(mirror.folder, '.lifeboat'), 0o700);
+  expect(await pruneMirror('film', {}, { home: mirror.home })).toMatchObject({ refused: 'damaged' });
+  fs.chmodSync(path.join(mirror.folder, '.lifeboat'), 0o500);
   fs.writeFileSync(file, sound);
   await drill(mirror);
   expect(mirror.status().verdict).toBe('fresh');

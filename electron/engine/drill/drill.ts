@@ -49,7 +49,7 @@ class Drill {
     private readonly context: Context,
   ) {
     const state = readState(mirror.layout);
-    this.earlier = readRecord(mirror, context.home);
+    this.earlier = readRecord(mirror);
     this.readBefore = state.allReadSince;
     const isOver = this.earlier.repairable && isMended(this.earlier, state);
     this.open = isOver ? { suspects: [], needsFull: false } : this.earlier;

@@ -52,9 +52,9 @@ const outputPath = (home: string, mirror: Mirror): BytePath => join(drillFolder(
 const failurePath = (home: string, mirror: Mirror): BytePath =>
   join(drillFolder(home, mirror), 'failure.json');
 
-export function readRecord(mirror: Mirror, home?: string): DrillRecord {
+export function readRecord(mirror: Mirror): DrillRecord {
   const stored = readDocument(mirror.layout.drill, recordSchema);
-  const unstored = home === undefined ? undefined : readJson(failurePath(home, mirror), recordSchema);
+  const unstored = readJson(failurePath(mirror.home, mirror), recordSchema);
   if (unstored?.last && unstored.last.at > (stored?.last?.at ?? ''))
     return { ...unstored, fault: stored?.fault };
   return stored ?? { suspects: [], needsFull: false, repairable: true };
@@ -106,7 +106,7 @@ function withOutput(last: DrillResult, home: string | undefined, mirror: Mirror)
 }
 
 export function drillStatus(mirror: Mirror, state: State, home: string | undefined): DrillStatus {
-  const record = readRecord(mirror, home);
+  const record = readRecord(mirror);
   const { last, fault = null } = record;
   const { drill, everySeconds, liveWatch } = mirror.registration;
   const every = (drill.everySeconds ?? Infinity) * 1000;
