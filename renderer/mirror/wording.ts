@@ -87,6 +87,7 @@ const BUTTONS_FOR_COMMANDS: [RegExp, string][] = [
   [/, or add --even-if-held/, ', or confirm again to erase it even so'],
   [/ssh-copy-id or "lifeboat key install"/, 'ssh-copy-id or “Set up a key for me”'],
   [/sync from the window or a terminal to give/, 'sync from this window to give'],
+  [/ If it will fit even so, [^.]*--ignore-space\./, ''],
   [/Verify with --repair/, 'Choose Repair'],
   [
     /, and nobody is here to ask; (sync from the window or a terminal, or )?/,
