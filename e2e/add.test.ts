@@ -83,6 +83,14 @@ describe('bad input gets one sentence and changes nothing', () => {
     await expectRefusal(adding(undefined, at('documents/letter.txt')), 1, 'folder-unusable', /is a file/);
   });
 
+  test('a folder whose path is too long for SQLite, though the longest that fits is synced', async () => {
+    const ofLength = (bytes: number) => site().at('a'.repeat(200), 'b'.repeat(100), 'c').padEnd(bytes, 'c');
+    await expect(addMirror({ folder: ofLength(481) })).rejects.toThrow(/over 480 bytes/);
+    const mirror = await addMirror({ folder: ofLength(480) });
+    write(mirror.tree, 'a.txt', 'a');
+    expect(await mirror.sync()).toMatchObject({ outcome: 'synced' });
+  });
+
   test('a folder that cannot be made', async () => {
     const { at, adding, expectRefusal } = newcomer();
     fs.mkdirSync(at('locked'), 0o555);

@@ -70,6 +70,11 @@ test('a copy that goes unread for ten days says so, until it is verified', async
 
 test('an emptied current/ shows without a verify', async () => {
   const mirror = await synced();
+  write(mirror.tree, 'b.txt', 'more');
+  await mirror.sync();
+  fs.rmSync(`${mirror.current}/b.txt`);
+  fs.renameSync(`${mirror.current}/a.txt`, `${mirror.current}/.DS_Store`);
+  expect(mirror.status().verdict).toBe('damaged');
   fs.rmSync(mirror.current, { recursive: true });
   expect(mirror.status().verdict).toBe('damaged');
 });

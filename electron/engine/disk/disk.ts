@@ -1,15 +1,21 @@
 // The one door to the local disk. Calls are synchronous, which is several times faster for small files, and
 // paths are bytes. Tests stop a sync at any operation by wrapping the methods of `disk`.
+import { isUtf8 } from 'node:buffer';
 import nodeFs, { type BigIntStats, type Stats } from 'node:fs';
 import { createRequire } from 'node:module';
 import { promisify } from 'node:util';
-import { LifeboatError } from '#shared/errors.ts';
-import { type BytePath, display, isAscii, toBuffer } from '../tree/names.ts';
+import { type BytePath, isAscii, toBuffer } from '../tree/names.ts';
+import { explain } from './failures.ts';
+import { ON_WINDOWS } from './system.ts';
+import { type Calls, windowsCalls } from './windows.ts';
+
+export { CAUSES, diskFull, hasErrno } from './failures.ts';
 
 /** Electron's own `fs` takes any `*.asar` file for a folder. */
 const fs = process.versions.electron
   ? (createRequire(import.meta.url)('original-fs') as typeof nodeFs)
   : nodeFs;
+const calls: Calls = ON_WINDOWS ? windowsCalls(fs) : fs;
 
 const { O_RDONLY, O_RDWR, O_WRONLY, O_CREAT, O_EXCL, O_TRUNC, O_APPEND, O_NOFOLLOW, O_NONBLOCK } =
   fs.constants;
@@ -22,46 +28,24 @@ const OPEN_FLAGS = {
   replace: O_WRONLY | O_CREAT | O_TRUNC,
   append: O_WRONLY | O_CREAT | O_APPEND,
 };
-export const CAUSES: Record<string, string> = {
-  EACCES: 'permission denied',
-  EPERM: 'not permitted',
-  EROFS: 'the disk is read-only',
-  EIO: 'the disk reported an error',
-  ENOENT: 'it is not there',
-  ENOTDIR: 'part of that path is a file',
-  ENAMETOOLONG: 'the name is too long',
-  EFBIG: 'the file is too large for this disk',
-};
 
 export interface OpenFile {
   descriptor: number;
   path: BytePath;
 }
 
-export function diskFull(where: string, shortBy = ''): LifeboatError {
-  const message = `The disk that holds ${where} is full${shortBy}; nothing was lost, so free some space or shorten history, and try again.`;
-  return new LifeboatError('disk-full', message, { errno: 'ENOSPC' });
+/** Node 20 lifts Windows' limit of 260 characters only for a path that is given as text. */
+function native(path: BytePath): string | Buffer {
+  if (isAscii(path)) return path;
+  const bytes = toBuffer(path);
+  return ON_WINDOWS && isUtf8(bytes) ? bytes.toString() : bytes;
 }
 
-function explain(error: unknown, path: BytePath): unknown {
-  const { code, syscall } = error as NodeJS.ErrnoException;
-  if (!code || !syscall) return error;
-  if (code === 'ENOSPC' || code === 'EDQUOT') return diskFull(display(path).replace(/\/\.lifeboat\/.*/s, ''));
-  const message = `Lifeboat could not use ${display(path)} (${CAUSES[code] ?? code}); check that disk and its permissions, and try again.`;
-  return new LifeboatError('disk-error', message, { errno: code });
-}
-
-export function hasErrno(error: unknown, ...codes: string[]): boolean {
-  return error instanceof LifeboatError && codes.includes(error.details?.errno ?? '');
-}
-
-const native = (path: BytePath): string | Buffer => (isAscii(path) ? path : toBuffer(path));
-
-function on<Result>(path: BytePath, call: (path: string | Buffer) => Result): Result {
+function on<Result>(path: BytePath, call: (path: string | Buffer) => Result, from?: BytePath): Result {
   try {
     return call(native(path));
   } catch (error) {
-    throw explain(error, path);
+    throw explain(error, path, from);
   }
 }
 
@@ -78,7 +62,7 @@ function unlessAbsent<Result>(path: BytePath, call: (path: string | Buffer) => R
 const FARTHEST_SECONDS = 8.64e12;
 
 /** Before 1.52, libuv on Unix cuts a date to whole microseconds. Later ones keep all that the double holds. */
-const CUTS_TOWARDS_ZERO = process.platform !== 'win32' && Number(process.versions.uv.split('.')[1]) < 52;
+const CUTS_TOWARDS_ZERO = !ON_WINDOWS && Number(process.versions.uv.split('.')[1]) < 52;
 
 /** Node turns a negative number into "now", and a double can round up into the next microsecond. */
 function nodeTime(nanoseconds: bigint): number | string {
@@ -105,14 +89,14 @@ export const disk = {
   },
   list: (path: BytePath): BytePath[] => on(path, (at) => fs.readdirSync(at, 'latin1') as BytePath[]),
   realpath: (path: BytePath): BytePath => on(path, (at) => fs.realpathSync.native(at, 'latin1') as BytePath),
-  readlink: (path: BytePath): BytePath => on(path, (at) => fs.readlinkSync(at, 'latin1') as BytePath),
+  readlink: (path: BytePath): BytePath => on(path, (at) => calls.readlinkSync(at, 'latin1') as BytePath),
   checkWritable: (path: BytePath): void => on(path, (at) => fs.accessSync(at, fs.constants.W_OK)),
   space(path: BytePath): { free: number; total: number } {
     const { bavail, blocks, bsize } = on(path, (at) => fs.statfsSync(at));
     return { free: bavail * bsize, total: blocks * bsize };
   },
   open: (path: BytePath, how: keyof typeof OPEN_FLAGS, mode = 0o600): OpenFile => ({
-    descriptor: on(path, (at) => fs.openSync(at, OPEN_FLAGS[how] | SAFELY, mode)),
+    descriptor: on(path, (at) => calls.openSync(at, OPEN_FLAGS[how] | SAFELY, mode)),
     path,
   }),
   fstat: (file: OpenFile): Stats => on(file.path, () => fs.fstatSync(file.descriptor)),
@@ -146,16 +130,16 @@ export const disk = {
   truncate: (file: OpenFile, size: number): void =>
     on(file.path, () => fs.ftruncateSync(file.descriptor, size)),
   mkdir: (path: BytePath, mode = 0o700): void => on(path, (at) => void fs.mkdirSync(at, mode)),
-  rmdir: (path: BytePath): void => on(path, (at) => fs.rmdirSync(at)),
-  unlink: (path: BytePath): void => on(path, (at) => fs.unlinkSync(at)),
-  rename: (from: BytePath, to: BytePath): void => on(to, (at) => fs.renameSync(native(from), at)),
+  rmdir: (path: BytePath): void => on(path, (at) => calls.rmdirSync(at)),
+  unlink: (path: BytePath): void => on(path, (at) => calls.unlinkSync(at)),
+  rename: (from: BytePath, to: BytePath): void => on(to, (at) => calls.renameSync(native(from), at), from),
   link: (existing: BytePath, path: BytePath): void => on(path, (at) => fs.linkSync(native(existing), at)),
   symlink: (target: BytePath, path: BytePath): void => on(path, (at) => fs.symlinkSync(native(target), at)),
   chmod: (path: BytePath, mode: number): void => on(path, (at) => fs.chmodSync(at, mode)),
   chown: (path: BytePath, uid: number, gid: number): void => on(path, (at) => fs.lchownSync(at, uid, gid)),
   /** To the microsecond, and on a link itself. */
   setTime: (path: BytePath, mtime: bigint): void =>
-    on(path, (at) => fs.lutimesSync(at, Date.now() / 1000, nodeTime(mtime))),
+    on(path, (at) => calls.lutimesSync(at, Date.now() / 1000, nodeTime(mtime))),
   fsync: (file: OpenFile): void => on(file.path, () => fs.fsyncSync(file.descriptor)),
   /** On the thread pool, so that many flushes can share one write of the file system's journal. */
   fsyncInPool: (file: OpenFile): Promise<void> =>

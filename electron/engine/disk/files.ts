@@ -3,6 +3,7 @@ import { resolve, sep } from 'node:path';
 import { type BytePath, fromText, join, parentOf, partsOf } from '../tree/names.ts';
 import { disk, hasErrno, type OpenFile } from './disk.ts';
 import { flushFolder } from './flush.ts';
+import { ON_WINDOWS } from './system.ts';
 
 /** A path as a person typed it, made absolute. */
 export function typedPath(text: string): string {
@@ -24,6 +25,15 @@ export function withFile<Result>(
   } finally {
     disk.close(file);
   }
+}
+
+/**
+ * Throws unless `file` could be made or changed. Windows calls every folder writable, so there it is opened, and
+ * made if need be. Elsewhere it must not be: closing it would drop a lock that another thread holds on it.
+ */
+export function checkCanWrite(file: BytePath): void {
+  if (ON_WINDOWS) withFile(file, 'append', () => undefined);
+  else disk.checkWritable(parentOf(file));
 }
 
 /** For the mirror's own small files. Undefined if there is none. */

@@ -3,13 +3,13 @@ import { promisify } from 'node:util';
 import { inParallel } from '../collections.ts';
 import { type BytePath, display } from '../tree/names.ts';
 import { disk, hasErrno } from './disk.ts';
+import { ON_WINDOWS } from './system.ts';
 
 /** Past this many, one flush of the whole file system is quicker, though it flushes other programs' writes too. */
 const MANY = 400;
 const AT_ONCE = 16;
-const ON_WINDOWS = process.platform === 'win32';
 
-/** Windows cannot open a folder, and some file systems cannot flush one. */
+/** Some file systems cannot flush a folder, and Windows documents no way to. */
 const cannotFlushFolder = (error: unknown): boolean =>
   hasErrno(error, 'EINVAL', 'EISDIR', 'ENOTSUP', 'ENOSYS');
 
@@ -44,6 +44,7 @@ async function flushOne(path: BytePath): Promise<void> {
 
 /** Makes files and folders, all on the file system of `base`, survive a power cut. */
 export async function flushAll(base: BytePath, paths: BytePath[]): Promise<void> {
+  // macOS's `sync` may return before anything is written.
   if (paths.length > MANY && process.platform === 'linux') {
     try {
       await promisify(execFile)('sync', ['-f', display(base)]);

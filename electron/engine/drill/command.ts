@@ -6,6 +6,7 @@ import { stripVTControlCharacters } from 'node:util';
 import { LifeboatError } from '#shared/errors.ts';
 import { formatDuration } from '#shared/format.ts';
 import { CANCELLED } from '../context.ts';
+import { windowsProgram } from '../host/programs.ts';
 
 const OUTPUT = { bytes: 4096, lines: 30 };
 /** Something that it started and set free may keep its output open for ever. */
@@ -34,8 +35,9 @@ function start(command: string, cwd: string): ChildProcess {
 function stop(child: ChildProcess): void {
   if (process.platform !== 'win32') child.stdio[3]?.destroy();
   else if (child.exitCode === null)
-    spawn('taskkill', ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true }).on('error', () =>
-      child.kill(),
+    spawn(windowsProgram('taskkill.exe'), ['/pid', String(child.pid), '/t', '/f'], { windowsHide: true }).on(
+      'error',
+      () => child.kill(),
     );
 }
 

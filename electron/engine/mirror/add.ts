@@ -3,8 +3,8 @@ import type { Place, SeedFacts } from '#shared/api/setup.ts';
 import { LifeboatError } from '#shared/errors.ts';
 import type { MirrorStatus } from '#shared/status.ts';
 import type { Context } from '../context.ts';
-import { disk, hasErrno } from '../disk/disk.ts';
-import { diskPath, makeFolderAndParents, readWhole, removeAll, typedPath } from '../disk/files.ts';
+import { disk } from '../disk/disk.ts';
+import { diskPath, makeFolderAndParents, removeAll, typedPath } from '../disk/files.ts';
 import { accepts, probeTraits } from '../disk/traits.ts';
 import { makePrivate } from '../host/privacy.ts';
 import { forgetRetirement } from '../host/retired.ts';
@@ -24,7 +24,7 @@ import { isoTime } from '../time.ts';
 import { join } from '../tree/names.ts';
 import { Patterns } from '../tree/patterns.ts';
 import { mirrorAround, realFolder, upwardsFrom } from './folders.ts';
-import { FORMAT, type Identity, readIdentity, readSettings } from './mirror.ts';
+import { FORMAT, type Identity, readIdentity, readSettings, refuseIfShut } from './mirror.ts';
 import { withSource } from './reach.ts';
 import { writeReadme } from './readme.ts';
 import {
@@ -40,7 +40,9 @@ import { mirrorStatus } from './status.ts';
 
 /** What a freshly formatted disk holds, so that its top can be the mirror's folder. */
 const VOLUME_FOLDERS =
-  /^(lost\+found|System Volume Information|\$RECYCLE\.BIN|\.(fseventsd|Spotlight-V100|Trashes|Trash-\d+))$/;
+  /^(lost\+found|System Volume Information|\$RECYCLE\.BIN|\.(fseventsd|Spotlight-V100|Trashes|Trash-\d+|TemporaryItems|DocumentRevisions-V100|VolumeIcon\.icns))$/i;
+/** SQLite opens no path over 512 bytes, its journal's included. */
+const MAX_FOLDER_BYTES = 480;
 
 export interface NewMirror {
   name: string;
@@ -74,6 +76,10 @@ function checkFolder(home: string, folder: string): void {
       `${folder} lies inside the mirror at ${outer}; choose a folder outside it.`,
     );
   const path = diskPath(folder);
+  if (path.length > MAX_FOLDER_BYTES) {
+    const message = `The path of ${folder} is over ${MAX_FOLDER_BYTES} bytes long; choose a folder nearer the top of its disk.`;
+    throw new LifeboatError('folder-unusable', message);
+  }
   const stats = disk.lstat(path);
   if (stats && !stats.isDirectory())
     throw new LifeboatError('folder-unusable', `${folder} is a file; choose a new or empty folder.`);
@@ -225,17 +231,6 @@ export async function addMirror(
   return { ...mirrorStatus(home, name), ...(seed && { seed }) };
 }
 
-/** A mirror is private to its account, whose number is seldom the same on the machine that it is carried to. */
-function refuseIfShut(folder: string): void {
-  try {
-    readWhole(layoutOf(folder).identity);
-  } catch (error) {
-    if (!hasErrno(error, 'EACCES', 'EPERM')) throw error;
-    const message = `This account may not read ${folder}, which says nothing of the copy; run Lifeboat as the folder's owner or as root, or give the folder to this account (chown -R).`;
-    throw new LifeboatError('disk-error', message, { errno: 'EACCES' });
-  }
-}
-
 /** Lists an existing mirror's folder under its name. It writes nothing there, so a read-only disk will do. */
 export async function openMirror(
   wanted: { folder: string; sshConfig?: string | undefined; name?: string | undefined },
@@ -244,7 +239,7 @@ export async function openMirror(
   const folder = realFolder(wanted.folder);
   const identity = readIdentity(folder);
   if (!identity) {
-    refuseIfShut(folder);
+    refuseIfShut(folder, 'disk-error');
     const message = `${folder} is not a mirror's folder; choose the one that holds README.txt and current/.`;
     throw new LifeboatError('not-a-mirror', message);
   }

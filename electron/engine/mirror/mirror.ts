@@ -1,7 +1,10 @@
 import { z } from 'zod';
 import { LifeboatError } from '#shared/errors.ts';
-import { disk } from '../disk/disk.ts';
-import { type Traits, traitsSchema } from '../disk/traits.ts';
+import { disk, hasErrno } from '../disk/disk.ts';
+import { MACOS_CONSENT } from '../disk/failures.ts';
+import { readWhole } from '../disk/files.ts';
+import { ON_MACOS, ON_WINDOWS } from '../disk/system.ts';
+import { type Traits, traitsHere, traitsSchema } from '../disk/traits.ts';
 import { managedOf } from '../policy/enforce.ts';
 import { readDocument, readJson } from '../store/document.ts';
 import { type Layout, layoutOf } from '../store/layout.ts';
@@ -45,6 +48,26 @@ export function readIdentity(folder: string): Identity | undefined {
   );
 }
 
+/** A mirror is private to its account, whose number is seldom the same on the machine that it is carried to. */
+export function refuseIfShut(folder: string, code: 'disk-error' | 'unavailable'): void {
+  try {
+    readWhole(layoutOf(folder).identity);
+  } catch (error) {
+    if (!hasErrno(error, 'EACCES', 'EPERM')) {
+      // To a mirror that is on the list, any other fault means that its disk is away.
+      if (code === 'unavailable') return;
+      throw error;
+    }
+    const remedy = ON_WINDOWS
+      ? 'take ownership of the folder, under Security in its Properties'
+      : ON_MACOS && hasErrno(error, 'EPERM')
+        ? MACOS_CONSENT
+        : "run Lifeboat as the folder's owner or as root, or give the folder to this account (chown -R)";
+    const message = `This account may not read ${folder}, which says nothing of the copy; ${remedy}.`;
+    throw new LifeboatError(code, message, { errno: 'EACCES' });
+  }
+}
+
 export function readSettings(layout: Layout, folder: string): Settings {
   const settings = readDocument(layout.settings, settingsSchema);
   if (settings) return settings;
@@ -61,6 +84,7 @@ export function loadMirror(home: string, name: string): Mirror {
   const registration = registrationOf(home, name);
   const { folder } = registration;
   const identity = readIdentity(folder);
+  if (!identity) refuseIfShut(folder, 'unavailable');
   if (identity?.id !== registration.id) {
     throw new LifeboatError(
       'unavailable',
@@ -74,7 +98,7 @@ export function loadMirror(home: string, name: string): Mirror {
     registration,
     layout,
     identity,
-    traits: identity.traits,
+    traits: traitsHere(identity.traits),
     settings: readSettings(layout, folder),
   };
 }

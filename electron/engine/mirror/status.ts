@@ -11,10 +11,12 @@ import { lineStatus } from '../line/status.ts';
 import { managedOf } from '../policy/enforce.ts';
 import { isDocumentSound } from '../store/document.ts';
 import { pendingJournalPath } from '../store/journal.ts';
+import { isLitter } from '../store/litter.ts';
 import { readHeader, recordNumbers, recordPath } from '../store/records.ts';
 import type { Snapshot } from '../store/snapshot.ts';
 import { INITIAL_STATE, readState, type State } from '../store/state.ts';
 import { CLOCK_SLACK_MS, DAY_MS, isoTime } from '../time.ts';
+import type { BytePath } from '../tree/names.ts';
 import { ageOf } from './age.ts';
 import { isPaused, loadMirror, type Mirror } from './mirror.ts';
 import { findRegistration, mirrorNames } from './registry.ts';
@@ -73,6 +75,13 @@ function judge({
   return is('fresh', 'The copy matched the server at the last good sync.');
 }
 
+/** Whoever empties a folder in Finder leaves a `.DS_Store` there. */
+function isEmptied(current: BytePath, files: number): boolean {
+  const names = listIfPresent(current);
+  // The tree itself may hold nothing but litter.
+  return names.length < files && names.every(isLitter);
+}
+
 function setAsideNotice({ layout, name }: Mirror): Notice[] {
   const newest = listIfPresent(layout.setAside).sort().at(-1);
   if (!newest) return [];
@@ -105,7 +114,7 @@ export function statusOf(mirror: Mirror, home?: string): MirrorStatus {
   let broken: string | undefined;
   if (!head && (newest !== undefined || state.mirroredAt))
     broken = 'The record of the last snapshot cannot be read.';
-  else if (head?.files && listIfPresent(layout.current).length === 0 && !pendingJournalPath(layout)) {
+  else if (head?.files && isEmptied(layout.current, head.files) && !pendingJournalPath(layout)) {
     broken = 'The current/ folder is empty or gone.';
   } else if (!isDocumentSound(layout.settings, settingsSchema)) {
     broken = `Its settings.json is damaged or was edited by hand, so the last saved settings apply. Verify with --repair, and change settings with "lifeboat set".`;

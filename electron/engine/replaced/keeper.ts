@@ -4,6 +4,7 @@ import { formatBytes } from '#shared/format.ts';
 import type { ReplacedInfo } from '#shared/restore.ts';
 import { sum } from '../collections.ts';
 import { disk, hasErrno } from '../disk/disk.ts';
+import { checkCanWrite } from '../disk/files.ts';
 import { flushAll, flushFolder } from '../disk/flush.ts';
 import type { Meter } from '../meter.ts';
 import type { Remote } from '../remote/remote.ts';
@@ -78,7 +79,7 @@ export class Keeper {
     const refusal = (why: string): string =>
       `Nothing was changed: what is replaced must first be saved in the mirror at ${display(layout.root)}, ${why}.`;
     try {
-      disk.checkWritable(layout.private);
+      checkCanWrite(layout.lock);
     } catch (error) {
       if (!hasCode(error, 'disk-error')) throw error;
       const why =

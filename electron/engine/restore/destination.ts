@@ -4,6 +4,7 @@ import type { RestoreOptions } from '#shared/restore.ts';
 import type { Context } from '../context.ts';
 import { disk } from '../disk/disk.ts';
 import { diskPath, typedPath } from '../disk/files.ts';
+import { ON_WINDOWS } from '../disk/system.ts';
 import type { Meter } from '../meter.ts';
 import { mirrorAround, realFolder } from '../mirror/folders.ts';
 import type { Mirror } from '../mirror/mirror.ts';
@@ -13,8 +14,8 @@ import { Patience } from '../sync/patience.ts';
 import { type Place, withTarget } from '../target/open.ts';
 import type { Target } from '../target/target.ts';
 
-/** As for scp: a colon before any slash names a server, unless on Windows it follows a drive letter. */
-const REMOTE = process.platform === 'win32' ? /^(?![A-Za-z]:[\\/])[^/]+:/ : /^[^/]+:/;
+/** As for scp: a colon before any slash names a server, unless on Windows it follows a drive letter or `\\`. */
+const REMOTE = ON_WINDOWS ? /^(?![A-Za-z]:|\\\\)[^/]+:/ : /^[^/]+:/;
 const NEXT_STEP = 'The mirror is intact, and the same command carries on from what has arrived.';
 
 type Overrides = Pick<RestoreOptions, 'sshConfig' | 'hostKey' | 'transport'>;

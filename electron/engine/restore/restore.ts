@@ -5,6 +5,7 @@ import { diskPath } from '../disk/files.ts';
 import { reading } from '../history/reader.ts';
 import { Meter } from '../meter.ts';
 import { loadMirror, type Mirror } from '../mirror/mirror.ts';
+import { isSameFolder } from '../remote/local/entries.ts';
 import { Keeper } from '../replaced/keeper.ts';
 import type { Place } from '../target/open.ts';
 import { isoTime } from '../time.ts';
@@ -25,10 +26,10 @@ export interface RestoreRequest extends RestoreOptions, Choice {
 /** A target above the mirror must not lead into it, whatever the tree's folders are called. */
 function barring({ layout }: Mirror, place: Place): (path: BytePath) => boolean {
   if (!('folder' in place)) return () => false;
-  const [folder, mirror] = [diskPath(place.folder), disk.lstat(layout.root)];
+  const [folder, mirror] = [diskPath(place.folder), disk.exactStats(layout.root)];
   return (path) => {
-    const stats = disk.lstat(join(folder, path));
-    return stats?.ino === mirror?.ino && stats?.dev === mirror?.dev;
+    const stats = disk.exactStats(join(folder, path));
+    return stats !== undefined && isSameFolder(stats, mirror);
   };
 }
 

@@ -30,7 +30,7 @@ export function noteTaken(layout: Layout, takings: Taking[]): void {
 /** Does nothing while a journal is pending: that owns what is staged. */
 export function putBackTaken(layout: Layout): void {
   const places = seedPlaces(layout);
-  const notes = listIfPresent(places.taken);
+  const notes = listIfPresent(places.taken).filter((name) => /^\d+$/.test(name));
   if (notes.length === 0 || pendingJournalPath(layout)) return;
   const damaged = new Error('a note of what left the seed is cut short');
   for (const note of notes) {

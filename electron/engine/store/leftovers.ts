@@ -21,7 +21,7 @@ export function giveBackRoom(layout: Layout): void {
   );
   for (const { path, size } of files.sort((a, b) => b.size - a.size)) {
     if (disk.space(layout.root).free >= ELBOW_ROOM) return;
-    if (size <= ELBOW_ROOM) disk.unlink(path);
+    if (size <= ELBOW_ROOM) removeAll(path);
     else {
       accepts(() => disk.chmod(path, 0o600));
       withFile(path, 'update', (file) => disk.truncate(file, size - ELBOW_ROOM));
@@ -39,5 +39,5 @@ export function dropLeftoversExcept(layout: Layout, wanted: Iterable<LocatedFile
     coming += entry.size;
   }
   if (coming <= disk.space(layout.root).free) return;
-  for (const place of unwanted) disk.unlink(join(layout.leftovers, place));
+  for (const place of unwanted) removeAll(join(layout.leftovers, place));
 }

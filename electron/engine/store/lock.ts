@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode } from '#shared/errors.ts';
 import { disk } from '../disk/disk.ts';
-import { removeAll, withFile } from '../disk/files.ts';
+import { checkCanWrite, removeAll, withFile } from '../disk/files.ts';
+import { ON_WINDOWS } from '../disk/system.ts';
 import type { BytePath } from '../tree/names.ts';
 import type { Layout } from './layout.ts';
 import { type Database, inSqlite, openDatabase } from './sqlite.ts';
@@ -11,6 +12,8 @@ const RETRY_MS = 50;
 const YIELD_WAIT_MS = 60_000;
 /** A holder makes its offer just after it takes the lock, and withdraws it just before it lets go. */
 const OFFER_GAP_MS = 500;
+/** On macOS, SQLite puts one byte into an empty file on exFAT or FAT, and on any Unix it takes one byte for none. */
+const EMPTY_BYTES = ON_WINDOWS ? 0 : 1;
 
 type LockFiles = Pick<Layout, 'private' | 'lock' | 'yielding' | 'wanted'>;
 
@@ -27,11 +30,10 @@ function touch(path: BytePath): void {
 
 /** An exclusive transaction on an empty file: it writes nothing, and it dies with its process. */
 function tryLock(layout: LockFiles): Database {
-  // On a read-only disk SQLite would quietly open it for reading. This fails there, and opens no descriptor,
-  // whose closing would drop a lock that another thread holds.
-  disk.checkWritable(layout.private);
-  // SQLite would refuse a file with anything in it. No one can hold such a file, so emptying it is safe.
-  if (disk.lstat(layout.lock)?.size) touch(layout.lock);
+  // On a read-only disk SQLite would quietly open it for reading.
+  checkCanWrite(layout.lock);
+  // SQLite would refuse a file with more in it. No one can hold such a file, so emptying it is safe.
+  if ((disk.lstat(layout.lock)?.size ?? 0) > EMPTY_BYTES) touch(layout.lock);
   return inSqlite(layout.lock, () => {
     // Two that start together can each block the other for an instant.
     const database = openDatabase(layout.lock, { timeout: RETRY_MS });

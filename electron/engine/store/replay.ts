@@ -148,6 +148,8 @@ class Replay {
     this.unflushed.add(join(current, folder));
     for (const name of listIfPresent(join(staged, folder))) {
       const place = join(folder, name);
+      // On exFAT, macOS keeps a file's attributes in `._NAME`, and moves that along with it.
+      if (name.startsWith('._') && !disk.lstat(join(staged, place))) continue;
       const occupant = disk.lstat(join(current, place));
       const arrival = occupant || isCarried ? disk.lstat(join(staged, place)) : undefined;
       // A carried folder keeps its modes, and one that is read-only can be neither moved nor emptied.

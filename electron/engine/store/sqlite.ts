@@ -1,6 +1,8 @@
+import { toNamespacedPath } from 'node:path';
 import { DatabaseSync, type DatabaseSyncInstance } from '@photostructure/sqlite';
 import { LifeboatError } from '#shared/errors.ts';
 import { diskFull } from '../disk/disk.ts';
+import { ON_MACOS } from '../disk/system.ts';
 import { type BytePath, display, parentOf } from '../tree/names.ts';
 
 export type Database = DatabaseSyncInstance;
@@ -8,8 +10,15 @@ export type Database = DatabaseSyncInstance;
 /** SQLite's primary result codes. */
 const CODES = { busy: 5, readOnly: 8, io: 10, full: 13, cannotOpen: 14 };
 
+/** Windows' 260 characters, less the end of a journal's name. */
+const SHORT_PATH = 250;
+
 export function openDatabase(path: BytePath, options: { readOnly?: boolean; timeout: number }): Database {
-  return new DatabaseSync(display(path), options);
+  const file = display(path);
+  const database = new DatabaseSync(file.length > SHORT_PATH ? toNamespacedPath(file) : file, options);
+  // Otherwise SQLite's flushes stop at the drive's cache, and a power cut can damage the file.
+  if (ON_MACOS) database.exec('PRAGMA fullfsync = ON');
+  return database;
 }
 
 /** Runs SQLite calls on the file at `path`, and gives their failures Lifeboat's codes. */

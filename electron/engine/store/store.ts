@@ -1,6 +1,7 @@
 import { hasCode, LifeboatError } from '#shared/errors.ts';
 import type { Notice } from '#shared/status.ts';
 import { disk } from '../disk/disk.ts';
+import { ON_WINDOWS } from '../disk/system.ts';
 import type { Traits } from '../disk/traits.ts';
 import { DAY_MS, isoTime } from '../time.ts';
 import type { FolderEntry } from '../tree/entry.ts';
@@ -31,6 +32,12 @@ function explainIfUnplugged(layout: Layout, error: unknown): unknown {
   return new LifeboatError('unavailable', message);
 }
 
+/** Its names are not spelled for Windows, where a server's `..\x` would lead out of the folder, and `a:b` into a stream. */
+function unfitForWindows(layout: Layout): LifeboatError {
+  const message = `The mirror in ${display(layout.root)} was made for names that Windows cannot hold, so here it can be restored and verified, but not changed; to sync on this computer, add a new mirror with this folder as its --seed.`;
+  return new LifeboatError('disk-error', message, { errno: 'EROFS' });
+}
+
 /** A mirror's folder in the hands of its one writer, with any interrupted commit finished. */
 export class Store {
   state: State;
@@ -53,6 +60,7 @@ export class Store {
     job: (store: Store) => Promise<Result> | Result,
     { background = false } = {},
   ): Promise<Result> {
+    if (ON_WINDOWS && !traits.windowsNames) throw unfitForWindows(layout);
     const lock = await lockMirror(layout, { background });
     let store: Store | undefined;
     try {

@@ -37,6 +37,16 @@ test('an ordinary name keeps its spelling', () => {
     expect(spell(name, WINDOWS)).toBe(name);
 });
 
+test.each([
+  ['PROGRA~1', 'PROGRA~%7E1'],
+  ['notes~12.txt', 'notes~%7E12.txt'],
+  ['too long~1.txt', 'too long~1.txt'],
+  ['notes~1.blend', 'notes~1.blend'],
+  ['a\uffff', 'a~%EF~%BF~%BF'],
+])("%s, beside NTFS's short names and the characters that APFS refuses, is spelled %s", (name, spelled) => {
+  expect(spell(fromText(name), WINDOWS)).toBe(spelled);
+});
+
 test('names too long to spell out stay distinct', () => {
   const [one, other] = ['a', 'b'].map((end) => spell(fromText(':'.repeat(254) + end), WINDOWS));
   expect(one).not.toBe(other);

@@ -16,6 +16,10 @@ const NAME_LIMIT = 255;
 // eslint-disable-next-line no-control-regex
 const WINDOWS_FORBIDS = /[<>:"\\|?*\x00-\x1f]/;
 const WINDOWS_DEVICE = /^(con|prn|aux|nul|conin\$|conout\$|(com|lpt)(\d|\xc2[\xb9\xb2\xb3])) *(\.|$)/i;
+/** NTFS may know `Program Files` as `PROGRA~1` too, and would take a file of that name for it. */
+const SHORT_NAME = /^(?=[^.]{3,8}(\.|$))[^.]+~\d+(\.[^.]{1,3})?$/;
+/** APFS refuses a character that Unicode has not assigned. */
+const UNASSIGNED = /\p{Cn}/u;
 const NO_WIDTH = /[\u200c-\u200f\u202a-\u202e\u206a-\u206f\ufeff]/g;
 
 export function isWindowsName(name: BytePath): boolean {
@@ -41,8 +45,10 @@ export function spell(name: BytePath, rules: NameRules, forced = 0): BytePath {
       (bytes === '~' && all[index + 1]?.bytes === '%') ||
       (rules.foldsNames && !isAscii(bytes) && folded(bytes, rules) === '') ||
       (!valid && (rules.utf8Only || rules.foldsNames)) ||
+      (rules.utf8Only && !isAscii(bytes) && UNASSIGNED.test(display(bytes))) ||
       (rules.windowsNames &&
         (WINDOWS_FORBIDS.test(bytes) ||
+          (bytes === '~' && SHORT_NAME.test(name)) ||
           (index === all.length - 1 && (bytes === '.' || bytes === ' ')) ||
           (index === 0 && WINDOWS_DEVICE.test(name))));
     return mustEscape ? toBuffer(bytes).toString('hex').toUpperCase().replace(/../g, '~%$&') : bytes;

@@ -153,7 +153,7 @@ async function verifyNamed(name: string, options: VerifyOptions, context: Contex
         });
       });
     } catch (error) {
-      if (locked || options.repair || !hasErrno(error, 'EROFS', 'EACCES')) throw error;
+      if (locked || options.repair || !hasErrno(error, 'EROFS', 'EACCES', 'EPERM')) throw error;
       return verify.run(undefined);
     }
   });

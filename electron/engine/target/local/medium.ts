@@ -6,6 +6,7 @@ import { CAUSES, disk, hasErrno } from '../../disk/disk.ts';
 import { makeFolderAndParents } from '../../disk/files.ts';
 import { flushAll } from '../../disk/flush.ts';
 import { pour } from '../../disk/source.ts';
+import { ON_WINDOWS } from '../../disk/system.ts';
 import { accepts } from '../../disk/traits.ts';
 import { FileWriter } from '../../disk/writer.ts';
 import { Gate } from '../../gate.ts';
@@ -29,6 +30,19 @@ import { FlushBatches } from './flush-batches.ts';
 /** A file that its owner may not read cannot be opened to be flushed. */
 const staysReadable = ({ mode, uid }: Pick<Entry, 'mode' | 'uid'>): boolean =>
   Boolean(mode & (uid === (process.getuid?.() ?? uid) ? 0o400 : 0o004));
+
+/** Node looks at a link's target first, so that `//host/x` would have Windows sign in to that host. */
+function linkOnWindows(target: BytePath, path: BytePath): void {
+  const isRelative = partsOf(target).every((part) => /^\.{0,2}$/.test(part) || isWindowsName(part));
+  if (!isRelative || target.startsWith('/') || !isUtf8(toBuffer(target)))
+    throw new Refusal("the link's target would mean something else on Windows");
+  try {
+    disk.symlink(target, path);
+  } catch (error) {
+    if (!hasErrno(error, 'EPERM')) throw error;
+    throw new Refusal('Windows makes links only in Developer Mode, or for an administrator');
+  }
+}
 
 export class LocalMedium implements Medium {
   /** Files are written one at a time. This many wait for one flush. */
@@ -69,7 +83,7 @@ export class LocalMedium implements Medium {
   makeFolder = (path: BytePath, mode: number): Promise<void> =>
     this.step(() => disk.mkdir(this.at(path), mode));
   makeLink = (target: BytePath, path: BytePath): Promise<void> =>
-    this.step(() => disk.symlink(target, this.at(path)));
+    this.step(() => (ON_WINDOWS ? linkOnWindows : disk.symlink)(target, this.at(path)));
   removeFolder = (path: BytePath): Promise<void> => this.step(() => disk.rmdir(this.at(path)));
   setMode = (path: BytePath, mode: number): Promise<void> => this.step(() => disk.chmod(this.at(path), mode));
   unlink = (path: BytePath): Promise<void> => this.step(() => disk.unlink(this.restamp(path)));
@@ -175,7 +189,7 @@ export class LocalMedium implements Medium {
 
   private at(path: BytePath): BytePath {
     // There `..\x` would leave the target, `a:b` name a stream, and `nul` a device.
-    if (process.platform === 'win32' && !(partsOf(path).every(isWindowsName) && isUtf8(toBuffer(path))))
+    if (ON_WINDOWS && !(partsOf(path).every(isWindowsName) && isUtf8(toBuffer(path))))
       throw new Refusal('Windows cannot hold that name; restore it on another system');
     return join(this.root, path);
   }
