@@ -16,7 +16,7 @@ test('the entry goes where desktops look, and a relative XDG_CONFIG_HOME is igno
 });
 
 test('it switches on and off, and heeds a desktop that has switched it off', () => {
-  const item = autostartItem(file, ['/opt/lifeboat']);
+  const item = autostartItem(file, '/opt/lifeboat', ['/opt/lifeboat']);
   const states = [item.isOn()];
   for (const step of [
     () => item.set(true),
@@ -30,8 +30,15 @@ test('it switches on and off, and heeds a desktop that has switched it off', () 
   expect(states).toEqual([false, true, false, true, false]);
 });
 
+test('an entry needs its program, and is off for one that has moved', () => {
+  const itemAt = (program: string) => autostartItem(file, program, [program]);
+  itemAt('/here/Life\\boat').set(true);
+  expect(fs.readFileSync(file, 'utf8')).toContain('\nTryExec=/here/Life\\\\boat\n');
+  expect([itemAt('/here/Life\\boat').isOn(), itemAt('/there/Lifeboat').isOn()]).toEqual([true, false]);
+});
+
 test('an awkward path stays one argument on one line', () => {
-  autostartItem(file, ['/opt/my app', '100% "$a\\b"\nHidden=true']).set(true);
+  autostartItem(file, '/opt/my app', ['/opt/my app', '100% "$a\\b"\nHidden=true']).set(true);
   expect(fs.readFileSync(file, 'utf8').split('\n')).toContain(
     String.raw`Exec="/opt/my app" "100%% \\"\\$a\\\\b\\"\nHidden=true"`,
   );

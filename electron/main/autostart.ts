@@ -8,10 +8,12 @@ export interface LoginItem {
   set(on: boolean): void;
 }
 
+const escaped = (value: string): string => value.replaceAll('\\', '\\\\').replaceAll('\n', '\\n');
+
 /** The Desktop Entry format quotes an argument as a shell would, and then escapes the whole value again. */
 function quoted(argument: string): string {
   const inner = argument.replace(/["`$\\]/g, '\\$&');
-  return `"${inner.replaceAll('\\', '\\\\').replaceAll('\n', '\\n').replaceAll('%', '%%')}"`;
+  return `"${escaped(inner).replaceAll('%', '%%')}"`;
 }
 
 export function autostartFile({ XDG_CONFIG_HOME: chosen }: NodeJS.ProcessEnv): string {
@@ -22,20 +24,26 @@ export function autostartFile({ XDG_CONFIG_HOME: chosen }: NodeJS.ProcessEnv): s
   );
 }
 
-export function autostartItem(file: string, command: string[]): LoginItem {
+export function autostartItem(file: string, program: string, command: string[]): LoginItem {
+  // A desktop passes over the entry once this is gone, as after an uninstall.
+  const needed = `TryExec=${escaped(program)}`;
   const entry = [
     '[Desktop Entry]',
     'Type=Application',
     'Name=Lifeboat',
     'Comment=Keeps your mirrors up to date',
+    needed,
     `Exec=${command.map(quoted).join(' ')}`,
     'Terminal=false',
   ];
   return {
     isOn() {
       if (!existsSync(file)) return false;
+      const text = readFileSync(file, 'utf8');
       // A desktop's own settings switch an entry off with one of these lines.
-      return !/^(Hidden *= *true|X-GNOME-Autostart-enabled *= *false)/m.test(readFileSync(file, 'utf8'));
+      if (/^(Hidden *= *true|X-GNOME-Autostart-enabled *= *false)/m.test(text)) return false;
+      // An AppImage that was moved is no longer the program that the entry starts.
+      return !/^TryExec=/m.test(text) || text.split('\n').includes(needed);
     },
     set(on) {
       if (!on) return rmSync(file, { force: true });

@@ -6,6 +6,8 @@ export function lockDown(): void {
   session.defaultSession.setPermissionRequestHandler((_contents, _permission, grant) => grant(false));
   session.defaultSession.setDevicePermissionHandler(() => false);
   session.defaultSession.on('will-download', (event) => event.preventDefault());
+  // A session fetches a dictionary from Google for each language, whatever its windows say of spelling.
+  session.defaultSession.setSpellCheckerLanguages([]);
   // The content policy already forbids these. This holds even for a page that came without one.
   session.defaultSession.webRequest.onBeforeRequest(({ url }, answer) =>
     answer({ cancel: /^(https?|wss?|file):/.test(url) }),

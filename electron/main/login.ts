@@ -14,6 +14,13 @@ export function asksForWindow(commandLine: string[]): boolean {
   return !commandLine.includes(HIDDEN);
 }
 
+/** Windows' own settings switch an entry off and leave it in place. Electron reads the path as a command line. */
+function isSwitchedOff(): boolean {
+  if (process.platform !== 'win32') return false;
+  const { launchItems } = app.getLoginItemSettings({ path: `"${process.execPath}"` });
+  return launchItems.length > 0 && !launchItems.some(({ enabled }) => enabled);
+}
+
 function loginItem(): LoginItem {
   // From a checkout the program is Electron itself, which must be told which app to run.
   const project = app.isPackaged ? [] : [app.getAppPath()];
@@ -21,11 +28,11 @@ function loginItem(): LoginItem {
     const { APPIMAGE, LIFEBOAT_HOME } = process.env;
     const home = LIFEBOAT_HOME ? ['env', `LIFEBOAT_HOME=${LIFEBOAT_HOME}`] : [];
     const program = (app.isPackaged && APPIMAGE) || process.execPath;
-    return autostartItem(autostartFile(process.env), [...home, program, ...project, HIDDEN]);
+    return autostartItem(autostartFile(process.env), program, [...home, program, ...project, HIDDEN]);
   }
   const args = [...project.map((path) => `"${path}"`), HIDDEN];
   return {
-    isOn: () => app.getLoginItemSettings({ args }).openAtLogin,
+    isOn: () => app.getLoginItemSettings({ args }).openAtLogin && !isSwitchedOff(),
     set: (openAtLogin) => app.setLoginItemSettings({ openAtLogin, args }),
   };
 }

@@ -26,6 +26,7 @@ function standIn() {
   const { windows, children, notifications, handlers, tray } = made;
   const session = emitter({
     ...spies('setPermissionCheckHandler', 'setPermissionRequestHandler', 'setDevicePermissionHandler'),
+    ...spies('setSpellCheckerLanguages'),
     webRequest: spies('onBeforeRequest'),
   });
   function BrowserWindow(options) {
@@ -39,7 +40,7 @@ function standIn() {
     return notifications.at(-1);
   }
   function fork() {
-    const child = emitter({ received: [], hung: false, jobs: [], kill: vi.fn() });
+    const child = emitter({ received: [], hung: false, jobs: [], kill: vi.fn(), searched: process.env.PATH });
     child.postMessage = (message) => {
       child.received.push(message);
       const answer = { id: message.id, result: { ok: true, value: { ...EVERY_STATE, jobs: child.jobs } } };
@@ -61,7 +62,7 @@ function standIn() {
       requestSingleInstanceLock: () => true,
       whenReady: async () => undefined,
       getAppPath: () => '/opt/lifeboat',
-      getLoginItemSettings: () => ({ openAtLogin: false }),
+      getLoginItemSettings: () => ({ openAtLogin: false, launchItems: [] }),
     }),
     BrowserWindow: Object.assign(BrowserWindow, {
       getAllWindows: () => windows,
@@ -102,7 +103,9 @@ async function launch({ flags = [] as string[], on = 'linux', isPackaged = false
 
 beforeEach(() => {
   folder = fs.mkdtempSync(path.join(os.tmpdir(), 'main-'));
-  vi.stubEnv('LIFEBOAT_HOME', folder).stubEnv('XDG_CONFIG_HOME', folder);
+  vi.stubEnv('LIFEBOAT_HOME', folder)
+    .stubEnv('XDG_CONFIG_HOME', folder)
+    .stubEnv('PATH', '/usr/bin:/usr/local/bin');
   vi.useFakeTimers();
 });
 
@@ -177,6 +180,22 @@ test('the tray and the window share one switch for starting at login', async () 
   expect(handlers.get(CHANNELS.startAtLogin)(OWN_PAGE, true).fault).toContain('could not be set');
 });
 
+test('starting at login is off once Windows’ own settings have switched it off', async () => {
+  const { app, handlers } = await launch({ on: 'win32' });
+  const states = [[{ enabled: true }], [{ enabled: false }], []].map((launchItems) => {
+    app.getLoginItemSettings = () => ({ openAtLogin: true, launchItems });
+    return handlers.get(CHANNELS.startAtLogin)(OWN_PAGE).on;
+  });
+  expect(states).toEqual([true, false, true]);
+});
+
+test.each([
+  ['darwin', '/usr/bin:/usr/local/bin:/opt/homebrew/bin:/opt/local/bin'],
+  ['linux', '/usr/bin:/usr/local/bin'],
+])('on %s the service looks for programs in %s', async (on, searched) => {
+  expect((await launch({ on })).children[0].searched).toBe(searched);
+});
+
 test('every channel refuses another page, an inner frame and a frame that has gone', async () => {
   const { handlers } = await launch();
   const frames = [
@@ -207,6 +226,7 @@ test('the window is asked to be sandboxed, and its page to go nowhere', async ()
     filter({ url }, ({ cancel }) => cancel),
   );
   expect(cancelled).toEqual([false, true]);
+  expect(session.defaultSession.setSpellCheckerLanguages).toHaveBeenCalledWith([]);
 });
 
 const DAY = 24 * 3_600_000;
@@ -266,6 +286,23 @@ test('an update is announced once, fetched when asked for, and never installed i
   // A failed install must not leave the mirrors with no service.
   updater.emit('error', new Error('not permitted'));
   expect(app.relaunch).toHaveBeenCalledBefore(app.quit);
+});
+
+test('an AppImage that cannot be replaced says why, and goes on syncing', async () => {
+  vi.stubEnv('APPIMAGE', '/opt/Lifeboat.AppImage');
+  const world = await installed({ on: 'linux', files: ['app-update.yml'] });
+  const { app, updater, children, notifications, click, settle, item } = world;
+  updater.quitAndInstall.mockImplementation(() => updater.emit('error', new Error('EACCES: unlink')));
+  await click('Download');
+  await click('Restart to install');
+  expect(notifications.at(-1).options).toMatchObject({
+    title: 'The update was not installed',
+    body: 'Click to try again. (EACCES: unlink)',
+  });
+  children[0].emit('exit');
+  await settle(1000);
+  expect([children.length, item('Download').enabled]).toEqual([2, true]);
+  expect(app.quit).not.toHaveBeenCalled();
 });
 
 test.each([

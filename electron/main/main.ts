@@ -11,6 +11,7 @@ import { setMenu } from './menu.ts';
 import { announce, notify } from './notifications.ts';
 import { reportPower } from './power.ts';
 import { registerScheme, servePages } from './scheme.ts';
+import { widenSearchPath } from './search-path.ts';
 import { Supervisor } from './supervisor.ts';
 import { createTray } from './tray.ts';
 import { offerUpdates } from './updater.ts';
@@ -32,6 +33,7 @@ function start(): void {
   lockDown();
   servePages();
   setMenu();
+  widenSearchPath();
   const service = new Supervisor(
     () => utilityProcess.fork(SERVICE, [], { serviceName: 'Lifeboat service' }),
     {

@@ -3,6 +3,9 @@ import { defaultHome } from '../engine/mirror/registry.ts';
 import { createService } from '../service/service.ts';
 import type { FromService, ToService } from './supervisor.ts';
 
+// The folder watcher uses Electron's own `fs`, which would take a `*.asar` file for a folder and hold it open.
+process.noAsar = true;
+
 const service = createService(defaultHome());
 const send = (message: FromService): void => process.parentPort.postMessage(message);
 

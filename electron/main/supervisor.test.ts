@@ -86,6 +86,23 @@ test('a restarted service hears of the battery, even if that changed while it wa
   expect(latest().received).toEqual([{ power: { onBattery: true } }]);
 });
 
+test('a fatal error in the service is no error in its supervisor', () => {
+  const logged = vi.spyOn(console, 'error').mockImplementationOnce(() => undefined);
+  supervise().latest().emit('error', 'FatalError', 'the heap', '{}');
+  expect(logged).toHaveBeenCalledWith('The service failed: FatalError in the heap');
+});
+
+test.each(['before', 'after'])('resumed %s the stopped service has ended, there is one new one', (when) => {
+  const { supervisor, children, latest } = supervise();
+  latest().kill = () => true;
+  supervisor.stop();
+  if (when === 'before') supervisor.resume();
+  latest().emit('exit');
+  supervisor.resume();
+  vi.runAllTimers();
+  expect(children).toHaveLength(2);
+});
+
 test('a service that was stopped stays stopped', () => {
   const { supervisor, children } = supervise();
   supervisor.stop();

@@ -22,6 +22,7 @@ export interface Listeners {
 export interface ServiceProcess {
   on(event: 'message', listener: (message: FromService) => void): unknown;
   on(event: 'exit', listener: () => void): unknown;
+  on(event: 'error', listener: (kind: string, where: string) => void): unknown;
   postMessage(message: ToService): void;
   kill(): unknown;
 }
@@ -80,10 +81,19 @@ export class Supervisor {
     this.child?.kill();
   }
 
+  /** Undoes `stop`. A service that has yet to end is replaced when it has. */
+  resume(): void {
+    if (!this.stopped) return;
+    this.stopped = false;
+    if (!this.child) this.start();
+  }
+
   private start(): void {
     this.child = this.fork();
     this.child.on('message', (message) => this.receive(message));
     this.child.on('exit', () => this.restart());
+    // V8 gave up, as when memory runs out, and `exit` follows. Unheard, this would throw in the main process.
+    this.child.on('error', (kind, where) => console.error(`The service failed: ${kind} in ${where}`));
     this.startedAt = Date.now();
     if (this.power) this.child.postMessage({ power: this.power });
   }

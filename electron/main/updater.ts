@@ -30,17 +30,24 @@ function feedOf(load: () => Promise<AppUpdater>, service: Supervisor): Feed {
       return result?.isUpdateAvailable ? result.updateInfo.version : undefined;
     },
     download: async () => updater?.downloadUpdate(),
-    install() {
-      // macOS unpacks the update before it quits, and no job may start meanwhile.
-      service.stop();
-      // The new AppImage starts before this one has gone.
-      app.releaseSingleInstanceLock();
-      updater?.once('error', () => {
-        app.relaunch();
-        app.quit();
-      });
-      updater?.quitAndInstall(true, true);
-    },
+    install: () =>
+      new Promise((_, reject) => {
+        updater?.once('error', (error) => {
+          // On Windows the app is quitting by now. Elsewhere it stays, and an AppImage could not relaunch.
+          if (process.platform === 'win32') {
+            app.relaunch();
+            return app.quit();
+          }
+          if (!app.requestSingleInstanceLock()) return app.quit();
+          service.resume();
+          reject(error);
+        });
+        // macOS unpacks the update before it quits, and no job may start meanwhile.
+        service.stop();
+        // The new AppImage starts before this one has gone.
+        app.releaseSingleInstanceLock();
+        updater?.quitAndInstall(true, true);
+      }),
   };
 }
 

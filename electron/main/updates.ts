@@ -3,8 +3,8 @@ export interface Feed {
   /** Undefined if this version is the newest. */
   newerVersion(): Promise<string | undefined>;
   download(): Promise<unknown>;
-  /** Ends the app. */
-  install(): void;
+  /** Ends the app, or rejects with the app running as before. */
+  install(): Promise<never>;
 }
 
 export interface Surroundings {
@@ -66,9 +66,7 @@ export class Updates {
     try {
       await this.feed.download();
     } catch (error) {
-      this.enter('found');
-      const [cause] = (error as Error).message.split('\n');
-      return this.around.tell('The update was not downloaded', `Click to try again. (${cause})`);
+      return this.startOver('The update was not downloaded', error as Error);
     }
     this.enter('ready');
     if (this.offer())
@@ -77,9 +75,16 @@ export class Updates {
 
   private async install(): Promise<void> {
     this.enter('installing');
-    if (await this.around.isIdle().catch(() => false)) return this.feed.install();
+    if (await this.around.isIdle().catch(() => false))
+      return this.feed.install().catch((error) => this.startOver('The update was not installed', error));
     this.enter('ready');
     this.around.tell('The update must wait', 'Lifeboat is busy. Click here once its jobs have ended.');
+  }
+
+  /** A download that is still whole is not fetched again. */
+  private startOver(title: string, error: Error): void {
+    this.enter('found');
+    this.around.tell(title, `Click to try again. (${error.message.split('\n')[0]})`);
   }
 
   private isLooking(): boolean {

@@ -34,7 +34,6 @@ function createWindow(): BrowserWindow {
       nodeIntegration: false,
       webviewTag: false,
       devTools: !app.isPackaged,
-      // The spelling checker would download dictionaries.
       spellcheck: false,
     },
   });
