@@ -1,13 +1,12 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import ssh2 from 'ssh2';
 import { afterAll, afterEach, beforeAll, beforeEach, expect, test, vi } from 'vitest';
 import { examine } from '../../electron/engine/doctor/doctor.ts';
 import { addMirror, mirrorStatus, syncMirror } from '../../electron/engine/index.ts';
 import { installKey } from '../../electron/engine/setup/key/install.ts';
 import { subjectOf } from '../../electron/engine/setup/subject.ts';
 import { Visit } from '../../electron/engine/setup/visit.ts';
-import { ensureOwnKey, generateKey } from '../../electron/engine/ssh/own-key.ts';
+import { ensureOwnKey } from '../../electron/engine/ssh/own-key.ts';
 import { lifeboatAt } from '../rig/lifeboat.ts';
 import { openPamSite, type PamSite } from '../rig/pam.ts';
 import { must, run } from '../rig/process.ts';
@@ -64,13 +63,6 @@ test('the key is private, readable by OpenSSH, and never replaced', async () => 
     expect(() => ensureOwnKey(home)).toThrow('never overwritten');
     expect(fs.readFileSync(key.file, 'utf8')).toBe(damaged);
   }
-});
-
-test('every key that is made can be read back', () => {
-  const unreadable = Array.from({ length: 1000 }, generateKey).filter(
-    (text) => ssh2.utils.parseKey(text) instanceof Error,
-  );
-  expect(unreadable).toEqual([]);
 });
 
 test('one password sets up a key, after which a waiting mirror syncs with nobody there', async () => {

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { type AddressInfo, createServer, type Socket } from 'node:net';
 import ssh2, { type AuthContext, type Connection, type ParsedKey } from 'ssh2';
+import type { Key } from '../engine/ssh/keys/generate.ts';
 import type { Jail } from './jail.ts';
-import type { Key } from './keys.ts';
 import { behindLink, type Link } from './link.ts';
 import { serveSftp } from './sftp-service.ts';
 

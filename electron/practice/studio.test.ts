@@ -6,7 +6,8 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import ssh2, { type ParsedKey, type SFTPWrapper } from 'ssh2';
 import { beforeEach, describe, expect, it, onTestFinished } from 'vitest';
-import { generateKey, keepKey } from './keys.ts';
+import { generateKey } from '../engine/ssh/keys/generate.ts';
+import { keepKey } from './keys.ts';
 import { openStudio, type Studio } from './studio.ts';
 
 const link = { bitsPerSecond: 1e9, roundTripMs: 0 };

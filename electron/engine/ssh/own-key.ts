@@ -1,12 +1,12 @@
 // This machine's own key. It has no passphrase, since it is for syncs that nobody attends.
 import { createHash, randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
-import ssh2, { type ParsedKey } from 'ssh2';
 import { LifeboatError } from '#shared/errors.ts';
 import { disk, hasErrno } from '../disk/disk.ts';
 import { diskPath, makeFolderAndParents, readWhole, removeAll, writeFlushed } from '../disk/files.ts';
 import { flushFolder } from '../disk/flush.ts';
 import { type BytePath, parentOf } from '../tree/names.ts';
+import { generateKey, readPlainKey } from './keys/generate.ts';
 import { connectOptionsFor } from './own-files.ts';
 
 export interface OwnKey {
@@ -19,19 +19,6 @@ export interface OwnKey {
 }
 
 const comment = (): string => `lifeboat@${hostname().replace(/[^\w.-]/g, '_')}`;
-
-function parse(text: Buffer | string): ParsedKey | undefined {
-  const key = ssh2.utils.parseKey(text) as ParsedKey | Error | undefined;
-  return key instanceof Error || !key?.isPrivateKey() ? undefined : key;
-}
-
-/** ssh2 drops a public key's leading zero byte, so about one in 256 of its keys cannot be read back. */
-export function generateKey(): string {
-  for (;;) {
-    const { private: text } = ssh2.utils.generateKeyPairSync('ed25519', { comment: comment() });
-    if (parse(text)) return text;
-  }
-}
 
 /** A link, unlike a rename, refuses a taken name: of two programs that race, both use the winner's file. */
 function publish(path: BytePath, text: string): void {
@@ -51,7 +38,7 @@ function publish(path: BytePath, text: string): void {
 export function readOwnKey(home: string): OwnKey | undefined {
   const file = connectOptionsFor(home).ownKey;
   if (!disk.lstat(diskPath(file))) return undefined;
-  const key = parse(readWhole(disk.realpath(diskPath(file))) ?? '');
+  const key = readPlainKey(String(readWhole(disk.realpath(diskPath(file))) ?? ''))?.parsed;
   if (!key) {
     const message = `${file} is not a key that Lifeboat can use, and it is never overwritten; move it away, and set up a key again.`;
     throw new LifeboatError('key-not-installed', message);
@@ -74,7 +61,7 @@ export function ensureOwnKey(home: string): OwnKey {
   disk.chmod(parentOf(path), 0o700);
   const key = readOwnKey(home);
   if (!key) {
-    publish(path, generateKey());
+    publish(path, generateKey(comment()).text);
     return ensureOwnKey(home);
   }
   disk.chmod(path, 0o600);

@@ -1,6 +1,6 @@
 import ssh2 from 'ssh2';
 import { expect, it, vi } from 'vitest';
-import { generateKey } from './keys.ts';
+import { generateKey } from './generate.ts';
 
 function ruinedPair(): ssh2.utils.KeyPairReturn {
   for (let attempt = 0; attempt < 20_000; attempt++) {
