@@ -79,7 +79,6 @@ export function registerAdd(program: Command): void {
     .option('--seed <dir>', 'start from a copy made some other way, and fetch only what differs')
     .option('--move-seed', 'move that copy in, for a disk with no room for two')
     .addOption(hostKeyOption())
-    .addHelpText('after', "\nExample:\n  lifeboat add film studio:/srv/film ~/Mirrors/film --exclude '*.tmp'")
     .action((name: string, source: string, folder: string, options: Options) =>
       run(options, async (context) => {
         const { sshConfig, exclude: excludes, scratch, transport } = options;

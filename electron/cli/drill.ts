@@ -83,10 +83,7 @@ export function registerDrill(program: Command): void {
     .argument('<name>', 'the mirror')
     .option('--full', 'take all of the newest snapshot, and every earlier version')
     .option('--scratch <folder>', 'restore into this folder, which is left as it was')
-    .addHelpText(
-      'after',
-      '\nExits 4 if it finds problems.\nTo have a command, such as a build, run on the restored tree:\n  lifeboat set film drill.command="make check"',
-    )
+    .addHelpText('after', '\nExits 4 if it finds problems.')
     .action((name: string, { full, scratch, ...options }: Options) =>
       run(options, async (context) => {
         const report = await withBeacon(name, 'drill', context, (own) =>

@@ -51,7 +51,6 @@ export function registerHistory(program: Command): void {
     .argument('<name>', 'the mirror')
     .option('--path <path>', 'list the versions of this path')
     .addOption(new Option('--at <snapshot|time>', 'list what this snapshot changed').conflicts('path'))
-    .addHelpText('after', '\nExample:\n  lifeboat history film --path seq010/shot020/anim.scn')
     .action((name: string, options: CommonOptions & { path?: string; at?: string }) =>
       run(options, async ({ home }) => {
         const snapshots = await listSnapshots(home, name);

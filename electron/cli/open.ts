@@ -9,7 +9,6 @@ export function registerOpen(program: Command): void {
     .argument('<folder>', 'the folder that holds README.txt and current/')
     .option('--ssh-config <file>', 'read this instead of ~/.ssh/config')
     .option('--name <name>', 'list it under another name')
-    .addHelpText('after', '\nExample:\n  lifeboat open /media/usb/film')
     .action((folder: string, options: CommonOptions & { sshConfig?: string; name?: string }) =>
       run(options, async (context) => {
         const mirror = await openMirror(

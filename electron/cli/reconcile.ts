@@ -159,13 +159,6 @@ export function registerReconcile(program: Command): void {
       'after',
       `
 In a sheet, fill in the decision column: mirror, server or merged. It outranks the verdict.
-
-Examples:
-  lifeboat reconcile film --base b2 --plan plan.csv
-  lifeboat reconcile film --split owner --into sheets
-  lifeboat reconcile film --merge sheets --into decided.csv
-  lifeboat reconcile film --apply decided.csv
-
 Exits 4 while rows need a person, or if anything was skipped or failed.`,
     )
     .action((name: string, options: Options) => run(options, (context) => reconcile(name, options, context)));

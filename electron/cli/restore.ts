@@ -21,11 +21,6 @@ type Options = CommonOptions &
   Omit<RestoreOptions, 'target' | 'paths' | 'hostKey'> & { path?: string[]; yes?: boolean };
 
 const HELP = `
-Examples:
-  lifeboat restore film studio:/srv/film
-  lifeboat restore film ~/rescued --at 2d --path seq010
-  lifeboat restore film studio:/srv/film --at r1 --overwrite    (undoes an overwrite)
-
 It never deletes. Exits 4 if anything differs, could not be restored or proved, or was unread in that snapshot.`;
 
 function approve(plan: RestorePlan, { json, overwrite, dryRun, yes }: Options): Promise<boolean> {

@@ -68,10 +68,6 @@ export function registerSet(program: Command): void {
     .option('--remove-scratch <pattern>', 'guard it again', collect)
     .option('--priority <pattern>', 'copy this before anything else (repeatable)', collect)
     .option('--remove-priority <pattern>', 'let it wait its turn again', collect)
-    .addHelpText(
-      'after',
-      '\nExamples:\n  lifeboat set film stale-after=3d keep.max-size=200G --scratch /renders/tmp/\n  lifeboat set film limit=1M "limit-times=mon-fri 09:00-18:00 200K" budget=50GB',
-    )
     .action((name: string, assignments: string[], options: Options) =>
       run(options, async ({ home }) => {
         const before = configurationOf(home, name);
