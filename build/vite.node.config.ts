@@ -8,6 +8,7 @@ export default defineConfig({
     ssr: true,
     target: 'node20.19',
     outDir: 'dist/node',
+    license: { fileName: 'licences.md' },
     rolldownOptions: {
       input: {
         cli: 'electron/cli/launch.ts',

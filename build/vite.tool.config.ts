@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { setFlagsFromString } from 'node:v8';
 import { Script } from 'node:vm';
 import { defineConfig, type Plugin } from 'vite';
+import { bytecodeFile } from '../electron/cli/bytecode.ts';
 import node from './vite.node.config.ts';
 
 const BUNDLE = 'commands.cjs';
@@ -17,10 +18,7 @@ const precompile: Plugin = {
     const script = new Script(source);
     setFlagsFromString('--lazy');
     writeFileSync(join(dir, BUNDLE), source);
-    writeFileSync(
-      join(dir, `${BUNDLE}.${process.platform}-${process.arch}.bytecode`),
-      script.createCachedData(),
-    );
+    writeFileSync(bytecodeFile(join(dir, BUNDLE)), script.createCachedData());
   },
 };
 
@@ -44,6 +42,7 @@ export default defineConfig({
   build: {
     ...node.build,
     emptyOutDir: false,
+    license: { fileName: 'commands.licences.md' },
     rolldownOptions: {
       input: 'electron/cli/main.ts',
       output: { format: 'cjs', entryFileNames: BUNDLE, codeSplitting: false, dynamicImportInCjs: false },

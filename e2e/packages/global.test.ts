@@ -91,6 +91,22 @@ test.concurrent(
   },
 );
 
+test.each([
+  ['the Node that built it uses', '', 'used'],
+  ['another version is never given', `Object.defineProperty(process, 'version', { value: 'v20.0.0' });`, 'absent'],
+  ['another build is never given', `process.execPath = __filename;`, 'absent'],
+])('%s the command line’s bytecode', async (_, pretence, outcome) => {
+  const spy = `const vm = require('node:vm');
+    vm.Script = class extends vm.Script {
+      runInThisContext() {
+        return () => console.log({ undefined: 'absent', true: 'rejected', false: 'used' }[this.cachedDataRejected]);
+      }
+    };`;
+  fs.writeFileSync(at('spy.cjs'), `${pretence}${spy}`);
+  const cli = path.join(root, 'dist/node/cli.js');
+  expect((await must(process.execPath, ['--require', at('spy.cjs'), cli])).stdout).toBe(`${outcome}\n`);
+});
+
 test('the lockfile names no registry, and nothing in it fetches Electron on install', () => {
   const { packages } = JSON.parse(fs.readFileSync(path.join(root, 'package-lock.json'), 'utf8'));
   const addresses = Object.values(packages).flatMap(({ resolved }) => resolved ?? []);
