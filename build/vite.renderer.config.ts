@@ -11,6 +11,7 @@ export default defineConfig({
   build: {
     outDir: '../dist/renderer',
     emptyOutDir: true,
+    license: { fileName: 'licences.md' },
     assetsDir: '',
     assetsInlineLimit: 0,
     modulePreload: false,

@@ -97,6 +97,8 @@ export function configuration(platform, env) {
       // Updates come as the zip.
       target: ['dmg', 'pkg', 'zip'],
       category: 'public.app-category.utilities',
+      // macOS shows this when it asks whether Lifeboat may reach a server on the same network.
+      extendInfo: { NSLocalNetworkUsageDescription: 'Lifeboat copies from your servers over SSH.' },
       forceCodeSigning,
       extraResources: posixLauncher,
     },

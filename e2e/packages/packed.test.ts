@@ -103,6 +103,15 @@ describe('packed for Linux', () => {
     for (const name of new Set(named)) expect(packed.resolve(name)).toContain(at('whole/node_modules'));
   });
 
+  test.each([
+    ['node/licences.md', 'electron-updater'],
+    ['node/commands.licences.md', 'commander'],
+    ['renderer/licences.md', 'svelte'],
+    ['renderer/licences.md', '@fontsource-variable/inter'],
+  ])('%s has the licence of %s, which is bundled', (file, library) => {
+    expect(fs.readFileSync(inside('app.asar.unpacked/dist', file), 'utf8')).toContain(`## ${library} - `);
+  });
+
   test('it holds this machine’s native libraries, outside the archive, and no others', () => {
     const native = filesIn(inside('app.asar.unpacked')).filter((name) => name.endsWith('.node'));
     expect(native.filter((name) => !name.includes(`linux-${process.arch}`))).toEqual([]);
