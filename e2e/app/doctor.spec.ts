@@ -82,7 +82,7 @@ test('a failed sync leads to the step at fault, and "Sign-in needed" to a key', 
   await expect(button(page, 'Set up a key for me')).toBeHidden();
   await expect(page.getByText('lifeboat key install')).toBeHidden();
 
-  fs.writeFileSync(site.at('policy.toml'), '');
+  fs.writeFileSync(site.at('policy.toml'), 'allow_key_setup = true');
   await page.reload();
   await button(page, 'Set up a key for me').click();
   await typePassword(page, site);

@@ -194,6 +194,23 @@ test('neither a file caught empty nor a folder that has come to mean another dro
   expect(engine.mirrorStatuses(home)).toMatchObject([{ folder: at('first/film') }]);
 });
 
+test.each([
+  ['', 'sets nothing'],
+  ['\ufeff# Our policy\r\n\r\n', 'sets nothing'],
+  ['\0'.repeat(512), 'is not TOML'],
+  ['require_end = true\nmachine = "ann"\n', 'line 1, require_end: The last line is not "# end"'],
+])('a machine-wide policy cut down to %j lifts no pause and no lock', async (left, cause) => {
+  rule(`require_end = true\npaused = true\n${mirror('film', 'locked = ["every"]')}#End\r\n\r\n`);
+  await followPolicy(home);
+  rule(left);
+  await followPolicy(home);
+  await expect(provision(at('given/machine.toml'), {}, { home })).rejects.toThrow('Nothing was applied');
+  expect(policyFor(home).problem).toContain(cause);
+  expect(engine.mirrorStatuses(home)).toMatchObject([
+    { paused: true, managed: { locked: ['source', 'every'] } },
+  ]);
+});
+
 test('a variable cannot replace the policy in the usual place', () => {
   rule('');
   vi.stubEnv('ProgramData', root);

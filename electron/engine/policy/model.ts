@@ -34,6 +34,8 @@ export interface Policy {
   paused: boolean;
   pinnedHosts: PinnedHost[];
   mirrors: DeclaredMirror[];
+  /** The file has no key at all, as one that is being written over has for a moment. */
+  isEmpty?: boolean;
   /** Why the file cannot be used as it now is. The rest is then the last good policy, if there was one. */
   problem?: string | undefined;
   /** The machine-wide file has never been usable for this user, so what it forbids is not known. */

@@ -8,11 +8,18 @@ import { withOnlyNames } from './paths.ts';
 import { policySchema, type PolicyTable } from './schema.ts';
 
 const MOST_MIRRORS = 200;
+const END_LINE = /(?:^|\n)[ \t]*#[ \t]*end$/i;
 const PIN_FORM = 'Give a public key, as "ssh-ed25519 AAAA...", or a whole fingerprint, as "SHA256:...".';
 
 function checkedTable({ file, text }: PolicyText, faults: Faults): PolicyTable {
   try {
-    const { data = {}, error } = policySchema().safeParse(parse(text), { reportInput: true });
+    const table = parse(text);
+    // Most beginnings of a TOML file are TOML too, so only the file itself can say that more should follow.
+    if (table.require_end === true && !END_LINE.test(text.trimEnd().slice(-200))) {
+      faults.add(['require_end'], 'The last line is not "# end", so the file may have been cut short.');
+      faults.throwIfAny();
+    }
+    const { data = {}, error } = policySchema().safeParse(table, { reportInput: true });
     for (const { path, cause } of error ? faultsOf(error.issues) : []) faults.add(path, cause);
     if (data.mirror?.[MOST_MIRRORS])
       faults.add(['mirror', MOST_MIRRORS], `A policy lists at most ${MOST_MIRRORS} mirrors.`);
@@ -67,6 +74,7 @@ export function parsePolicy(written: PolicyText): Policy {
   const policy: Policy = {
     file,
     scope,
+    isEmpty: Object.keys(table).length === 0,
     machine,
     fleet: fleet === undefined ? undefined : faults.at(['fleet'], () => readSource(fleet, machine)),
     sshConfig: top['ssh-config'] || undefined,

@@ -70,10 +70,18 @@ function remember(home: string, written: PolicyText): void {
   }
 }
 
+/** A failed copy or a full disk leaves an empty file, and that must lift no pause and no lock. */
+function refuseIfEmptied(home: string, file: string): void {
+  if (lastGoodOf(home, file)?.policy.isEmpty !== false) return;
+  const message = `The policy ${file} sets nothing, so it may have been cut short; to lift it, delete the file.`;
+  throw new LifeboatError('bad-policy', message, { file });
+}
+
 function machineWide(home: string, file: string): InForce {
   try {
     const written = { file, scope: 'machine' as const, text: readPolicyText(file, { isFollowed: true }) };
     const found = parsed(written);
+    if (found.policy.isEmpty) refuseIfEmptied(home, file);
     remember(home, written);
     return found;
   } catch (error) {

@@ -46,7 +46,6 @@ function topChanges(earlier: PolicyText | undefined, policy: Policy): SettingCha
 /** Under a machine-wide policy only that can be applied, though a dry run may try a draft of the next. */
 function chooseText(file: string, dryRun: boolean, warnings: string[]): PolicyText {
   const text = readPolicyText(file);
-  if (text.trim() === '') warnings.push(`${file} is empty, so it lists no mirrors and locks nothing.`);
   const ruling = machinePolicyFile();
   if (ruling === undefined) return { file, scope: 'user', text };
   if (dryRun) {
@@ -69,6 +68,12 @@ export async function provision(
     const warnings: string[] = [];
     const written = chooseText(typedPath(typedFile), dryRun, warnings);
     const wish = { home, written, policy: parsePolicy(written), isAsked: true };
+    if (wish.policy.isEmpty) {
+      const empty = `${written.file} is empty, so it lists no mirrors and locks nothing`;
+      if (written.scope === 'machine')
+        throw new LifeboatError('bad-policy', `${empty}; to lift a machine-wide policy, delete its file.`);
+      warnings.push(`${empty}.`);
+    }
     const plan = dryRun ? planFor(wish) : await applyPolicy(wish);
     return {
       file: written.file,
@@ -87,8 +92,7 @@ export async function provision(
 /** Brings this user's mirrors into line with the policy in force. Returns what stands in the way, and never throws. */
 export async function followPolicy(home: string): Promise<{ changed: boolean; obstacle?: string }> {
   const { policy, written } = inForce(home);
-  // A file that is being written over is empty for a moment.
-  if (!written?.text) return { changed: false };
+  if (!written || policy.isEmpty) return { changed: false };
   try {
     return { changed: isChange(await applyPolicy({ home, written, policy, isAsked: false })) };
   } catch (error) {

@@ -32,6 +32,17 @@ test('a validator and Lifeboat both accept the example, and both refuse it spoil
   }
 });
 
+test('no beginning of the example passes for a policy that sets anything', () => {
+  const accepted = Array.from(example.trimEnd(), (_, length) => example.slice(0, length)).filter((text) => {
+    try {
+      return !parsePolicy({ file: '/p.toml', scope: 'machine', text }).isEmpty;
+    } catch (error) {
+      return error.code !== 'bad-policy';
+    }
+  });
+  expect(accepted).toEqual([]);
+});
+
 test('a policy has a key for everything that can be set, and no other', () => {
   const keys = Object.entries(policyJsonSchema().properties.mirror.items.properties).flatMap(([key, node]) =>
     node.properties ? Object.keys(node.properties).map((inner) => `${key}.${inner}`) : key,

@@ -9,6 +9,7 @@ export interface SettingsTable {
 }
 
 export interface PolicyTable {
+  require_end?: boolean;
   machine?: string;
   ssh_config?: string;
   fleet?: string;
@@ -110,6 +111,7 @@ export function policySchema(): z.ZodType<PolicyTable> {
   });
   return z
     .strictObject({
+      require_end: flag('Refuse this file unless its last line is "# end". Make it the first key.'),
       machine: text("This machine's name in the fleet. The default is its host name."),
       ssh_config: text("Read instead of the user's and the system's ssh_config."),
       fleet: text('[user@]host:FOLDER, where status reports go.'),
