@@ -4,8 +4,8 @@
   import { formatBytes, formatCount, plural } from '#shared/format.ts';
   import Callout from '../ui/Callout.svelte';
   import Name from '../ui/Name.svelte';
-  import { ageParts, ago } from '../ui/time.ts';
-  import Waves from '../ui/Waves.svelte';
+  import Signal from '../ui/Signal.svelte';
+  import { ago } from '../ui/time.ts';
   import { verdictAfter } from './ageing.ts';
   import NextSteps from './NextSteps.svelte';
   import type { Reading } from './reading.svelte.ts';
@@ -32,20 +32,11 @@
 </script>
 
 <article class="panel" aria-labelledby={id}>
-  <div class="signal" data-tone={tone}>
-    <p class="verdict">
-      <look.shape size={22} strokeWidth={2.25} aria-hidden="true" />{best ? look.label : 'No copy'}
-    </p>
-    {#if best}
-      <p class="age" role="timer">
-        {#each ageParts((reading.now - Date.parse(best.asOf)) / 1000) as { count, unit } (unit)}
-          <span>{count}<small>{unit}</small></span>
-        {/each}
-      </p>
-      <p>since {before ? 'that snapshot' : 'it'} matched the server</p>
-    {/if}
-    <Waves />
-  </div>
+  <Signal
+    look={{ ...look, tone, label: best ? look.label : 'No copy' }}
+    seconds={best && (reading.now - Date.parse(best.asOf)) / 1000}
+    caption={best ? `since ${before ? 'that snapshot' : 'it'} matched the server` : 'to recover from'}
+  />
   <div class="body">
     <h2 {id}>
       <span class="muted">
@@ -95,41 +86,6 @@
     display: grid;
     grid-template-columns: 256px minmax(0, 1fr);
     overflow: hidden;
-  }
-
-  .signal {
-    position: relative;
-    padding: 22px 12px 48px 24px;
-    background: var(--wash);
-    color: var(--tone);
-  }
-
-  .verdict {
-    display: flex;
-    align-items: center;
-    gap: 8px;
-    font-size: 17px;
-    font-weight: 640;
-  }
-
-  .age {
-    display: flex;
-    flex-wrap: wrap;
-    gap: 0 10px;
-    margin-top: 20px;
-    color: var(--ink);
-    font-size: 44px;
-    font-weight: 620;
-    font-variant-numeric: tabular-nums;
-    line-height: 1.1;
-    letter-spacing: -0.03em;
-  }
-
-  small {
-    margin-left: 4px;
-    font-size: 17px;
-    font-weight: 540;
-    letter-spacing: 0;
   }
 
   .body {
