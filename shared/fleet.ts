@@ -1,5 +1,5 @@
 // Every machine's copies, as read from the fleet's folder. Times are ISO 8601. All text is untrusted.
-import type { Verdict } from './status.ts';
+import type { MirrorStatus, Verdict } from './status.ts';
 
 export type CopyVerdict = Verdict | 'retired';
 
@@ -31,8 +31,13 @@ export interface FleetCopy {
   files: number;
   bytes: number;
   paused: boolean;
-  /** `error` is an error code. */
-  lastSync: { at: string; outcome: string; error?: string | undefined } | null;
+  /** `error` is an error code. `confined` is whether the key that it used could only read; absent if unknown. */
+  lastSync: {
+    at: string;
+    outcome: string;
+    error?: string | undefined;
+    confined?: boolean | undefined;
+  } | null;
   lastVerify: { at: string; problemCount: number } | null;
   lastDrill: { at: string; problemCount: number } | null;
   encryption: (typeof ENCRYPTIONS)[number];
@@ -83,10 +88,12 @@ export interface ReportProblem {
 export interface FleetView {
   location: string;
   readAt: string;
+  /** Null unless the reports are those kept from an earlier reading. Ages are still those of `readAt`. */
+  savedAt: string | null;
   /** The ranking is as of this time, if one was asked for. Verdicts and ages are always those of now. */
   before: string | null;
   transport: 'helper' | 'sftp' | 'local';
-  /** There is a mirror, and each has the fresh copies that it needs. */
+  /** There is a mirror, each has the fresh copies that it needs, and the reports were read just now. */
   fine: boolean;
   mirrors: FleetMirror[];
   /** By mirror, then best first. */
@@ -99,6 +106,17 @@ export interface FleetView {
   /** About the reading as a whole, as sentences. */
   warnings: string[];
 }
+
+/** What the key of the last sync may do. */
+export function keyOf({
+  lastSync,
+}: Pick<FleetCopy, 'lastSync'> | MirrorStatus): 'confined' | 'unconfined' | 'unknown' {
+  if (lastSync?.confined === undefined) return 'unknown';
+  return lastSync.confined ? 'confined' : 'unconfined';
+}
+
+export const holdsNoReport = ({ copies, withoutCopies }: FleetView): boolean =>
+  copies.length + withoutCopies.length === 0;
 
 /** How this machine's reporting goes. */
 export interface Reporting {

@@ -23,6 +23,8 @@ export interface PolicyState {
   allowOtherMirrors: boolean;
   allowUpdates: boolean;
   requireEncryption: boolean;
+  /** The mirrors that it lists, and that were retired on this computer. */
+  retired: string[];
   /** Why the file, as it now is, is not wholly in force. Sentences. */
   problems: string[];
 }

@@ -41,6 +41,8 @@ export interface LastSync {
   at: string;
   outcome: 'synced' | 'incomplete' | 'held' | 'failed';
   transport?: 'helper' | 'sftp';
+  /** Whether its key could only read. Absent after a failure. */
+  confined?: boolean | undefined;
   wireBytes: number;
   error?: Failure;
   endedAt?: string;

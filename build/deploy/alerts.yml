@@ -45,6 +45,14 @@ groups:
         annotations:
           summary: '{{ $labels.mirror }} on {{ $labels.machine }} is on a plain disk.'
 
+      # Drop this one if the laptops are not meant to have confined keys.
+      - alert: LifeboatKeyUnconfined
+        expr: lifeboat_fleet_copy_key_confined == 0
+        for: 30m
+        labels: { severity: warning }
+        annotations:
+          summary: '{{ $labels.machine }} syncs {{ $labels.mirror }} with a key that is not confined.'
+
       - alert: LifeboatNeverReported
         expr: lifeboat_fleet_never_reported == 1
         for: 2d

@@ -71,8 +71,10 @@ test('the best copy comes first, now or before a disaster, and no bad report hid
     '5 hours ago',
     'Never',
     'Encrypted',
+    'Unknown',
     '1.4.0',
   ]);
+  await expect(row(page, 'here')).toContainText('Not confined');
   await expect(row(page, 'bo-laptop')).toContainText(/Out of date.*3 d 8 h.*Not encrypted/s);
   await expect(row(page, 'cy-laptop')).toContainText(/Damaged.*3 hours ago\s*2 problems\s*Unknown/s);
   await expect(row(page, 'fast-clock')).not.toContainText('Good copy');
@@ -138,15 +140,14 @@ test('a thousand machines go on ageing, and a reading that fails leaves none loo
   await expect(page.getByText('Good copy', { exact: true })).toHaveCount(0);
   await page.getByLabel('Before the disaster').fill('2020-01-01T09:00');
   await button(page, 'Rank as of then').click();
-  await expect(page.getByText('does not yet follow the time')).toBeVisible();
+  await expect(answer(page)).toContainText(/When last read.*Nobody has one/s);
   await page.getByLabel('Before the disaster').fill('');
   await button(page, 'Rank as of then').click();
   await page.getByLabel('Show', { exact: true }).selectOption('Never verified');
   await expect(page.getByText('No copy matches')).toBeVisible();
   await expectSound(page);
 
-  await page.getByRole('link', { name: 'Mirrors', exact: true }).click();
-  await openFleet(page);
+  await page.reload();
   await expect(row(page, 'laptop-0')).toContainText('Was good');
   await expect(page.getByText('The reports could not be read')).toBeVisible();
   fs.renameSync(site.at('away'), site.at('fleet'));

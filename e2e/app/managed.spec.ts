@@ -133,4 +133,12 @@ test('retiring needs its words typed, more of them under a hold, and tells the f
   await follow(page, 'Fleet');
   await expect(page.getByRole('row', { name: /here/ })).toContainText('Retired');
   await expect(page.getByText('Nobody has one')).toBeVisible();
+
+  setPolicy(site, { film: [] });
+  await follow(page, 'Mirrors');
+  await expect(page.getByText('film was retired on this computer')).toBeVisible();
+  expect((await lifeboat.run('status')).stdout).toContain('lifeboat retire film --forget');
+  await button(page, 'Copy film again').click();
+  await expect(button(page, 'Sync now')).toBeVisible();
+  await expect(page.getByText('film is erased')).toBeHidden();
 });

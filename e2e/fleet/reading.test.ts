@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { beforeAll, expect, test } from 'vitest';
+import { beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { fetchPromtool } from '../../build/tools.mjs';
 import { readFleet } from '../../electron/engine/fleet/read.ts';
 import { copyOf, reportOf } from '../../electron/engine/fleet/samples.ts';
@@ -20,7 +20,8 @@ beforeAll(() => {
   const now = Date.now();
   const report = (machine: string, extra = {}) =>
     JSON.stringify(reportOf(machine, now, [copyOf([[1, now - 1000, 5, 5]], now, extra)]));
-  write(folder, 'ann.json', report('ann'));
+  const lastSync = { at: new Date(now).toISOString(), outcome: 'synced', confined: true };
+  write(folder, 'ann.json', report('ann', { lastSync }));
   write(folder, `${ODD}.json`, report(ODD, { mirror: ODD }));
   write(folder, 'big.json', report('big').padEnd(70_000));
   write(folder, 'cut.json', report('cut').slice(0, 50));
@@ -54,6 +55,55 @@ test.each(['helper', 'sftp', 'local'] as const)('%s: the good reports are read p
     'shut.json unreadable',
   ]);
   await expect(read(`${folder}/none`)).rejects.toMatchObject({ code: 'not-found' });
+});
+
+test('the last reading outlives the folder and its host, can be ranked again, and never passes for new', async () => {
+  const cli = lifeboatAt(site(), 'survivor');
+  const now = Date.now();
+  const rows = [1, 2].map((number) => [number, now - (5 - 2 * number) * 3_600_000, 5, 5]);
+  const report = write(
+    site().at('doomed'),
+    'ann.json',
+    JSON.stringify(reportOf('ann', now, [copyOf(rows, now)])),
+  );
+  const [place, { sshConfig }] = [`studio:${site().at('doomed')}`, site()];
+  const read = (options = {}) => readFleet(place, { sshConfig, ...options }, { home: site().at('survivor') });
+  await expect(read({ last: true })).rejects.toThrow('No reading of');
+  expect(await read()).toMatchObject({ fine: true, savedAt: null });
+
+  fs.rmSync(report);
+  expect((await read()).copies).toEqual([]);
+  fs.rmdirSync(site().at('doomed'));
+  expect((await cli.run('fleet', place, '--ssh-config', sshConfig)).stderr).toContain('Add --last to see');
+  site().link.reset();
+  const { code, stdout } = await cli.run(
+    'fleet',
+    place,
+    '--ssh-config',
+    sshConfig,
+    '--last',
+    '--before',
+    '2h',
+  );
+  expect([code, site().link.total()]).toEqual([4, 0]);
+  expect(stdout).toMatch(/^These reports were read at .*ann, snapshot s1/s);
+});
+
+test.each(['built-in', 'openssh'])('over SFTP the %s client has the reports compressed', async (client) => {
+  vi.stubEnv('LIFEBOAT_SSH_CLIENT', client);
+  onTestFinished(() => void vi.unstubAllEnvs());
+  const now = Date.now();
+  for (const machine of ['a', 'b', 'c', 'd'])
+    write(site().at('wordy'), `${machine}.json`, JSON.stringify(reportOf(machine, now, [])).padEnd(60_000));
+  const read = (options) =>
+    readFleet(
+      `studio:${site().at('wordy')}`,
+      { sshConfig: site().sshConfig, ...options },
+      { home: site().at(client) },
+    );
+  site().link.reset();
+  expect((await read({ transport: 'sftp' })).withoutCopies).toHaveLength(4);
+  expect(site().link.total()).toBeLessThan(30_000);
 });
 
 test('the command keeps to its exit codes, and a report cannot drive the terminal', async () => {

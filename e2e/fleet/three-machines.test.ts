@@ -68,5 +68,11 @@ test('of three machines set up from one policy with confined keys, fleet picks t
       { machine: 'rotten', mirror: 'film', verdict: 'damaged', best: false },
     ],
   });
+  expect(body.copies.map(({ lastSync }) => lastSync.confined)).toEqual([true, true, true]);
   expect(await sound.json('fleet')).toMatchObject({ code: 1, body: { error: { code: 'forbidden' } } });
+
+  await sound.must('set', 'film', `ssh-config=${sshConfig}`);
+  await sound.must('sync');
+  expect((await sound.must('status')).stdout).toContain('a key that is not confined');
+  expect((await admin.must('fleet', at('fleet'))).stdout).toMatch(/sound +fresh .* unconfined /);
 });

@@ -1,8 +1,8 @@
-import type { FleetCopy, FleetMirror, FleetView } from '#shared/fleet.ts';
+import { type FleetCopy, type FleetMirror, type FleetView, keyOf } from '#shared/fleet.ts';
 import { formatBytes, formatCount, formatDuration, plural, printable } from '#shared/format.ts';
 import { localTime, quoted, section } from './wording.ts';
 
-const HEADINGS = ['', 'MACHINE', 'VERDICT', 'AGE', 'FILES', 'VERIFIED', 'DRILLED', 'DISK', 'VERSION'];
+const HEADINGS = ['', 'MACHINE', 'VERDICT', 'AGE', 'FILES', 'VERIFIED', 'DRILLED', 'DISK', 'KEY', 'VERSION'];
 /** One long name must not push every row off the screen. */
 const MAX_PADDING = 32;
 
@@ -28,13 +28,13 @@ function describeCheck(check: FleetCopy['lastVerify'], now: number): string {
 
 function rowOf(copy: FleetCopy, now: number): string[] {
   const { machine, verdict, ageSeconds, lastSync, paused } = copy;
-  if (verdict === 'retired') return ['', machine, verdict, '-', '-', '-', '-', '-', copy.version];
+  if (verdict === 'retired') return ['', machine, verdict, '-', '-', '-', '-', '-', '-', copy.version];
   const hitch = paused ? ' (paused)' : lastSync?.error ? ` (last sync: ${lastSync.error})` : '';
   return [
     ...[copy.best ? '*' : '', machine, verdict + hitch],
     ...[ageSeconds === null ? '-' : formatDuration(ageSeconds), formatCount(copy.files)],
     ...[describeCheck(copy.lastVerify, now), describeCheck(copy.lastDrill, now)],
-    ...[copy.encryption, copy.version],
+    ...[copy.encryption, keyOf(copy), copy.version],
   ];
 }
 
@@ -66,8 +66,9 @@ function describeMirror(mirror: FleetMirror, copies: FleetCopy[], { before, read
 }
 
 export function describeFleet(view: FleetView): string[] {
-  const { mirrors, copies, problems, location } = view;
+  const { mirrors, copies, problems, location, savedAt } = view;
   const parts = [
+    savedAt ? [`These reports were read at ${localTime(savedAt)}. Any copy may have changed since.`] : [],
     ...mirrors.map((mirror) =>
       describeMirror(
         mirror,

@@ -115,6 +115,11 @@ export function fleetMetrics(view: FleetView): string[] {
       kept.flatMap(({ labels, encryption }) => states(labels, 'encryption', ENCRYPTIONS, encryption)),
     ],
     [
+      'copy_key_confined',
+      '1 if the key of its last sync could only read.',
+      kept.map(({ labels, lastSync }) => [labels, lastSync?.confined]),
+    ],
+    [
       'copy_info',
       "Lifeboat's version there.",
       kept.map(({ labels, version }) => [{ ...labels, version }, 1]),

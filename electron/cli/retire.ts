@@ -3,7 +3,7 @@ import { LifeboatError } from '#shared/errors.ts';
 import { formatBytes, plural } from '#shared/format.ts';
 import type { Context } from '../engine/context.ts';
 import type { RetirementPlan, RetireReport } from '../engine/host/retire.ts';
-import { forgetRetirement, retirementOf } from '../engine/host/retired.ts';
+import { allowAgain } from '../engine/host/retired.ts';
 import { command, type CommonOptions, EXIT, type Outcome, print, run } from './run.ts';
 import { approved, canAsk } from './terminal.ts';
 import { quoted, section } from './wording.ts';
@@ -31,14 +31,7 @@ function describeFleet({ name, fleet, fleetFault }: RetireReport): string[] {
 }
 
 function forget(home: string, name: string): Outcome {
-  const retirement = retirementOf(home, name);
-  if (!retirement?.erased) {
-    const state = retirement
-      ? 'is only partly erased; retire it again first'
-      : 'was not retired on this computer';
-    throw new LifeboatError('not-found', `${name} ${state}.`);
-  }
-  forgetRetirement(home, name);
+  allowAgain(home, name);
   return {
     json: { name, forgotten: true },
     lines: [`${name} no longer counts as retired, so a policy that lists it will copy it again.`],

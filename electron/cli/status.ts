@@ -5,12 +5,23 @@ import { describeLimit, describeUse, WAIT_CAUSES } from '#shared/line.ts';
 import type { MirrorStatus } from '#shared/status.ts';
 import { reportingOf } from '../engine/fleet/ledger.ts';
 import { mirrorStatus, mirrorStatuses } from '../engine/index.ts';
+import { listedButRetired } from '../engine/policy/enforce.ts';
+import { policyFor } from '../engine/policy/policy.ts';
 import { describeHeld } from './bases.ts';
 import { describeDrillStatus } from './drill.ts';
 import { command, type CommonOptions, EXIT, type ExitCode, run } from './run.ts';
-import { describeProblem, describeUnread, listed, localTime } from './wording.ts';
+import { describeProblem, describeUnread, listed, localTime, quoted } from './wording.ts';
 
-export const NO_MIRRORS = 'There are no mirrors yet. Add one with "lifeboat add", or try "lifeboat demo".';
+export function describeNoMirrors(home: string): string[] {
+  const retired = listedButRetired(home).map(
+    (name) =>
+      `${name} was retired on this computer. To copy it again: lifeboat retire ${quoted(name)} --forget`,
+  );
+  if (retired.length > 0) return retired;
+  const { file, allowOtherMirrors } = policyFor(home);
+  if (!allowOtherMirrors) return [`There are no mirrors yet, and only the policy ${file} can add one.`];
+  return ['There are no mirrors yet. Add one with "lifeboat add", or try "lifeboat demo".'];
+}
 
 function describeVerify({ lastVerify }: MirrorStatus): string[] {
   if (!lastVerify) return ['Never verified.'];
@@ -42,6 +53,11 @@ function describeLine({ line }: MirrorStatus): string[] {
   ];
 }
 
+function describeKey({ managed, lastSync }: MirrorStatus): string[] {
+  if (!managed?.listed || lastSync?.confined === undefined) return [];
+  return [`It signs in with a key that is ${lastSync.confined ? '' : 'not '}confined to reading.`];
+}
+
 export function describeStatus(mirror: MirrorStatus): string[] {
   const { name, verdict, ageSeconds, lastSync, hold } = mirror;
   const age = ageSeconds === null ? '' : `, ${formatDuration(ageSeconds)} old`;
@@ -54,6 +70,7 @@ export function describeStatus(mirror: MirrorStatus): string[] {
     ...(lastSync?.error
       ? [`The last sync failed, at ${localTime(lastSync.at)}: ${lastSync.error.message}`]
       : []),
+    ...describeKey(mirror),
     ...describeLine(mirror),
     ...describeUnread(name, mirror.unread, mirror.unreadCount),
     ...mirror.notices.map((notice) => `Notice: ${notice.message}`),
@@ -100,7 +117,7 @@ export function registerStatus(program: Command): void {
         const lines = options.prometheus
           ? (await import('./prometheus-metrics.ts')).statusMetrics(mirrors, fleet)
           : [
-              ...(mirrors.length > 0 ? mirrors.flatMap(describeStatus) : [NO_MIRRORS]),
+              ...(mirrors.length > 0 ? mirrors.flatMap(describeStatus) : describeNoMirrors(home)),
               ...describeReporting(fleet),
             ];
         return { json: { mirrors, fleet }, lines, exit: exitFor(mirrors) };

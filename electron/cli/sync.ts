@@ -21,7 +21,7 @@ import {
   print,
   run,
 } from './run.ts';
-import { NO_MIRRORS } from './status.ts';
+import { describeNoMirrors } from './status.ts';
 import { describeChanges, describeUnread, listed, quoted } from './wording.ts';
 
 interface Options extends CommonOptions {
@@ -125,7 +125,7 @@ async function syncAll(options: Options, context: Context): Promise<Outcome> {
   }
   return {
     json: { mirrors, error },
-    lines: names.length > 0 ? [] : [NO_MIRRORS],
+    lines: names.length > 0 ? [] : describeNoMirrors(context.home),
     exit: WORST_FIRST.find((exit) => exits.has(exit)),
   };
 }

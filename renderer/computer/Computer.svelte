@@ -1,6 +1,7 @@
 <!-- @component What an administrator asks about this computer. -->
 <script lang="ts">
   import type { Overview } from '#shared/api.ts';
+  import { keyOf } from '#shared/fleet.ts';
   import { ENCRYPTION_LABELS } from '../fleet/wording.ts';
   import { useClient } from '../service/client.svelte.ts';
   import Section from '../settings/Section.svelte';
@@ -9,6 +10,7 @@
   import { ago } from '../ui/time.ts';
   import PolicyNotes from './PolicyNotes.svelte';
   import PublicKey from './PublicKey.svelte';
+  import RetiredMirrors from './RetiredMirrors.svelte';
 
   const { overview }: { overview: Overview } = $props();
   const client = useClient();
@@ -27,12 +29,19 @@
 
 <h1 tabindex="-1" {@attach takeFocus}>This computer</h1>
 <PolicyNotes />
+<RetiredMirrors />
 <div class="panel">
   <Section
     title="Public key"
     about="Send it to your administrator, who lets it read the project. It is no secret."
   >
     <PublicKey />
+    {#each mirrors.filter((mirror) => mirror.managed?.listed && keyOf(mirror) !== 'unknown') as { name, lastSync } (name)}
+      <p>
+        <Name text={name} /> signs in with a key that is
+        <strong>{lastSync?.confined ? 'confined' : 'not confined'}</strong> to reading.
+      </p>
+    {/each}
   </Section>
   <Section title="Policy" about="Your administrator’s rules. Lifeboat follows them as they change.">
     {#if policy}

@@ -10,12 +10,13 @@
   import type { Reading } from './reading.svelte.ts';
 
   const PAGE_ROWS = 50;
-  const COLUMNS = ['Machine', 'Verdict', 'Age', 'Last verify', 'Last drill', 'Disk', 'Version'];
+  const COLUMNS = ['Machine', 'Verdict', 'Age', 'Last verify', 'Last drill', 'Disk', 'Key', 'Version'];
   const KINDS = {
     'All copies': () => true,
     'Not good': (copy) => !['fresh', 'retired'].includes(verdictAfter(copy, reading.seconds)),
     'Never verified': (copy) => copy.verdict !== 'retired' && !copy.lastVerify,
     'Not known to be encrypted': (copy) => copy.verdict !== 'retired' && copy.encryption !== 'encrypted',
+    'Key not known to be confined': (copy) => copy.verdict !== 'retired' && !copy.lastSync?.confined,
   } satisfies Record<string, (copy: FleetCopy) => boolean>;
 
   const { reading, view }: { reading: Reading; view: FleetView } = $props();
@@ -126,11 +127,11 @@
   }
 
   th:first-child {
-    width: 23%;
+    width: 20%;
   }
 
   th:nth-child(2) {
-    width: 19%;
+    width: 16%;
   }
 
   th:last-child {

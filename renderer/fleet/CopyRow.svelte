@@ -1,11 +1,11 @@
 <script lang="ts">
-  import type { FleetCopy } from '#shared/fleet.ts';
+  import { type FleetCopy, keyOf } from '#shared/fleet.ts';
   import { formatDuration, plural } from '#shared/format.ts';
   import Name from '../ui/Name.svelte';
   import { ageParts, ago } from '../ui/time.ts';
   import { verdictAfter } from './ageing.ts';
   import type { Reading } from './reading.svelte.ts';
-  import { ENCRYPTION_LABELS, lookOf } from './wording.ts';
+  import { ENCRYPTION_LABELS, KEY_LABELS, lookOf } from './wording.ts';
 
   const { copy, reading, before }: { copy: FleetCopy; reading: Reading; before: string | null } = $props();
   const look = $derived(lookOf(verdictAfter(copy, reading.seconds), reading.isOld));
@@ -18,6 +18,7 @@
       skew !== 0 && `clock ${formatDuration(Math.abs(skew))} ${skew > 0 ? 'behind' : 'ahead'}`,
     ].filter(Boolean),
   );
+  const key = $derived(keyOf(copy));
   const isAhead = $derived(Date.parse(copy.reportedAt) - reading.now >= 60_000);
 
   function offered(time: string): string {
@@ -64,6 +65,9 @@
     data-tone="warning"
   >
     {ENCRYPTION_LABELS[copy.encryption]}
+  </td>
+  <td class={{ toned: key === 'unconfined', muted: key === 'unknown' }} data-tone="warning">
+    {KEY_LABELS[key]}
   </td>
   <td><Name text={copy.version} /></td>
 </tr>

@@ -34,7 +34,7 @@
 </div>
 <p class="muted">
   <Name text={location} />
-  {#if reading.view}<span role="timer">· read {formatDuration(reading.seconds)} ago</span>{/if}
+  {#if reading.view}<span role="timer">· read {formatDuration(reading.age)} ago</span>{/if}
   <span role="status">{reading.isRunning ? '· reading the reports…' : ''}</span>
 </p>
 

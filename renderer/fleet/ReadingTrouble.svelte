@@ -40,8 +40,10 @@
   <div class={{ pinned: !client.outage }}>
     <Callout
       tone="warning"
-      title="What follows is {formatDuration(reading.seconds)} old"
-      message="It was read on {zonedMoment(reading.view.readAt)}. Any copy may have changed since."
+      title="What follows is {formatDuration(reading.age)} old"
+      message="It was read on {zonedMoment(
+        reading.view.savedAt ?? reading.view.readAt,
+      )}. Any copy may have changed since."
     />
   </div>
 {/if}

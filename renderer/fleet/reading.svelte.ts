@@ -1,5 +1,5 @@
 import type { Failure } from '#shared/errors.ts';
-import type { FleetView } from '#shared/fleet.ts';
+import { type FleetView, holdsNoReport } from '#shared/fleet.ts';
 import type { Client } from '../service/client.svelte.ts';
 import { type Place, rememberPlace } from './place.ts';
 
@@ -13,6 +13,7 @@ const NEEDS_A_PERSON: Failure['code'][] = [
   'host-key-changed',
   'cancelled',
 ];
+const EMPTIED: Failure = { code: 'not-found', message: 'The folder holds no report now.' };
 
 /** The latest reading of a fleet's folder, and how far it can still be believed. It outlives the screen. */
 export class Reading {
@@ -42,7 +43,13 @@ export class Reading {
 
   /** While this holds, nothing in the view may look healthy. */
   get isOld(): boolean {
-    return this.failure !== null || this.#client.outage !== null || this.seconds > OLD_SECONDS;
+    if (this.failure || this.#client.outage || this.view?.savedAt) return true;
+    return this.seconds > OLD_SECONDS;
+  }
+
+  /** Seconds since the reports left their host. */
+  get age(): number {
+    return this.view?.savedAt ? Math.max(0, (this.now - Date.parse(this.view.savedAt)) / 1000) : this.seconds;
   }
 
   /** On the clock that the view's dates were judged by, which a browser's need not agree with. */
@@ -55,18 +62,21 @@ export class Reading {
     const subject = JSON.stringify(this.place ?? this.#client.overview?.policy?.fleet);
     if (subject !== this.#viewOf) [this.view, this.failure, this.#viewOf] = [null, null, subject];
     const jobId = (this.#jobId = crypto.randomUUID());
-    const result = await this.#client.call('readFleet', {
-      jobId,
-      ...this.place,
-      before: this.before,
-      ...options,
-    });
+    const wanted = { ...this.place, before: this.before };
+    const result = await this.#client.call('readFleet', { jobId, ...wanted, ...options });
+    if (jobId !== this.#jobId) return;
+    const isOnScreen = this.view !== null && this.view.before === (this.before ?? null);
+    const kept = (result.ok ? holdsNoReport(result.value) : !isOnScreen)
+      ? await this.#client.call('readFleet', { jobId: crypto.randomUUID(), ...wanted, last: true })
+      : undefined;
     if (jobId !== this.#jobId) return;
     this.#jobId = undefined;
     this.#triedAt = Date.now();
-    this.failure = result.ok ? null : result.failure;
-    if (!result.ok) return;
-    [this.view, this.seconds, this.#readAt] = [result.value, 0, Date.now()];
+    if (result.ok) this.failure = kept?.ok ? EMPTIED : null;
+    else this.failure = result.failure;
+    const shown = kept?.ok ? kept : result;
+    if (!shown.ok) return;
+    [this.view, this.seconds, this.#readAt] = [shown.value, 0, Date.now()];
     if (this.place) rememberPlace(this.place);
   }
 

@@ -21,6 +21,8 @@ export const ENCRYPTION_LABELS: Record<FleetCopy['encryption'], string> = {
   unknown: 'Unknown',
 };
 
+export const KEY_LABELS = { confined: 'Confined', unconfined: 'Not confined', unknown: 'Unknown' };
+
 export const FAULT_LABELS: Record<ReportProblem['kind'], string> = {
   corrupt: 'Corrupt',
   oversized: 'Too large',

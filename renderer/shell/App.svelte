@@ -7,6 +7,7 @@
   import Computer from '../computer/Computer.svelte';
   import NoOtherMirrors from '../computer/NoOtherMirrors.svelte';
   import PolicyNotes from '../computer/PolicyNotes.svelte';
+  import RetiredMirrors from '../computer/RetiredMirrors.svelte';
   import Fleet from '../fleet/Fleet.svelte';
   import { Reading } from '../fleet/reading.svelte.ts';
   import Overview from '../overview/Overview.svelte';
@@ -73,6 +74,7 @@
     <Overview overview={client.overview} />
   {:else if client.overview}
     <PolicyNotes />
+    <RetiredMirrors />
     <Welcome />
   {/if}
 </main>

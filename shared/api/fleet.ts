@@ -13,6 +13,8 @@ export const FLEET_INPUTS = {
     hostKey: text.optional(),
     /** Nobody asked for this reading, so it asks for no secret. */
     unattended: z.boolean().optional(),
+    /** The reports that were kept from the last reading, with no connection. */
+    last: z.boolean().optional(),
   }),
   /** `make` makes the key if there is none. */
   publicKey: z.strictObject({ make: z.boolean() }),

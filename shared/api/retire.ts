@@ -5,9 +5,11 @@ import { text as name } from './fields.ts';
 export const RETIRE_INPUTS = {
   planRetirement: z.strictObject({ name }),
   retireMirror: z.strictObject({ name, evenIfHeld: z.boolean() }),
+  forgetRetirement: z.strictObject({ name }),
 };
 
 export interface RetireOutputs {
+  forgetRetirement: null;
   planRetirement: {
     folder: string;
     files: number;

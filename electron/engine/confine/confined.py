@@ -15,10 +15,11 @@ import time
 from typing import Any, List, Optional, Set, Tuple
 from urllib.parse import unquote_to_bytes
 
-from helper import (OPEN_FOLDER, READY, VERSION, Place, Request, Session, Watch, lies_in)
+from helper import (OPEN_FOLDER, VERSION, Place, Request, Session, Watch, lies_in)
 
 MAX_REPORT = 64 << 10
 EXIT_REFUSED = 77
+READY = b'LIFEBOAT READY'  # the helper that a client sends says BEGUN, which shows that its key runs any command
 READ_COMMAND = "python3 -I -S -c 'import sys,os,zlib,hashlib;"
 REPORT_HEADING, REPORT_VERSION = 'LIFEBOAT REPORT ', '1'
 ONLY_READS = 'this key can only read, so to restore or write, sign in with another key'

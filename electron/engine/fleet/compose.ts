@@ -81,7 +81,12 @@ async function describeCopy(home: string, status: MirrorStatus, room: number): P
     // Damage that nothing has counted, such as an emptied current/, may be total.
     damage: verdict === 'damaged' && counted === 0 ? Math.max(1, files) : counted,
     hold: hold && { since: hold.since, files: sum(hold.findings, (finding) => finding.files) },
-    lastSync: lastSync && { at: lastSync.at, outcome: lastSync.outcome, error: lastSync.error?.code },
+    lastSync: lastSync && {
+      at: lastSync.at,
+      outcome: lastSync.outcome,
+      error: lastSync.error?.code,
+      confined: lastSync.confined,
+    },
     lastVerify: lastVerify && { at: lastVerify.at, problemCount: lastVerify.problemCount },
     lastDrill: drill.last && { at: drill.last.at, problemCount: drill.last.problemCount },
     encryption: (await recentAnswer(home, status.folder)).encryption,

@@ -1,5 +1,6 @@
-import { LifeboatError } from '#shared/errors.ts';
-import type { FleetView } from '#shared/fleet.ts';
+import { LifeboatError, unlessFaulty } from '#shared/errors.ts';
+import { type FleetView, holdsNoReport } from '#shared/fleet.ts';
+import { printable } from '#shared/format.ts';
 import type { Context } from '../context.ts';
 import { typedPath } from '../disk/files.ts';
 import { parseMoment } from '../history/when.ts';
@@ -13,6 +14,7 @@ import { GATHER, gatherByHelper } from './gather/by-helper.ts';
 import { gatherBySftp } from './gather/by-sftp.ts';
 import type { Gathered } from './gather/folder.ts';
 import { gatherLocally } from './gather/local.ts';
+import { SavedReading } from './gather/saved.ts';
 import { parsePlace } from './place.ts';
 import { viewOf } from './view.ts';
 
@@ -24,6 +26,8 @@ export interface FleetOptions {
   sshConfig?: string | undefined;
   hostKey?: string | undefined;
   transport?: Transport | undefined;
+  /** Connects to nothing, and takes the reports that were kept from the last reading. */
+  last?: boolean | undefined;
 }
 
 /** The first millisecond that the text covers: before a day is before it began. */
@@ -41,13 +45,18 @@ export function parseBefore(typed: string, now: number): number {
   );
 }
 
-async function gatherFrom(place: Source, options: FleetOptions, context: Context): Promise<Gathered> {
-  const { sshConfig, hostKey, transport = 'auto' } = options;
+async function gatherFrom(
+  place: Source,
+  options: FleetOptions & { compress: boolean },
+  context: Context,
+): Promise<Gathered> {
+  const { sshConfig, hostKey, compress, transport = 'auto' } = options;
   const { home, signal, askSecret } = context;
   const connection = await connect(place, {
     ...connectOptionsFor(home),
     sshConfig,
     hostKey,
+    compress,
     signal,
     askSecret,
   });
@@ -64,6 +73,49 @@ async function gatherFrom(place: Source, options: FleetOptions, context: Context
   }
 }
 
+interface Subject {
+  location: string;
+  sshConfig: string | undefined;
+  saved: SavedReading;
+}
+
+function subjectOf(given: string | undefined, options: FleetOptions, home: string): Subject {
+  const policy = policyFor(home);
+  const location = given ?? policy.fleet;
+  if (location === undefined) {
+    if (policy.problem) throw new LifeboatError('bad-policy', policy.problem);
+    throw new LifeboatError('usage', "No policy here names the fleet's folder; give it, as host:path.");
+  }
+  const sshConfig = options.sshConfig === undefined ? policy.sshConfig : typedPath(options.sshConfig);
+  return { location, sshConfig, saved: new SavedReading(home, location, sshConfig) };
+}
+
+async function gather(subject: Subject, options: FleetOptions, context: Context): Promise<Gathered> {
+  const { location, sshConfig, saved } = subject;
+  if (options.last) {
+    const kept = saved.read();
+    if (kept) return kept;
+    throw new LifeboatError(
+      'not-found',
+      printable(`No reading of ${location} has been kept on this computer.`),
+    );
+  }
+  const place = parsePlace(location);
+  if (typeof place === 'string') return gatherLocally(place);
+  // SSH compresses from the start or not at all, and the helper has no need of it.
+  const compress = options.transport === 'sftp' || saved.read()?.transport === 'sftp';
+  return gatherFrom(place, { ...options, sshConfig, compress }, context);
+}
+
+/** When the reading that `last` would show was made. Undefined if none is kept. */
+export function lastReadAt(
+  given: string | undefined,
+  options: FleetOptions,
+  home: string,
+): string | undefined {
+  return unlessFaulty(() => subjectOf(given, options, home).saved.read()?.savedAt);
+}
+
 /** `given` is `[user@]host:FOLDER` or a local folder; if undefined, the policy's. */
 export async function readFleet(
   given: string | undefined,
@@ -71,21 +123,17 @@ export async function readFleet(
   context: Context,
 ): Promise<FleetView> {
   const policy = policyFor(context.home);
-  const location = given ?? policy.fleet;
-  if (location === undefined) {
-    if (policy.problem) throw new LifeboatError('bad-policy', policy.problem);
-    throw new LifeboatError('usage', "No policy here names the fleet's folder; give it, as host:path.");
-  }
+  const subject = subjectOf(given, options, context.home);
+  const { location } = subject;
   const before = options.before === undefined ? undefined : parseBefore(options.before, Date.now());
-  const place = parsePlace(location);
-  const sshConfig = options.sshConfig === undefined ? policy.sshConfig : typedPath(options.sshConfig);
-  const gathered =
-    typeof place === 'string'
-      ? gatherLocally(place)
-      : await gatherFrom(place, { ...options, sshConfig }, context);
-  return viewOf(gathered, {
+  const gathered = await gather(subject, options, context);
+  const view = viewOf(gathered, {
     ...{ location, before, now: Date.now() },
     minCopies: options.minCopies ?? policy.minCopies,
     declared: location === policy.fleet ? policy.mirrors.map(({ name }) => name) : [],
   });
+  // A folder that was wiped must not take the last good reading with it.
+  if (!options.last && view.transport !== 'local' && !holdsNoReport(view))
+    subject.saved.replaceWith(gathered);
+  return view;
 }

@@ -60,7 +60,9 @@ const copySchema = z
     damage: count,
     /** `files` is how many the guard saw harmed. */
     hold: z.object({ since: time, files: count }).nullable(),
-    lastSync: z.object({ at: time, outcome: word, error: word.optional() }).nullable(),
+    lastSync: z
+      .object({ at: time, outcome: word, error: word.optional(), confined: z.boolean().optional() })
+      .nullable(),
     lastVerify: check,
     lastDrill: check,
     encryption: z.enum(ENCRYPTIONS),

@@ -103,7 +103,8 @@ function clockWarnings(clockLead: number, copies: FleetCopy[]): string[] {
   ];
 }
 
-export function viewOf({ transport, clockLead, files }: Gathered, question: Question): FleetView {
+export function viewOf(gathered: Gathered, question: Question): FleetView {
+  const { transport, clockLead, files, savedAt = null } = gathered;
   const { location, now, before, declared } = question;
   const sorted = files.toSorted((a, b) => (a.name < b.name ? -1 : 1));
   const entries: Entry[] = [];
@@ -134,8 +135,8 @@ export function viewOf({ transport, clockLead, files }: Gathered, question: Ques
   const expected = sorted.flatMap(({ name }) => (MARKER.test(name) ? [name.replace(MARKER, '')] : []));
   return {
     ...{ location, readAt: isoTime(now), before: before === undefined ? null : isoTime(before), transport },
-    fine: mirrors.length > 0 && mirrors.every((mirror) => mirror.freshCopies >= mirror.requiredCopies),
-    ...{ mirrors, copies, withoutCopies, problems },
+    fine: !savedAt && mirrors.length > 0 && mirrors.every((one) => one.freshCopies >= one.requiredCopies),
+    ...{ savedAt, mirrors, copies, withoutCopies, problems },
     neverReported: expected.filter((machine) => !names.has(`${machine}.json`)),
     warnings: clockWarnings(clockLead, copies),
   };

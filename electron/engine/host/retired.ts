@@ -1,5 +1,6 @@
 // The copies that were retired on this computer. The fleet is told of them, and no policy brings them back.
 import { z } from 'zod';
+import { LifeboatError } from '#shared/errors.ts';
 import { diskPath, listIfPresent, makeFolderAndParents, removeAll, writeAtomically } from '../disk/files.ts';
 import { sha256 } from '../hash.ts';
 import { readJson } from '../store/document.ts';
@@ -35,6 +36,16 @@ export function retirements(home: string): Retirement[] {
 export function recordRetirement(home: string, retirement: Retirement): void {
   makeFolderAndParents(listFolder(home));
   writeAtomically(fileOf(home, retirement.name), `${JSON.stringify(retirement, undefined, 1)}\n`);
+}
+
+/** Lets a policy that lists it make a new copy. */
+export function allowAgain(home: string, name: string): void {
+  const retirement = retirementOf(home, name);
+  if (retirement?.erased) return forgetRetirement(home, name);
+  const state = retirement
+    ? 'is only partly erased; retire it again first'
+    : 'was not retired on this computer';
+  throw new LifeboatError('not-found', `${name} ${state}.`);
 }
 
 export function forgetRetirement(home: string, name: string): void {

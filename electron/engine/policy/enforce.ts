@@ -1,6 +1,7 @@
 // What the policy keeps a user from doing. The command line and the window both come through here.
 import { LifeboatError } from '#shared/errors.ts';
 import type { Managed } from '#shared/policy.ts';
+import { retirementOf } from '../host/retired.ts';
 import type { Configuration } from '../mirror/configure.ts';
 import { realFolder } from '../mirror/folders.ts';
 import { valueOf } from './fields.ts';
@@ -45,6 +46,11 @@ export function managedOf(home: string, { name, folder }: Listed): Managed | und
   else if (!listed && !policy.allowOtherMirrors)
     stopped = `The policy ${file} allows only the mirrors that it lists, and ${name} is not one.`;
   return { file, listed, locked: declared?.locked ?? [], stopped };
+}
+
+/** The mirrors that the policy would have here, had they not been retired. */
+export function listedButRetired(home: string): string[] {
+  return policyFor(home).mirrors.flatMap(({ name }) => (retirementOf(home, name)?.erased ? name : []));
 }
 
 export function refuseIfStopped(home: string, mirror: Listed): void {

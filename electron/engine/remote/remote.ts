@@ -101,6 +101,8 @@ export interface Remote {
 /** A tree on a server, which is all that a mirror can have as its source. */
 export interface ServerRemote extends Remote {
   readonly transport: 'helper' | 'sftp';
+  /** The server runs only the read-only helper for the key that signed in. */
+  readonly isConfined: boolean;
 }
 
 /** The scan of a target whose folder is yet to be made. */

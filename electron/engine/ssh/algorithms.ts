@@ -41,7 +41,11 @@ export function allowedBy<Name extends string>(list: string | undefined, names: 
   return [...new Set(list.startsWith('^') ? [...listed, ...names] : listed)];
 }
 
-export function offerAlgorithms(knownKeyTypes: readonly string[], lists: AlgorithmLists): Algorithms {
+export function offerAlgorithms(
+  knownKeyTypes: readonly string[],
+  lists: AlgorithmLists,
+  compress = false,
+): Algorithms {
   const isKnown = (name: string): boolean =>
     knownKeyTypes.includes(name.startsWith('rsa-') ? 'ssh-rsa' : name);
   const hostKeys = allowedBy(lists.hostkeyalgorithms, OFFERED.hostkeyalgorithms);
@@ -50,6 +54,6 @@ export function offerAlgorithms(knownKeyTypes: readonly string[], lists: Algorit
     serverHostKey: [...hostKeys.filter(isKnown), ...hostKeys.filter((name) => !isKnown(name))],
     cipher: allowedBy(lists.ciphers, OFFERED.ciphers),
     hmac: allowedBy(lists.macs, OFFERED.macs),
-    compress: ['none'],
+    compress: compress ? ['zlib@openssh.com', 'none'] : ['none'],
   };
 }

@@ -34,6 +34,8 @@ export interface ConnectOptions {
   pinFor?: ((server: HostSettings) => Pin | undefined) | undefined;
   /** For a recovery: `hostKey` may also name a key that has changed. It is then trusted once, and not remembered. */
   mayBeReinstalled?: boolean | undefined;
+  /** Has SSH compress the final host's session, if the server will. For much text over SFTP. */
+  compress?: boolean | undefined;
   /** Absent when nobody is there to ask. */
   askSecret?: AskSecret | undefined;
   /** Aborting ends the connection with the code `cancelled`. */

@@ -61,6 +61,7 @@ class Sync {
   private readonly consent = new Consent();
   /** The check of `current/`, until a run has used it. */
   private checking: Promise<Survey> | undefined;
+  private confined: boolean | undefined;
   private backlog: Pick<Stint, 'at' | 'due'> | undefined;
 
   constructor(
@@ -96,7 +97,11 @@ class Sync {
           mirrored.mirroredAt ?? `${at}, except for ${report.unread.length} paths that could not be read`;
         writeReadme(this.mirror, asOf);
       }
-      store.update({ ...this.learned, ...mirrored, lastSync: { ...lastSync, endedAt: isoTime() } });
+      store.update({
+        ...this.learned,
+        ...mirrored,
+        lastSync: { ...lastSync, endedAt: isoTime(), confined: this.confined },
+      });
       if (outcome !== 'held')
         await store.healing(() => pruneIfDue(this.mirror, store, snapshot !== null, meter));
       return report;
@@ -166,6 +171,7 @@ class Sync {
       const frozenAt = mirror.registration.beforeSync ? isoTime() : undefined;
       return withSource(route, context, meter, async (remote) => {
         connected();
+        this.confined = remote.isConfined;
         const sighting = await scanSource(
           mirror,
           store,

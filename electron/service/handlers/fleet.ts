@@ -16,5 +16,6 @@ export function fleetHandlers(jobs: Jobs, questions: Questions): Pick<Handlers, 
     publicKey: (input) => jobs.runTask('publicKey', input),
     planRetirement: (input) => jobs.runTask('planRetirement', input),
     retireMirror: (input) => jobs.runTask('retireMirror', input),
+    forgetRetirement: (input) => jobs.runTask('forgetRetirement', input),
   };
 }

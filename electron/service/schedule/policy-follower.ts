@@ -1,4 +1,5 @@
 import type { PolicyState } from '#shared/policy.ts';
+import { listedButRetired } from '../../engine/policy/enforce.ts';
 import { policyFor } from '../../engine/policy/policy.ts';
 import { followPolicy } from '../../engine/policy/provision.ts';
 
@@ -34,6 +35,7 @@ export class PolicyFollower {
       allowOtherMirrors,
       allowUpdates,
       requireEncryption,
+      retired: listedButRetired(this.home),
       problems,
     };
   }

@@ -6,7 +6,7 @@ import type { Pipe } from '../../remote/helper/remote.ts';
 import { protocolError } from '../../remote/remote.ts';
 import { fromText } from '../../tree/names.ts';
 import { MAX_REPORT_BYTES } from '../report.ts';
-import { folderError, type Gathered, MAX_NAMES, MAX_TOTAL_BYTES } from './folder.ts';
+import { FILE_FAULTS, folderError, type Gathered, MAX_NAMES, MAX_TOTAL_BYTES } from './folder.ts';
 import program from './gather.py?raw';
 
 export const GATHER = program;
@@ -17,7 +17,7 @@ const headSchema = z.object({
   now: z.number().optional(),
   name: z.string().max(1024).optional(),
   modifiedAt: z.number().optional(),
-  fault: z.enum(['not-a-file', 'oversized', 'unreadable']).optional(),
+  fault: z.enum(FILE_FAULTS).optional(),
   end: z.boolean().optional(),
 });
 
@@ -42,7 +42,7 @@ function headOf(line: string): z.infer<typeof headSchema> {
 
 /** Undefined if the server cannot run the program. */
 export async function gatherByHelper(pipe: Pipe, folder: string): Promise<Gathered | undefined> {
-  const inbox = await launch(pipe.stream, GATHER);
+  const inbox = (await launch(pipe.stream, GATHER))?.inbox;
   if (!inbox) return undefined;
   const askedAt = Date.now();
   const request = { folder: fromText(folder), maxBytes: MAX_REPORT_BYTES, maxNames: MAX_NAMES };

@@ -6,12 +6,14 @@ import { printable } from '#shared/format.ts';
 export const MAX_NAMES = 20_000;
 export const MAX_TOTAL_BYTES = 128 << 20;
 
+export const FILE_FAULTS = ['not-a-file', 'oversized', 'unreadable'] as const;
+
 export interface FolderFile {
   name: string;
   /** By the folder's clock, in milliseconds. Undefined if the server does not say. */
   modifiedAt: number | undefined;
   /** Empty for a file that is no report. */
-  content: Buffer | 'not-a-file' | 'oversized' | 'unreadable';
+  content: Buffer | (typeof FILE_FAULTS)[number];
 }
 
 export interface Gathered {
@@ -20,6 +22,8 @@ export interface Gathered {
   clockLead: number;
   /** Without hidden files, which are reports on their way in. */
   files: FolderFile[];
+  /** When it was read, if not just now. */
+  savedAt?: string;
 }
 
 export const isReportName = (name: string): boolean => name.endsWith('.json');

@@ -52,7 +52,7 @@ def records(request: Dict[str, Any]) -> Iterator[Record]:
 
 def main() -> None:
     output = sys.stdout.buffer
-    output.write(b'LIFEBOAT READY')
+    output.write(b'LIFEBOAT BEGUN')
     output.flush()
     line = next(line for line in sys.stdin.buffer if line.startswith(b'{'))
     packer = zlib.compressobj(4)  # a third of the usual time, for 6% more bytes

@@ -27,7 +27,6 @@ except ImportError:
     HAS_LZMA = False
 
 VERSION = 1
-READY = b'LIFEBOAT READY'
 RECORD = struct.Struct('<BHIIQqIHQ')  # kind, mode, uid, gid, link group, seconds, nanoseconds, name length, size
 COLUMNS = [(31, None), (19, 27), (27, 31), (1, 19)]  # of a record: name and size; seconds; nanoseconds; mode and owners
 FILE, FOLDER, LINK = range(3)
@@ -1002,7 +1001,7 @@ def keep(path: str, source: bytes, root: os.stat_result) -> None:
 
 
 def main(session: Callable[[Any], Session]) -> None:
-    os.write(1, READY)
+    os.write(1, b'LIFEBOAT BEGUN')
     stdin: Any = sys.stdin.buffer
     while stdin.peek(1)[:1] > b'\0':  # what the login shell has left of the greeting; `open` begins with a zero
         stdin.read(1)

@@ -8,6 +8,9 @@ import { Inbox } from './inbox.ts';
 /** The program that only reads. */
 export const HELPER = source;
 
+/** From the program that was sent, which shows that this key may run any. */
+const BEGUN = 'LIFEBOAT BEGUN';
+/** From a forced command that stands in for it. */
 const READY = 'LIFEBOAT READY';
 const SEND = 'LIFEBOAT SEND';
 /**
@@ -34,19 +37,24 @@ export const bootstrap = (program: string): string =>
     'exec(s,{"__name__":"__main__","UNCACHED":None if k else (p,s)})',
   ].join(';')}'`;
 
-async function handshake(stream: Duplex, program: string): Promise<Inbox | undefined> {
+export interface Launched {
+  inbox: Inbox;
+  isConfined: boolean;
+}
+
+async function handshake(stream: Duplex, program: string): Promise<Launched | undefined> {
   const inbox = new Inbox(stream);
   stream.write(GREETING);
-  let marker = await inbox.skipThrough([READY, SEND], MAX_BANNER_BYTES);
+  let marker = await inbox.skipThrough([BEGUN, READY, SEND], MAX_BANNER_BYTES);
   if (marker === SEND) {
     const packed = deflateSync(program, { level: 9 });
     stream.write(Buffer.concat([Buffer.from(`${packed.length}\n`), packed]));
-    marker = await inbox.skipThrough([READY], MAX_BANNER_BYTES);
+    marker = await inbox.skipThrough([BEGUN, READY], MAX_BANNER_BYTES);
   }
-  return marker === READY ? inbox : undefined;
+  return marker === undefined ? undefined : { inbox, isConfined: marker === READY };
 }
 
 /** Brings up the helper on a channel that runs its `bootstrap`. Undefined if the server cannot run it. */
-export function launch(stream: Duplex, program = HELPER): Promise<Inbox | undefined> {
+export function launch(stream: Duplex, program = HELPER): Promise<Launched | undefined> {
   return waitFor('helper', handshake(stream, program));
 }

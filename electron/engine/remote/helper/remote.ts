@@ -38,10 +38,11 @@ export async function startSession(
   path: string,
   meter: Meter,
 ): Promise<Session | undefined> {
-  const inbox = await launch(stream, program);
-  if (!inbox) return undefined;
+  const launched = await launch(stream, program);
+  if (!launched) return undefined;
+  const { inbox, isConfined } = launched;
   inbox.onHeard = (bytes) => (meter.heard += bytes);
-  return new Session(stream, inbox, path, whyClosed, program !== HELPER);
+  return new Session(stream, inbox, path, whyClosed, { isConfined, isForWriting: program !== HELPER });
 }
 
 /** A tree reached through `helper.py`. */
@@ -66,6 +67,10 @@ export class HelperRemote implements ServerRemote, Computer {
   static async start(pipe: Pipe, path: string, meter: Meter): Promise<HelperRemote | undefined> {
     const session = await startSession(pipe, HELPER, path, meter);
     return session && new HelperRemote(session, path, meter, pipe.close);
+  }
+
+  get isConfined(): boolean {
+    return this.session.traits.isConfined === true;
   }
 
   get isLineThin(): boolean {

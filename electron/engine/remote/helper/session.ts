@@ -28,6 +28,7 @@ export const OPERATIONS = [
   'drafts',
   'write',
   'finish',
+  'space',
 ] as const;
 const MAX_SCAN_SECONDS = 2 * 86_400;
 const PROGRESS_SECONDS = 2;
@@ -77,7 +78,7 @@ export class Session {
     private readonly inbox: Inbox,
     private readonly sourcePath: string,
     whyClosed: () => Promise<Error>,
-    private readonly isForWriting = false,
+    readonly traits: { isConfined?: boolean; isForWriting?: boolean } = {},
   ) {
     this.frames = new FrameReader(inbox, whyClosed);
   }
@@ -143,7 +144,7 @@ export class Session {
   private explain({ cause, detail }: z.infer<typeof failureSchema>): LifeboatError {
     if (cause === 'fault') return protocolError(`a fault report (${detail.slice(0, 200)})`);
     if (cause === 'refused') return refusal(detail);
-    if (cause === 'missing' && detail === 'confined' && this.isForWriting)
+    if (cause === 'missing' && detail === 'confined' && this.traits.isForWriting)
       return refusal('this key can only read, so to restore or write, sign in with another key');
     if (cause === 'full') return targetFull(onServer(this.sourcePath));
     if (cause === 'unwritable')

@@ -60,7 +60,7 @@ export async function watchThrough(
   request: WatchRequest,
   listener: WatchListener,
 ): Promise<undefined> {
-  const inbox = await launch(stream);
+  const inbox = (await launch(stream))?.inbox;
   if (!inbox) return undefined;
   const session = new Session(stream, inbox, path, whyClosed);
   const settle = (round: number): void => void stream.write(new ByteWriter().u32(round).view());

@@ -28,6 +28,7 @@ const SETTLE_MS = 2000;
 /** A tree reached by SFTP alone: whole files, confirmed by an unchanged size and date. */
 export class SftpRemote implements ServerRemote {
   readonly transport = 'sftp';
+  readonly isConfined = false;
   readonly computer = undefined;
   private rootPath = ROOT;
 

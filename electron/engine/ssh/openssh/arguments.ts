@@ -67,6 +67,7 @@ export function optionsFor(host: Host, options: ConnectOptions, overrides: Overr
     ServerAliveCountMax: PINGS_IN_A_SILENCE - 1,
     ...(!canAsk && { PasswordAuthentication: 'no' }),
     ...(!(canAsk && marksPrompts) && { KbdInteractiveAuthentication: 'no' }),
+    ...(options.compress && { Compression: 'yes' }),
     ...(options.onlyOwnKey && ONLY_OWN_KEY),
     ...overrides,
   };

@@ -9,7 +9,7 @@ const AT_A_JUMP_HOST = /^(At the|The) jump host /;
 
 /** That the destination was reinstalled says nothing of the hosts on the way. */
 export function forJumpHost<Options extends ConnectOptions>(options: Options): Options {
-  return { ...options, onStep: undefined, mayBeReinstalled: false, onlyOwnKey: false };
+  return { ...options, onStep: undefined, mayBeReinstalled: false, onlyOwnKey: false, compress: false };
 }
 
 /** Makes a failure say where it was met, unless it names a jump host already. */

@@ -2,6 +2,7 @@ import { isAbsolute } from 'node:path';
 import type { CallInput, CallOutput } from '#shared/api.ts';
 import { hasCode, LifeboatError } from '#shared/errors.ts';
 import type { Context } from '../../../engine/context.ts';
+import { allowAgain } from '../../../engine/host/retired.ts';
 import { policyFor } from '../../../engine/policy/policy.ts';
 import { parseSource } from '../../../engine/ssh/source.ts';
 import { typedPath } from '../../typed-path.ts';
@@ -19,13 +20,16 @@ function serverOf(location: string): string {
 }
 
 export const FLEET_TASKS = {
-  async readFleet({ before, hostKey, ...typed }: Wanted, context: Context): Promise<CallOutput<'readFleet'>> {
+  async readFleet(
+    { before, hostKey, last, ...typed }: Wanted,
+    context: Context,
+  ): Promise<CallOutput<'readFleet'>> {
     const { readFleet } = await import('../../../engine/fleet/read.ts');
     const policy = policyFor(context.home);
     const location = typed.location === undefined ? policy.fleet : typedLocation(typed.location);
     const sshConfig = typed.sshConfig ? typedPath(typed.sshConfig, 'bad-ssh-config') : policy.sshConfig;
     try {
-      return await readFleet(location, { before, hostKey, sshConfig }, context);
+      return await readFleet(location, { before, hostKey, last, sshConfig }, context);
     } catch (error) {
       if (!location || !hasCode(error, 'host-key-changed')) throw error;
       const details = { ...error.details, server: serverOf(location), ...(sshConfig && { sshConfig }) };
@@ -42,6 +46,11 @@ export const FLEET_TASKS = {
   async planRetirement({ name }: { name: string }, { home }: Context): Promise<CallOutput<'planRetirement'>> {
     const { NO_WIPE, planRetirement } = await import('../../../engine/host/retire.ts');
     return { ...planRetirement(home, name), limits: NO_WIPE };
+  },
+
+  forgetRetirement({ name }: { name: string }, { home }: Context): CallOutput<'forgetRetirement'> {
+    allowAgain(home, name);
+    return null;
   },
 
   async retireMirror(
