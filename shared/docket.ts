@@ -1,6 +1,6 @@
 // A plan as it is being worked through: what people decided, and what applying it did.
 import type { Decision, PlanRow, PlanSummary } from './reconcile.ts';
-import type { PathTrouble, Proof, ShortfallTally } from './restore.ts';
+import type { PathTrouble, Proof, Room, ShortfallTally } from './restore.ts';
 
 export interface DocketRow extends PlanRow {
   decision: Decision | null;
@@ -62,12 +62,14 @@ export interface MergeReport extends ImportReport {
   keptAs: string | null;
 }
 
-export interface ApplyReport {
+export interface ApplyReport extends Room {
   name: string;
   plan: string;
   source: string;
   snapshot: string;
   base: string | null;
+  /** Stands for the changes that were asked for. An apply that is given it does those, or nothing. */
+  mark: string;
   /** The counts then say what would happen. */
   dryRun: boolean;
   /** Files and links: put where there were none, put over the server's, merged, and removed. */

@@ -37,6 +37,7 @@ export const ERROR_CODES = [
   'store-damaged',
   'not-found',
   'bad-plan',
+  'decisions-changed',
   'cancelled',
   'internal',
 ] as const;

@@ -24,6 +24,11 @@ export function describeAmount({ files, bytes }: Amount): string {
   return `${plural(files, 'file')} (${formatBytes(bytes)})`;
 }
 
+/** What one overwrite or apply saved. */
+export function describeSaved(amount: Amount): string {
+  return amount.files > 0 ? describeAmount(amount) : 'only modes, dates and owners';
+}
+
 export function describeProof({ proof }: Pick<RestoreReport, 'proof'>): string {
   if (!proof) return 'Nothing was written, so nothing was proved.';
   const links = proof.links > 0 ? ` ${plural(proof.links, 'link')} had the right target.` : '';

@@ -9,6 +9,8 @@ export interface RestoreOptions {
   overwrite?: boolean | undefined;
   /** Stop after the plan. */
   dryRun?: boolean | undefined;
+  /** Go ahead even if the target's disk seems too small. */
+  ignoreSpace?: boolean | undefined;
   sshConfig?: string | undefined;
   hostKey?: string | undefined;
   transport?: 'auto' | 'helper' | 'sftp' | undefined;
@@ -103,8 +105,20 @@ export interface ReportFiles {
   json: string;
 }
 
-export interface RestoreReport extends RestoreSubject {
+/** Whether there is room for a restore or an apply. */
+export interface Room {
+  /** What the target's disk lacked beforehand, going by the files' sizes. */
+  lackingBytes?: number;
+  /** After a dry run: why the real one would be refused. */
+  refusal?: string;
+  /** That is because the mirror could not save what would be replaced. */
+  cannotSave?: boolean;
+}
+
+export interface RestoreReport extends RestoreSubject, Room {
   dryRun: boolean;
+  /** The target's own folder did not exist beforehand. */
+  isNewFolder?: boolean;
   /** Files and links written, or with `dryRun`, to be written. */
   restored: number;
   bytes: number;
@@ -117,8 +131,6 @@ export interface RestoreReport extends RestoreSubject {
   otherOwners?: number;
   /** The paths that an overwrite gave only their mode, date or owner. */
   reset?: number;
-  /** After a dry run: why the real one would be refused. */
-  refusal?: string;
   /** The flags with which the target was reached, for the command that undoes this one. */
   connectFlags?: string[];
   /** What the target holds otherwise. It was left alone. */

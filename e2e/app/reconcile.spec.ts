@@ -1,5 +1,6 @@
 import fs from 'node:fs';
 import { expect } from '@playwright/test';
+import { Docket } from '../../electron/engine/reconcile/docket/docket.ts';
 import { must } from '../rig/process.ts';
 import { differences, write } from '../rig/trees.ts';
 import { addFilm, button, test } from './fixtures.ts';
@@ -108,6 +109,15 @@ test('a bad restore and a week of work are reviewed, shared, applied, and end in
   await button(page, 'Review 3 files').click();
 
   await button(page, 'See what will change').click();
+  await expect(button(page, 'Change 1 file')).toBeVisible();
+  // Somebody else decides otherwise once the summary is on show, and then takes that back.
+  const docket = Docket.open(at('settings'), 'film');
+  docket.decide([idOf('art/poster.txt')], 'mirror');
+  await button(page, 'Change 1 file').click();
+  await expect(page.getByRole('alert')).toContainText('The decisions have changed');
+  expect(fs.readFileSync(at('tree', 'art/poster.txt'), 'utf8')).toBe('third poster');
+  docket.undo();
+  await button(page, 'Change 2 files').click();
   await button(page, 'Change 1 file').click();
   await atStep(page, 'The server is put right');
   expect(differences(right, tree, { times: false })).toEqual([]);

@@ -130,7 +130,6 @@ test('a restore outlives the window, and carries on after a cancel and after a c
 test('what differs is left alone until it is replaced on purpose, and that can be undone', async ({
   page,
   site,
-  lifeboat,
 }) => {
   const cut = () => fs.readFileSync(site.at('tree', 'cut.edl'), 'utf8');
   write(site.tree, 'cut.edl', 'a newer cut');
@@ -139,6 +138,7 @@ test('what differs is left alone until it is replaced on purpose, and that can b
   await openRecover(page, /Files are gone/);
   await button(page, 'Show me the plan').click();
   await expect(figure(page, 'Different')).toHaveText('2');
+  await expect(page.getByText('That folder does not exist yet')).toHaveCount(0);
   await button(page, 'Put back 1 file').click();
   await atStep(page, 'Done, with some files left to settle');
   await expect(button(page, 'Sort out what differs')).toBeVisible();
@@ -159,17 +159,16 @@ test('what differs is left alone until it is replaced on purpose, and that can b
   await confirm(page, 'Undo…');
   await atStep(page, 'What was replaced is back');
   expect(cut()).toBe('a newer cut');
-  const command = await page.getByText(/^lifeboat restore/).innerText();
-  await lifeboat.must(
-    ...command
-      .split(' ')
-      .slice(1)
-      .map((word) => word.replace('FOLDER', site.at('displaced'))),
-  );
-  expect(fs.readFileSync(site.at('displaced', 'cut.edl'), 'utf8')).toBe('cut again since');
   await expect(button(page, 'Undo…')).toHaveCount(0);
+  await page.getByRole('button', { name: /^Fetch 1 file/ }).click();
+  await page.getByLabel('Folder', { exact: true }).fill(site.at('displaced'));
+  await button(page, 'Show me the plan').click();
+  await expect(page.getByText('That folder does not exist yet')).toBeVisible();
+  await button(page, 'Put back 1 file').click();
+  await button(page, 'Finish').click();
+  expect(fs.readFileSync(site.at('displaced', 'cut.edl'), 'utf8')).toBe('cut again since');
 
-  await button(page, 'Make a new plan').click();
+  await openRecover(page, /Files are gone/);
   await button(page, 'Show me the plan').click();
   await button(page, 'Check every file').click();
   await button(page, 'Sort out what differs').click();

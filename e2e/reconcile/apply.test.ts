@@ -5,6 +5,7 @@ import { Docket } from '../../electron/engine/reconcile/docket/docket.ts';
 import { applyPlan, planReconcile } from '../../electron/engine/reconcile/reconcile.ts';
 import { lifeboatAt } from '../rig/lifeboat.ts';
 import { TRANSPORTS, useSite } from '../rig/mirror.ts';
+import { smallDisk } from '../rig/small-disk.ts';
 import { write } from '../rig/trees.ts';
 
 const { addMirror } = useSite();
@@ -263,6 +264,38 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
     };
     expect(pathsOf((await mirror.apply({ confirm })).skipped)).toEqual(['scene']);
     expect(mirror.read('scene')).toBe('just now');
+  });
+
+  test('only the changes that were summed up are made, whoever decides meanwhile', async () => {
+    const mirror = await mirrorOf({ cut: 'a', mix: 'b', grade: 'c' });
+    for (const name of ['cut', 'mix', 'grade']) mirror.save(name, 'new work');
+    await mirror.plan();
+    const refused = (options: object) =>
+      expect(mirror.apply(options)).rejects.toMatchObject({ code: 'decisions-changed' });
+    mirror.decide({ cut: 'mirror' });
+    const { mark } = await mirror.apply({ dryRun: true });
+    mirror.decide({ cut: 'server', mix: 'mirror' });
+    await refused({ asShown: mark });
+    await refused({ confirm: async () => (mirror.decide({ mix: 'server' }), true) });
+    const files = [mirror.sheet({ cut: 'mirror' })];
+    await refused({ files, confirm: async () => Boolean(mirror.sheet({ cut: 'server' })) });
+    expect(['cut', 'mix'].map(mirror.read)).toEqual(['new work', 'new work']);
+
+    mirror.decide({ cut: 'mirror', grade: 'server' });
+    expect(await mirror.apply({ asShown: mark })).toMatchObject({ overwritten: 1, complete: true });
+  });
+
+  test('an apply that would fill the disk is refused, and its dry run says so', async () => {
+    const mirror = await mirrorOf({ plate: 'x'.repeat(1_500_000) });
+    const { root } = smallDisk(mirror.site, 1);
+    await mirror.plan({ source: `studio:${root}` });
+    expect(await mirror.apply({ dryRun: true })).toMatchObject({
+      lackingBytes: 1_500_005 - (1 << 20),
+      refusal: expect.stringContaining('--ignore-space'),
+    });
+    await expect(mirror.apply()).rejects.toThrow('Nothing was changed');
+    expect(fs.readdirSync(root)).toEqual([]);
+    await expect(mirror.apply({ ignoreSpace: true })).rejects.toThrow('is full');
   });
 
   test('a copy that has rotted in the mirror since the plan is never sent', async () => {

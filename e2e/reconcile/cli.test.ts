@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { planReconcile, splitPlan } from '../../electron/engine/index.ts';
 import { lifeboatAt } from '../rig/lifeboat.ts';
 import { useSite } from '../rig/mirror.ts';
 import { dice, differences, film, write } from '../rig/trees.ts';
@@ -28,10 +29,11 @@ test('each step of a recovery names the next, and exits 4 until every row is dec
     code: 2,
     stderr: expect.stringContaining('--yes'),
   });
-  expect((await reconcile('--apply', at('plan.csv'), '--dry-run')).stdout).toContain(
-    'restore 57 missing files',
-  );
-  expect(await cli.json('reconcile', 'film', '--apply', at('plan.csv'), '--yes')).toMatchObject({
+  const summary = await reconcile('--apply', at('plan.csv'), '--dry-run');
+  expect(summary.stdout).toContain('restore 57 missing files');
+  const goAhead = lastLine(summary).split(' ').slice(1);
+  expect(goAhead).toContain('--as-shown');
+  expect(await cli.json(...goAhead, '--yes')).toMatchObject({
     code: 4,
     body: { restored: 57, undecided: 1 },
   });
@@ -77,6 +79,18 @@ test('a plan of a replacement server applies only there, and from any computer t
     `lifeboat set film source=studio:${at('new')}`,
   );
   expect(differences(tree, at('new'))).toEqual([]);
+});
+
+test('an apply does not exit 0 while rows wait in other sheets', async () => {
+  const { cli, at, tree, sync, home } = await addMirror();
+  for (const name of ['anchor', 'art/poster', 'story/script']) write(tree, name, name);
+  await sync();
+  for (const name of ['art', 'story']) fs.rmSync(path.join(tree, name), { recursive: true });
+  await planReconcile('film', {}, { home });
+  const { sheets } = splitPlan(home, 'film', { by: 'folder', folder: at('sheets') });
+  const apply = (index: number) => cli.json('reconcile', 'film', '--apply', sheets[index].file, '--yes');
+  expect(await apply(0)).toMatchObject({ code: 4, body: { restored: 1, undecided: 0, pending: 1 } });
+  expect(await apply(1)).toMatchObject({ code: 0, body: { restored: 1, pending: 0 } });
 });
 
 test('an apply that is killed is finished by the same command', async () => {

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { listReplacedRuns } from '../../electron/engine/history/browse.ts';
 import { openMirror } from '../../electron/engine/index.ts';
 import { type TestMirror, TRANSPORTS, useSite } from '../rig/mirror.ts';
 import { put, shell } from '../rig/scene.ts';
@@ -41,6 +42,10 @@ describe.each(TRANSPORTS)('by %s', (transport) => {
     expect(failed).toEqual([]);
     expect(shortfalls.find(({ kind }) => kind === 'owner').count).toBe(7);
     expect(facts(folder)).toBe(asMadeBy(BOB));
+
+    const kept = listReplacedRuns(mirror.home, 'film');
+    const inVain = await mirror.restore(`bob@crew:${folder}`, { transport, overwrite: true });
+    expect([inVain.replaced, listReplacedRuns(mirror.home, 'film')]).toEqual([null, kept]);
 
     const asRoot = (options = {}) => mirror.restore(`crew:${folder}`, { transport, ...options });
     expect(await asRoot()).toMatchObject({ otherOwners: 7, replaced: null });

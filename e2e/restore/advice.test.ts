@@ -1,9 +1,11 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
+import { openMirror } from '../../electron/engine/index.ts';
 import { useSite } from '../rig/mirror.ts';
 import { run } from '../rig/process.ts';
 import { put, read, shell } from '../rig/scene.ts';
+import { smallDisk } from '../rig/small-disk.ts';
 import { reach, studio, WAYS } from './scene.ts';
 
 const { site, addMirror } = useSite();
@@ -91,4 +93,42 @@ test.each(WAYS)('by %s, a pipe in the way is named as the cause', async (way) =>
     { path: 'bare', detail },
     { path: 'empty', detail },
   ]);
+});
+
+test('a target that is too small is refused before anything is written, and only what is new to it counts', async () => {
+  const mirror = await addMirror();
+  shell(
+    mirror.tree,
+    'yes | head -c 1500000 > plate; ln plate twin; truncate -s 1500000 holes; echo small > note',
+  );
+  await mirror.sync();
+  const { root } = smallDisk(site(), 2);
+  const folder = path.join(root, 'not/yet');
+  for (const way of WAYS) {
+    const { restore } = reach(mirror, way, folder);
+    const lackingBytes = 3_000_006 - (2 << 20);
+    expect(await restore({ dryRun: true })).toMatchObject({
+      lackingBytes,
+      isNewFolder: true,
+      refusal: expect.stringContaining('lacks 903 kB'),
+    });
+    await expect(restore()).rejects.toMatchObject({
+      code: 'disk-full',
+      message: expect.stringContaining('--ignore-space'),
+    });
+    expect(fs.readdirSync(root)).toEqual([]);
+  }
+  const { restore } = reach(mirror, 'helper', folder);
+  expect(await restore({ ignoreSpace: true })).toMatchObject({ restored: 4, failed: [] });
+  shell(folder, 'rm twin; echo other >> holes');
+  expect(await restore({ overwrite: true })).toMatchObject({ restored: 2, lackingBytes: 0 });
+});
+
+test('opening the folder above a mirror, or one inside it, names the right one', async () => {
+  const mirror = await addMirror();
+  await studio(mirror);
+  for (const folder of [mirror.at(), path.join(mirror.current, 'shots')])
+    await expect(openMirror({ folder }, { home: mirror.at('rescue') })).rejects.toThrow(
+      `such as ${mirror.folder}.`,
+    );
 });

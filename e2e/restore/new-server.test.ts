@@ -22,7 +22,7 @@ test('a machine with only a read-only mirror restores to a reinstalled server, o
   fs.writeFileSync(rebuilt.at('known_hosts'), remembered);
 
   const rescue = lifeboatAt(mirror, 'rescue');
-  await rescue.must('open', path.join(root, 'carried'));
+  expect((await rescue.run('open', path.join(root, 'carried'))).stdout).toContain('read-only here');
   const args = ['restore', 'film', `studio:${rebuilt.tree}`, '--ssh-config', rebuilt.sshConfig];
   const { error } = (await rescue.json(...args)).body;
   expect(error.code).toBe('host-key-changed');

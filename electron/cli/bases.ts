@@ -37,6 +37,7 @@ function describeBases(name: string, bases: BaseInfo[]): string[] {
     '',
     `${suggested.id} is the likeliest to show the server after a restore from backup, and before work went on. To use it:`,
     `  lifeboat reconcile ${quoted(name)} --base ${suggested.id} --plan plan.csv`,
+    'If the backup was put back only after that, or work had begun by then, leave --base out: there is then more to review.',
   ];
 }
 

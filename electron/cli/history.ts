@@ -2,7 +2,7 @@ import { type Command, Option } from 'commander';
 import { formatBytes, plural } from '#shared/format.ts';
 import type { PathVersion, SnapshotInfo } from '#shared/reports.ts';
 import type { ReplacedInfo } from '#shared/restore.ts';
-import { describeAmount } from '#shared/restore-wording.ts';
+import { describeSaved } from '#shared/restore-wording.ts';
 import { listReplacedRuns } from '../engine/history/browse.ts';
 import { listChanges, listSnapshots, listVersions } from '../engine/index.ts';
 import { command, type CommonOptions, run } from './run.ts';
@@ -41,7 +41,7 @@ function describeReplaced(replaced: ReplacedInfo[]): string[] {
     'Saved before they were replaced; restore one with --at, or delete it with prune --free-replaced:',
     ...replaced.map(
       (run) =>
-        `${run.id.padEnd(ID_WIDTH)}${localTime(run.takenAt)}  ${describeAmount(run)}  by a ${run.by} on ${run.target}`,
+        `${run.id.padEnd(ID_WIDTH)}${localTime(run.takenAt)}  ${describeSaved(run)}  by a ${run.by} on ${run.target}`,
     ),
   ];
 }

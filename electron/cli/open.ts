@@ -1,8 +1,15 @@
 import type { Command } from 'commander';
+import { unlessFaulty } from '#shared/errors.ts';
+import { checkCanWrite } from '../engine/disk/files.ts';
 import { configurationOf, openMirror } from '../engine/index.ts';
+import { layoutOf } from '../engine/store/layout.ts';
 import { command, type CommonOptions, run } from './run.ts';
 import { describeStatus } from './status.ts';
 import { quoted } from './wording.ts';
+
+function isWritable(folder: string): boolean {
+  return unlessFaulty(() => (checkCanWrite(layoutOf(folder).lock), true)) ?? false;
+}
 
 export function registerOpen(program: Command): void {
   command(program, 'open', 'bring back a mirror from its folder, on this or another computer')
@@ -17,6 +24,14 @@ export function registerOpen(program: Command): void {
         );
         const lines = describeStatus(mirror);
         const { source, everySeconds } = configurationOf(context.home, mirror.name);
+        const { name } = mirror;
+        if (!isWritable(mirror.folder)) {
+          lines.push(
+            `Its folder is read-only here. That will do to fill in what a server lacks: lifeboat restore ${quoted(name)} HOST:PATH`,
+            'To replace files, or to sync again, first make it writable, or copy it to a disk that is and open that.',
+          );
+          return { json: { mirror }, lines };
+        }
         lines.push(
           `Its source is ${source}. If that has another address from here: lifeboat set ${quoted(mirror.name)} source=HOST:PATH`,
         );

@@ -2,7 +2,7 @@
 import type { ApplyReport, MergeReport, PlanReport, SheetRemark, SplitReport } from '#shared/docket.ts';
 import { formatBytes, formatCount, plural } from '#shared/format.ts';
 import type { BaseInfo } from '#shared/reconcile.ts';
-import { describeProof, describeShortfall } from '#shared/restore-wording.ts';
+import { describeProof, describeRefusal, describeShortfall } from '#shared/restore-wording.ts';
 import { describeRemark } from '../engine/reconcile/sheet/intake.ts';
 import { listed, localTime, quoted, section, troubles } from './wording.ts';
 
@@ -11,6 +11,7 @@ export interface Typed {
   name: string;
   source: string;
   sshConfig: string | undefined;
+  hostKey: string | undefined;
   at: string | undefined;
 }
 
@@ -20,9 +21,14 @@ const describeNotes = (notes: SheetRemark[]): string[] => section('Take note:', 
 const describeKept = (file: string | null, keptAs: string | null): string[] =>
   keptAs ? [`The earlier ${file} is kept as ${keptAs}.`] : [];
 
+const wayOf = ({ sshConfig, hostKey }: Typed): string[] => [
+  ...flag('--ssh-config', sshConfig),
+  ...flag('--host-key', hostKey),
+];
+
 function again(typed: Typed, source: string, ...words: string[]): string {
   const server = flag('--server', source !== typed.source && source);
-  return commandLine('reconcile', typed.name, ...words, ...server, ...flag('--ssh-config', typed.sshConfig));
+  return commandLine('reconcile', typed.name, ...words, ...server, ...wayOf(typed));
 }
 
 function describeBases(typed: Typed, { source, file, counts }: PlanReport, bases: BaseInfo[]): string[] {
@@ -144,20 +150,27 @@ export function describeApply(typed: Typed, report: ApplyReport): string[] {
     ...(replaced
       ? [
           `What was replaced or removed is saved as ${replaced}. To put it back:`,
-          commandLine(
-            'restore',
-            typed.name,
-            report.source,
-            '--at',
-            replaced,
-            '--overwrite',
-            ...flag('--ssh-config', typed.sshConfig),
-          ),
+          commandLine('restore', typed.name, report.source, '--at', replaced, '--overwrite', ...wayOf(typed)),
         ]
       : []),
     ...(report.report ? [`The report is in ${report.report}`] : []),
     ...(report.reportFault ? [`No report was written: ${report.reportFault}`] : []),
     ...(report.undecided > 0 ? [`Still undecided: ${plural(report.undecided, 'row')}.`] : []),
+    ...(report.refusal ? [describeRefusal(report.refusal)] : []),
+  ];
+}
+
+/** What it takes for the mirror to follow `target`, which was reached as `typed` says. */
+export function resumeCommands(typed: Typed, target: string, accept: boolean): string[] {
+  const { name, source, sshConfig, hostKey } = typed;
+  const settings = [
+    ...(target === source ? [] : [`source=${target}`]),
+    ...(sshConfig ? [`ssh-config=${sshConfig}`] : []),
+  ];
+  return [
+    ...(settings.length > 0 ? [commandLine('set', name, ...settings)] : []),
+    ...(hostKey ? [commandLine('trust', name, ...hostKey.split(',').slice(-1))] : []),
+    commandLine('sync', name, ...(accept ? ['--accept'] : [])),
   ];
 }
 
@@ -167,10 +180,15 @@ export function nextAfterApply(
   files: string[],
   isHeld: boolean,
 ): string[] {
-  const { name, sshConfig } = typed;
+  const { name } = typed;
   const { source, snapshot, base } = report;
   const apply = again(typed, source, '--apply', ...files);
-  if (report.dryRun) return ['To go ahead:', apply];
+  if (report.refusal) return [];
+  if (report.dryRun)
+    return [
+      'To do just this, or nothing if a decision changes meanwhile:',
+      `${apply} --as-shown ${report.mark}`,
+    ];
   if (report.failed.length > 0) return ['Put right what failed, then run this again:', apply];
   if (report.undecided > 0)
     return ['Decide those, in the sheet or in the window, then run this again:', apply];
@@ -192,13 +210,8 @@ export function nextAfterApply(
       `The plan calls for ${plural(report.pending, 'more change')}, in rows that were not given. To get it whole, as one sheet:`,
       again(typed, source, '--merge', ...files),
     ];
-  const settings = [
-    ...(source === typed.source ? [] : [`source=${source}`]),
-    ...(sshConfig ? [`ssh-config=${sshConfig}`] : []),
-  ];
   return [
     `The plan is carried out. To resume the mirror${isHeld ? ', taking the server as it now is' : ''}:`,
-    ...(settings.length > 0 ? [commandLine('set', name, ...settings)] : []),
-    commandLine('sync', name, ...(isHeld ? ['--accept'] : [])),
+    ...resumeCommands(typed, source, isHeld),
   ];
 }

@@ -44,6 +44,8 @@ interface Options extends CommonOptions {
   apply?: string[];
   yes?: boolean;
   dryRun?: boolean;
+  asShown?: string;
+  ignoreSpace?: boolean;
   server?: string;
   sshConfig?: string;
 }
@@ -76,7 +78,7 @@ async function plan(typed: Typed, file: string, options: Options, context: Conte
 
 async function apply(typed: Typed, files: string[], options: Options, context: Context): Promise<Outcome> {
   const { name } = typed;
-  const { server: source, sshConfig, dryRun, yes } = options;
+  const { server: source, sshConfig, dryRun, asShown, ignoreSpace, yes } = options;
   if (!yes && !dryRun && !canAsk())
     throw new LifeboatError(
       'usage',
@@ -95,21 +97,25 @@ async function apply(typed: Typed, files: string[], options: Options, context: C
   };
   const report = await asJob(name, 'reconcile', { ...context, onProgress }, (job) =>
     askingAboutHost(options, (hostKey) =>
-      applyPlan(name, { files, source, sshConfig, hostKey, dryRun, confirm: yes ? undefined : ask }, job),
+      applyPlan(
+        name,
+        { files, source, sshConfig, hostKey, dryRun, asShown, ignoreSpace, confirm: yes ? undefined : ask },
+        job,
+      ),
     ),
   );
   const isHeld = mirrorStatus(context.home, name).verdict === 'held';
   return {
     json: report,
     lines: [...describeApply(typed, report), ...nextAfterApply(typed, report, files, isHeld)],
-    exit: report.undecided + report.skipped.length + report.failed.length > 0 ? EXIT.attention : EXIT.fine,
+    exit: report.complete && !report.refusal ? EXIT.fine : EXIT.attention,
   };
 }
 
 function reconcile(name: string, options: Options, context: Context): Promise<Outcome> | Outcome {
   const { home } = context;
   const { source } = mirrorStatus(home, name);
-  const typed = { name, source, sshConfig: options.sshConfig, at: options.at };
+  const typed = { name, source, sshConfig: options.sshConfig, hostKey: options.hostKey, at: options.at };
   if (options.into !== undefined && !options.split && !options.merge)
     throw usage('--into goes with --split or --merge');
   if (options.plan !== undefined) return plan(typed, options.plan, options, context);
@@ -151,6 +157,16 @@ export function registerReconcile(program: Command): void {
     .option('--apply <file...>', 'restore and carry out the rows of these sheets, or of a folder of them')
     .option('--yes', 'apply without asking')
     .addOption(option('--dry-run', 'say what --apply would do', ['plan', 'split', 'merge']))
+    .addOption(
+      option(
+        '--as-shown <mark>',
+        'apply only if the decisions are still those of the dry run that gave this',
+        ['plan', 'split', 'merge'],
+      ),
+    )
+    .addOption(
+      option('--ignore-space', "apply even if the server's disk seems too small", ['plan', 'split', 'merge']),
+    )
     .option('--server <source>', "a replacement for the mirror's server, as [user@]host:path")
     .option('--ssh-config <file>', "in place of the mirror's own")
     .addOption(hostKeyOption())
@@ -159,7 +175,7 @@ export function registerReconcile(program: Command): void {
       'after',
       `
 In a sheet, fill in the decision column: mirror, server or merged. It outranks the verdict.
-Exits 4 while rows need a person, or if anything was skipped or failed.`,
+Exits 4 while rows need a person or wait in other sheets, or if anything was skipped or failed.`,
     )
     .action((name: string, options: Options) => run(options, (context) => reconcile(name, options, context)));
 }

@@ -1,9 +1,9 @@
 import { type Command, Option } from 'commander';
-import { isWhole, type RestoreOptions, type RestorePlan } from '#shared/restore.ts';
-import { restoreMirror } from '../engine/index.ts';
-import { loadMirror } from '../engine/mirror/mirror.ts';
+import { isWhole, type RestoreOptions, type RestorePlan, type RestoreReport } from '#shared/restore.ts';
+import { mirrorStatus, restoreMirror } from '../engine/index.ts';
 import { asJob } from './job.ts';
 import { limitOption } from './limit.ts';
+import { resumeCommands } from './reconcile-wording.ts';
 import { describePlan, describeRestore } from './restore-wording.ts';
 import {
   askingAboutHost,
@@ -30,6 +30,13 @@ function approve(plan: RestorePlan, { json, overwrite, dryRun, yes }: Options): 
   });
 }
 
+function mendsServer(report: RestoreReport): boolean {
+  const { dryRun, transport, paths, snapshot } = report;
+  return (
+    isWhole(report) && !dryRun && transport !== 'local' && paths.length === 0 && snapshot.startsWith('s')
+  );
+}
+
 export function registerRestore(program: Command): void {
   command(program, 'restore', 'bring a snapshot, or paths of it, back to a server or a local folder')
     .argument('<name>', 'the mirror')
@@ -41,6 +48,7 @@ export function registerRestore(program: Command): void {
     .option('--path <path>', 'only this path, which lands at TARGET/PATH (repeatable)', collect)
     .option('--overwrite', 'also replace what differs, after saving it in the mirror')
     .option('--dry-run', 'show the plan, and write nothing')
+    .option('--ignore-space', "go ahead even if the target's disk seems too small")
     .option('--yes', 'do not ask before overwriting')
     .option('--ssh-config <file>', "read this instead of the mirror's")
     .option('--host-key <fingerprint>', 'accept a new or reinstalled server, if its key has this fingerprint')
@@ -64,12 +72,17 @@ export function registerRestore(program: Command): void {
         const report = await asJob(name, 'restore', outer, (context) =>
           askingAboutHost(options, (hostKey) => restoreMirror(name, { ...request, hostKey }, context)),
         );
-        const { source } = loadMirror(outer.home, name).settings;
+        const { source, hold } = mirrorStatus(outer.home, name);
         const at = options.at && report.snapshot.startsWith('s') ? report.snapshot : undefined;
         const flags = { '--ssh-config': options.sshConfig, '--host-key': options.hostKey, '--at': at };
+        const typed = { name, source, sshConfig: options.sshConfig, hostKey: options.hostKey, at };
+        const next = hold && mendsServer(report) ? resumeCommands(typed, report.target, false) : [];
         return {
           json: report,
-          lines: describeRestore(report, { source, flags }),
+          lines: [
+            ...describeRestore(report, { source, flags }),
+            ...(next.length > 0 ? ['If that is where work goes on, resume the mirror:', ...next] : []),
+          ],
           exit: isWhole(report) ? EXIT.fine : EXIT.attention,
         };
       }),

@@ -15,6 +15,7 @@
     label="Your copy as of"
     hint="Choose an earlier one only if the trouble had already reached your copy."
     snapshots={draft.snapshots}
+    replaced={draft.replaced}
     held={draft.held}
     bind:value={() => draft.at, (id) => (draft.at = id)}
   />

@@ -1,8 +1,10 @@
 <script lang="ts">
   import { plural } from '#shared/format.ts';
+  import Callout from '../ui/Callout.svelte';
   import Name from '../ui/Name.svelte';
   import Changes from './Changes.svelte';
   import type { Guide } from './guide.ts';
+  import NoRoom from './NoRoom.svelte';
   import Step from './Step.svelte';
 
   const { guide }: { guide: Guide } = $props();
@@ -20,6 +22,15 @@
     onsubmit={() => guide.start('apply')}
   >
     <p>On <code><Name text={outcome.source} /></code>. Nothing of this has been done yet.</p>
+    {#if outcome.isRenewed}
+      <Callout
+        tone="warning"
+        title="The decisions have changed since the last summary"
+        message="Someone has decided more, or otherwise, so Lifeboat stopped to ask again. This is how they stand now."
+        urgent
+      />
+    {/if}
+    <NoRoom room={outcome} />
     <Changes {outcome} />
   </Step>
 {/if}

@@ -1,11 +1,13 @@
 <script lang="ts">
   import { formatBytes, formatCount, plural } from '#shared/format.ts';
   import { moment } from '../files/wording.ts';
+  import Callout from '../ui/Callout.svelte';
   import FigureRow from '../ui/FigureRow.svelte';
   import Name from '../ui/Name.svelte';
   import { type Guide, placeOf } from './guide.ts';
   import Listed from './Listed.svelte';
   import NeverHeld from './NeverHeld.svelte';
+  import NoRoom from './NoRoom.svelte';
   import Step from './Step.svelte';
 
   const { guide }: { guide: Guide } = $props();
@@ -23,11 +25,20 @@
     onsubmit={() => guide.start('fill')}
   >
     <p>
-      From your copy of {moment(plan.takenAt)} to
+      From {plan.snapshot.startsWith('r') ? 'what was replaced on' : 'your copy of'}
+      {moment(plan.takenAt)} to
       <code><Name text={plan.target} /></code>{#if plan.paths.length > 0}, only <Name
           text={plan.paths.join(', ')}
         />{/if}. Nothing has been written yet.
     </p>
+    {#if plan.isNewFolder}
+      <Callout
+        tone={guide.recovery.story === 'folder' ? 'neutral' : 'warning'}
+        title="That folder does not exist yet"
+        message="It will be made. If it should be there already, go back and check the spelling, and that its disk is mounted."
+      />
+    {/if}
+    <NoRoom room={plan} />
     <FigureRow
       figures={[
         ['Missing', formatCount(plan.restored), `${formatBytes(plan.bytes)} to put back`],

@@ -1,5 +1,6 @@
 <script lang="ts">
-  import { plural } from '#shared/format.ts';
+  import { describeSaved } from '#shared/restore-wording.ts';
+  import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
   import { firstStepOf, type Guide } from './guide.ts';
   import RestoreResult from './RestoreResult.svelte';
@@ -7,7 +8,9 @@
 
   const { guide }: { guide: Guide } = $props();
   const outcome = $derived(guide.recovery.restore);
-  const displaced = $derived(guide.recovery.displaced ?? []);
+  const displaced = $derived((guide.recovery.displaced ?? []).filter(({ files }) => files > 0));
+  const fetch = (at: string): unknown =>
+    guide.answer({ story: 'folder', step: 'where', target: '', paths: [], at });
 </script>
 
 {#if outcome}
@@ -22,10 +25,14 @@
       <Callout
         tone="neutral"
         title="What stood in their place is saved"
-        message="If someone had worked on those files meanwhile, this puts their versions in a folder:"
+        message="If someone had worked on those files meanwhile, their versions can be put in a folder on this computer, now or later."
       >
-        {#each displaced as { id, files } (id)}
-          <p><code>lifeboat restore {guide.name} FOLDER --at {id}</code> ({plural(files, 'file')})</p>
+        {#each displaced as saved (saved.id)}
+          <p>
+            <Button disabled={guide.busy} onclick={() => fetch(saved.id)}>
+              Fetch {describeSaved(saved)}, saved as {saved.id}…
+            </Button>
+          </p>
         {/each}
       </Callout>
     {/if}

@@ -25,7 +25,7 @@
   action="Show me the plan"
   effect="Lifeboat looks at what {placeOf(guide.recovery)} has, and shows you a plan. Nothing is written."
   back="story"
-  loading={draft.history.loading}
+  loading={draft.loading}
   onsubmit={plan}
 >
   {#if story === 'folder'}

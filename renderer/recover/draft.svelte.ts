@@ -1,6 +1,7 @@
 import { untrack } from 'svelte';
 import type { Answers } from '#shared/api/recover.ts';
 import type { SnapshotInfo } from '#shared/reports.ts';
+import type { ReplacedInfo } from '#shared/restore.ts';
 import { useClient } from '../service/client.svelte.ts';
 import { Query } from '../ui/query.svelte.ts';
 import type { Guide } from './guide.ts';
@@ -10,6 +11,7 @@ export class Draft {
   target = $state('');
   sshConfig = $state('');
   readonly history: Query<SnapshotInfo[]>;
+  readonly #replaced: Query<ReplacedInfo[]>;
   readonly held: string | undefined;
   #at = $state('');
 
@@ -17,6 +19,8 @@ export class Draft {
     const { name, status, recovery } = untrack(guide);
     const client = useClient();
     this.history = new Query(() => client.call('listSnapshots', { name }));
+    const isFolder = recovery.story === 'folder';
+    this.#replaced = new Query(() => (isFolder ? client.call('listReplaced', { name }) : undefined));
     this.held = status.hold?.snapshot;
     this.target = recovery.target || (recovery.story === 'folder' ? '' : status.source);
     this.sshConfig = recovery.sshConfig;
@@ -27,9 +31,18 @@ export class Draft {
     return this.history.value ?? [];
   }
 
+  /** What overwrites, applies and undos have saved. It is offered only for a folder. */
+  get replaced(): ReplacedInfo[] {
+    return (this.#replaced.value ?? []).filter(({ files }) => files > 0);
+  }
+
+  get loading(): boolean {
+    return this.history.loading || this.#replaced.loading;
+  }
+
   /** Always a snapshot by name, so that a sync meanwhile cannot change what is meant. */
   get at(): string {
-    const ids = this.snapshots.map(({ id }) => id);
+    const ids = [...this.snapshots, ...this.replaced].map(({ id }) => id);
     return [this.#at, this.held].find((id) => id && ids.includes(id)) ?? ids[0] ?? '';
   }
 

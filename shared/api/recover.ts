@@ -86,6 +86,7 @@ export const RECOVER_INPUTS = {
   adoptPlan: z.strictObject({ name: text, plan: text }),
   moveMirror: named,
   listUndoable: named,
+  listReplaced: named,
   saveSheets: z.strictObject({ name: text, folder: text, by: z.enum(['whole', 'folder', 'owner']) }),
   /** One sheet, or a folder of them. */
   readSheets: z.strictObject({ name: text, path: text }),
@@ -101,6 +102,8 @@ export interface RecoverOutputs {
   moveMirror: null;
   /** What this recovery has replaced or removed, newest first. */
   listUndoable: ReplacedInfo[];
+  /** All that any overwrite, apply or undo has saved, newest first. */
+  listReplaced: ReplacedInfo[];
   saveSheets: Excerpt<{ file: string; undecided: number }>;
   readSheets: SheetsRead;
 }
@@ -131,6 +134,8 @@ export interface ApplyOutcome extends Omit<ApplyReport, 'skipped' | 'failed' | '
   proof: ProofOutcome | null;
   skipped: Excerpt<PathTrouble>;
   failed: Excerpt<PathTrouble>;
+  /** This summary stands in for an apply, which found that the decisions had changed since the last. */
+  isRenewed?: boolean;
 }
 
 /** One mirror's recovery, as far as it has come. */

@@ -23,7 +23,7 @@ import { INITIAL_STATE } from '../store/state.ts';
 import { isoTime } from '../time.ts';
 import { join } from '../tree/names.ts';
 import { Patterns } from '../tree/patterns.ts';
-import { mirrorAround, realFolder, upwardsFrom } from './folders.ts';
+import { mirrorAround, mirrorNear, realFolder, upwardsFrom } from './folders.ts';
 import { FORMAT, type Identity, readIdentity, readSettings, refuseIfShut } from './mirror.ts';
 import { withSource } from './reach.ts';
 import { writeReadme } from './readme.ts';
@@ -240,7 +240,8 @@ export async function openMirror(
   const identity = readIdentity(folder);
   if (!identity) {
     refuseIfShut(folder, 'disk-error');
-    const message = `${folder} is not a mirror's folder; choose the one that holds README.txt and current/.`;
+    const near = mirrorNear(folder);
+    const message = `${folder} is not a mirror's folder; choose the one that holds README.txt and current/${near ? `, such as ${near}` : ''}.`;
     throw new LifeboatError('not-a-mirror', message);
   }
   const listedAs = mirrorNames(home).find((name) => findRegistration(home, name)?.id === identity.id);

@@ -1,5 +1,5 @@
 import { dirname, join } from 'node:path';
-import { LifeboatError } from '#shared/errors.ts';
+import { LifeboatError, unlessFaulty } from '#shared/errors.ts';
 import { disk } from '../disk/disk.ts';
 import { diskPath, typedPath } from '../disk/files.ts';
 import { layoutOf } from '../store/layout.ts';
@@ -25,4 +25,12 @@ export function realFolder(typed: string): string {
 export function mirrorAround(home: string, folder: string): string | undefined {
   const registered = new Set(mirrorNames(home).map((name) => findRegistration(home, name)?.folder));
   return [...upwardsFrom(folder)].find((path) => registered.has(path) || disk.lstat(layoutOf(path).identity));
+}
+
+/** The mirror that was probably meant: one around `folder`, or straight inside it, as on a carried disk. */
+export function mirrorNear(folder: string): string | undefined {
+  const names = unlessFaulty(() => disk.list(diskPath(folder))) ?? [];
+  return [...upwardsFrom(folder), ...names.sort().map((name) => join(folder, display(name)))].find((path) =>
+    unlessFaulty(() => disk.lstat(layoutOf(path).identity)),
+  );
 }

@@ -5,6 +5,7 @@ import type { ReplacedInfo } from '#shared/restore.ts';
 import { sum } from '../collections.ts';
 import { disk, hasErrno } from '../disk/disk.ts';
 import { checkCanWrite } from '../disk/files.ts';
+import { removeAll } from '../disk/files.ts';
 import { flushAll, flushFolder } from '../disk/flush.ts';
 import type { Meter } from '../meter.ts';
 import type { Remote } from '../remote/remote.ts';
@@ -12,7 +13,7 @@ import { Sources } from '../restore/sources.ts';
 import type { View } from '../restore/view.ts';
 import type { Layout } from '../store/layout.ts';
 import { isoTime } from '../time.ts';
-import { isFile, type Located, type LocatedFile } from '../tree/entry.ts';
+import { type Entry, isFile, type Located, type LocatedFile } from '../tree/entry.ts';
 import { ancestorsOf, type BytePath, display, join } from '../tree/names.ts';
 import { finder } from '../tree/walk.ts';
 import { Fetch } from './fetch.ts';
@@ -53,6 +54,14 @@ function itemOf({ found: { path, entry }, attributesOnly }: Doomed, hash?: strin
 
 const contentOf = (item: Item): string =>
   item.kind === 'file' ? `file ${item.hash}` : item.kind === 'link' ? `link ${item.target}` : 'folder';
+
+/** Saved content is never judged by its looks, and no undo is owed for a folder's date. */
+function isUntouched(item: Item, now: Entry | undefined): boolean {
+  if (now?.kind !== item.kind || now.mode !== item.mode || now.uid !== item.uid || now.gid !== item.gid)
+    return false;
+  if (item.kind === 'link') return now.kind === 'link' && now.target === item.target;
+  return item.kind === 'folder' || (item.attributesOnly === true && String(now.mtime) === item.mtime);
+}
 
 /** One serves a whole job, across reconnects. */
 export class Keeper {
@@ -132,6 +141,15 @@ export class Keeper {
     writeListing(layout, id, next);
     this.open = { id, listing: next };
     return new Set(doomed.map(({ found }) => found.path).filter((path) => !paths.has(path)));
+  }
+
+  /** `view` is the target afterwards. An account that may not change owners would leave such a record at every run. */
+  dropIfUnused(view: View): void {
+    if (!this.open) return;
+    const find = finder(view.trees, view.root);
+    if (!this.open.listing.items.every((item) => isUntouched(item, find(item.path)?.entry))) return;
+    removeAll(folderOf(this.layout, this.open.id));
+    this.open = undefined;
   }
 
   private begin(): { id: string; listing: Listing } {

@@ -3,10 +3,11 @@ import { draftOf } from '../target/draft.ts';
 import type { Change } from '../target/target.ts';
 import { isFile, type Located } from '../tree/entry.ts';
 import type { BytePath } from '../tree/names.ts';
+import { linkGroupOf } from './link-group.ts';
 import { pairs } from './pairs.ts';
 import type { Sources } from './sources.ts';
 import type { Spares } from './spares.ts';
-import { linkGroupOf, standingOf, type Survey } from './survey.ts';
+import { standingOf, type Survey } from './survey.ts';
 
 /** Puts an item of the mirror at its path. */
 export function placing({ path, place, entry }: Located, sources: Sources, replaces?: Located): Change {

@@ -41,6 +41,8 @@ export async function restoreMirror(
 ): Promise<RestoreReport> {
   const { home } = context;
   const { dryRun = false, overwrite = false, scratch = false, approve = () => true } = request;
+  // A drill has sized its own scratch space.
+  const { ignoreSpace = scratch } = request;
   const mirror = loadMirror(home, name);
   const place = placeOf(mirror, home, request);
   const target = labelOf(place);
@@ -59,7 +61,17 @@ export async function restoreMirror(
     const resumed = overwrite && unfinished.replaced !== snapshot ? unfinished.replaced : undefined;
     const keeper = new Keeper(mirror.layout, { target, by: 'restore', id: resumed, onId }, meter);
     const isBarred = barring(mirror, place);
-    const run = new Run({ subject, wanted, dryRun, isBarred, approve, keeper, unfinished, meter });
+    const run = new Run({
+      subject,
+      wanted,
+      dryRun,
+      ignoreSpace,
+      isBarred,
+      approve,
+      keeper,
+      unfinished,
+      meter,
+    });
     return onTarget(place, context, meter, (reached) => run.on(reached));
   };
   const report = await Meter.during(context, async (meter): Promise<RestoreReport> => {

@@ -1,6 +1,6 @@
 // One restore, over as many connections as it takes: look, plan, save, write, prove.
-import { hasCode, LifeboatError } from '#shared/errors.ts';
-import type { Amount, PathTrouble, Proof, RestorePlan, RestoreReport } from '#shared/restore.ts';
+import { LifeboatError } from '#shared/errors.ts';
+import type { Amount, PathTrouble, Proof, RestorePlan, RestoreReport, Room } from '#shared/restore.ts';
 import type { Meter } from '../meter.ts';
 import type { Remote } from '../remote/remote.ts';
 import type { Keeper } from '../replaced/keeper.ts';
@@ -12,6 +12,7 @@ import type { Sides } from './pairs.ts';
 import { planOf, type Subject } from './plan.ts';
 import { prove } from './proof.ts';
 import { Prover } from './prover.ts';
+import { checkRoom } from './room.ts';
 import { Shortfalls } from './shortfalls.ts';
 import { Spares } from './spares.ts';
 import { Survey } from './survey.ts';
@@ -25,6 +26,7 @@ export interface Setting {
   subject: Subject;
   wanted: Wanted;
   dryRun: boolean;
+  ignoreSpace: boolean;
   isBarred: Sides['isBarred'];
   approve: (plan: RestorePlan) => boolean | Promise<boolean>;
   keeper: Keeper;
@@ -46,7 +48,7 @@ export class Run {
   /** As approved. A later connection finds this run's own work already there. */
   private first: { plan: RestorePlan; present: Amount } | undefined;
   private written: Written | undefined;
-  private refusal: string | undefined;
+  private room: Room = {};
   private reset = 0;
 
   constructor(private readonly setting: Setting) {
@@ -55,7 +57,7 @@ export class Run {
 
   /** After a dropped link, call it again. */
   async on(target: Target): Promise<Result> {
-    const { subject, dryRun, unfinished, meter } = this.setting;
+    const { subject, dryRun, keeper, unfinished, meter } = this.setting;
     const { prover } = this;
     const { remote } = target;
     if (!this.written) {
@@ -68,7 +70,7 @@ export class Run {
         meter,
       );
       this.first ??= {
-        plan: await this.propose(planOf(subject, remote, survey), survey),
+        plan: await this.propose(target, survey),
         present: survey.present,
       };
       const { missing, replacing } = survey;
@@ -77,10 +79,9 @@ export class Run {
       this.written = await this.write(target, survey, due);
     }
     const { written } = this;
-    return this.result(
-      written,
-      await prove(remote, await this.look(remote), written.survey.left, prover, meter),
-    );
+    const sides = await this.look(remote);
+    keeper.dropIfUnused(sides.view);
+    return this.result(written, await prove(remote, sides, written.survey.left, prover, meter));
   }
 
   private async look(remote: Remote): Promise<Sides> {
@@ -90,14 +91,11 @@ export class Run {
     return { wanted, isBarred, view: await lookAt(remote, { ...wanted, excludes }, meter) };
   }
 
-  private async propose(plan: RestorePlan, survey: Survey): Promise<RestorePlan> {
-    const { dryRun, keeper, approve, meter } = this.setting;
-    try {
-      keeper.checkRoom([...survey.doomed.values()]);
-    } catch (error) {
-      if (!dryRun || !hasCode(error, 'disk-error', 'disk-full')) throw error;
-      this.refusal = error.message;
-    }
+  private async propose(target: Target, survey: Survey): Promise<RestorePlan> {
+    const { subject, dryRun, ignoreSpace, keeper, approve, meter } = this.setting;
+    const demand = { label: subject.target, growth: survey.growth, doomed: [...survey.doomed.values()] };
+    this.room = await checkRoom(target, keeper, { ...demand, dryRun, ignoreSpace });
+    const plan = planOf(subject, target.remote, survey);
     if (await meter.excuse(Promise.resolve(approve(plan)))) return plan;
     throw new LifeboatError('cancelled', 'Nothing was changed.');
   }
@@ -164,7 +162,8 @@ export class Run {
       otherFolderModes: subject.overwrite ? 0 : plan.otherFolderModes,
       otherOwners: subject.overwrite ? 0 : plan.otherOwners,
       reset: this.reset,
-      ...(this.refusal && { refusal: this.refusal }),
+      ...this.room,
+      isNewFolder: plan.isNewFolder,
       differing: survey.differing,
       overwritten: [...overwritten].filter((path) => !troubled.has(path)),
       failed: troubles.sort((a, b) => (a.path < b.path ? -1 : 1)),

@@ -4,11 +4,13 @@ import type { Meter } from '../meter.ts';
 import type { Guess } from '../plan/identify.ts';
 import type { Remote } from '../remote/remote.ts';
 import type { Doomed } from '../replaced/keeper.ts';
-import { type Entry, type FileEntry, hashOf, isFile, type Located, wholeSeconds } from '../tree/entry.ts';
+import { type Entry, hashOf, isFile, type Located, wholeSeconds } from '../tree/entry.ts';
 import { type BytePath, display } from '../tree/names.ts';
+import { linkGroupOf } from './link-group.ts';
 import type { Owners } from './owners.ts';
 import { type Pair, pairs, type Sides } from './pairs.ts';
 import type { Prover, Wrong } from './prover.ts';
+import { Growth } from './room.ts';
 
 export const NOT_READ = 'the target could not read it, or it changed while it was being hashed';
 
@@ -34,11 +36,6 @@ export function standingOf({ want, have, isClash, blocked }: Pair, wrong: Wrong)
   if (found.kind !== 'file' || found.size !== wanted.size) return 'differs';
   if (!wrong.has(want.path)) return 'same';
   return wrong.get(want.path) === undefined ? 'blocked' : 'differs';
-}
-
-/** Shared by the names of one file. Undefined if it has only one. */
-export function linkGroupOf({ linkGroup, mtime, hash }: FileEntry): string | undefined {
-  return linkGroup === 0 ? undefined : `${linkGroup} ${mtime} ${hash}`;
 }
 
 /** Whole seconds are all that every target keeps. */
@@ -72,6 +69,7 @@ export class Survey {
   /** For each group of hard links, a name that the target already has right. */
   readonly anchors = new Map<string, BytePath>();
   readonly drafts: Located[] = [];
+  readonly growth = new Growth();
   /** How many files of each size will be written. */
   readonly sizes = new Map<number, number>();
 
@@ -101,6 +99,8 @@ export class Survey {
       const pause = meter.breathe();
       if (pause) await pause;
     }
+    for (const draft of survey.drafts) survey.growth.frees(draft);
+    for (const group of survey.anchors.keys()) survey.growth.links(group);
     return survey;
   }
 
@@ -121,6 +121,7 @@ export class Survey {
       this.differing.push(display(path));
     } else {
       this.willWrite(this.replacing, entry);
+      this.growth.frees(have);
       this.overwriting.push(display(path));
       const found = isFile(have) ? { ...have, entry: { ...have.entry, hash: this.wrong.get(path) } } : have;
       this.doomed.set(path, { found, like: isFile(want) ? want : undefined });
@@ -158,6 +159,7 @@ export class Survey {
 
   private willWrite(amount: Amount, entry: Entry): void {
     amount.files++;
+    this.growth.writes(entry);
     if (entry.kind !== 'file') return;
     amount.bytes += entry.size;
     this.sizes.set(entry.size, (this.sizes.get(entry.size) ?? 0) + 1);

@@ -50,6 +50,8 @@ export interface Target {
   readonly remote: Remote;
   /** The target's own entry for each of these names and each of these numbers that it knows, if it can tell. */
   accounts?(wanted: Accounts): Promise<Accounts>;
+  /** What `df` shows as available on the root's disk, or where the root will be made. Undefined if it is not told. */
+  freeBytes(): Promise<number | undefined>;
   /**
    * Makes the changes, parents before what they hold, and tells `onOutcome` of each once. No link on the target is
    * followed. Folders get their modes and dates at the end, and all is flushed before it resolves. It rejects only

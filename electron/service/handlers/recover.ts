@@ -51,7 +51,7 @@ export function recoverHandlers(
         try {
           if (practice.owns(status)) await practice.openStudio();
           const results = await carryOut(work, name, recovery, { ...context, askSecret: questions.ask });
-          recoveries.update(name, { ...results, work: null, step: WORKS[work].leadsTo });
+          recoveries.update(name, { step: WORKS[work].leadsTo, ...results, work: null });
           return null;
         } catch (error) {
           if (!hasCode(error, 'cancelled')) recoveries.update(name, { failure: toFailure(error) });
@@ -99,6 +99,7 @@ export function recoverHandlers(
     listUndoable({ name }) {
       return jobs.runTask('replacedBetween', { name, ...undoable(recoveries.of(name)) });
     },
+    listReplaced: (input) => jobs.runTask('listReplaced', input),
     saveSheets({ name, folder, by }) {
       const { plan } = recoveries.of(name);
       if (!plan) throw outOfStep();

@@ -12,7 +12,7 @@ import { snapshotId } from '../../store/snapshot.ts';
 import { isoTime } from '../../time.ts';
 import { Patterns } from '../../tree/patterns.ts';
 import { Docket } from '../docket/docket.ts';
-import { recordAnswers } from '../sheet/intake.ts';
+import { recordAnswers, takeIn } from '../sheet/intake.ts';
 import { Desk } from './desk.ts';
 import { Order } from './order.ts';
 import { checkSource, takeInAnywhere } from './origin.ts';
@@ -30,13 +30,24 @@ export interface ApplyOptions {
   sshConfig?: string | undefined;
   hostKey?: string | undefined;
   dryRun?: boolean | undefined;
+  ignoreSpace?: boolean | undefined;
+  /** The `mark` of the dry run that the person agreed to. */
+  asShown?: string | undefined;
   /** Is shown what will be done, if anything will. False stops the apply, with nothing changed or recorded. */
   confirm?: ((coming: ApplyReport) => Promise<boolean>) | undefined;
 }
 
+function checkUnchanged(shown: string, { mark }: Order): void {
+  if (mark === shown) return;
+  throw new LifeboatError(
+    'decisions-changed',
+    'The decisions are no longer those that were summed up, so nothing was changed; look at a new summary first.',
+  );
+}
+
 /** Restores the `restore` rows and carries out the decisions. It can be run again, and then does what is left. */
 export async function applyPlan(name: string, options: ApplyOptions, context: Context): Promise<ApplyReport> {
-  const { files, dryRun = false, confirm } = options;
+  const { files, dryRun = false, ignoreSpace = false, asShown, confirm } = options;
   const { home } = context;
   const startedAt = isoTime();
   const mirror = loadMirror(home, name);
@@ -47,6 +58,7 @@ export async function applyPlan(name: string, options: ApplyOptions, context: Co
   const { source } = docket.summary;
   checkSource(source, options.source ?? (files ? mirror.settings.source : source));
   const order = new Order(docket, intake);
+  if (asShown !== undefined) checkUnchanged(asShown, order);
   const tasks = tasksOf(docket, order.given);
   // A row that has been excluded since the plan must not look as if it were gone.
   const patterns = new Patterns(mirror.settings.excludes);
@@ -56,7 +68,11 @@ export async function applyPlan(name: string, options: ApplyOptions, context: Co
   const agree = async (coming: Result | undefined): Promise<void> => {
     if (coming && confirm && !(await confirm(order.report(coming, true))))
       throw new LifeboatError('cancelled', 'Nothing was changed.');
-    if (intake) recordAnswers(docket, intake.changes);
+    // The look takes minutes and the question may wait for hours, while people go on deciding.
+    const latest = files && confirm ? takeIn(home, name, files, source) : intake;
+    if (confirm || asShown !== undefined)
+      checkUnchanged(order.mark, new Order(latest?.docket ?? docket, latest));
+    if (latest) recordAnswers(docket, latest.changes);
   };
   const apply = (meter: Meter): Promise<ApplyReport> =>
     reading(layout, async (catalog) => {
@@ -83,6 +99,7 @@ export async function applyPlan(name: string, options: ApplyOptions, context: Co
         keeper,
         meter,
         dryRun,
+        ignoreSpace,
         agree,
       });
       const result = await onTarget(routeOf(mirror, { ...options, source }), context, meter, (target) =>

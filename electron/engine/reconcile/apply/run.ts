@@ -1,26 +1,31 @@
 // One apply on the server: look, ask, save, change, prove. After a dropped link it starts again from the look.
-import type { Proof, TargetTransport } from '#shared/restore.ts';
+import type { Proof, Room, TargetTransport } from '#shared/restore.ts';
 import { sum } from '../../collections.ts';
 import type { Meter } from '../../meter.ts';
 import { sourceError } from '../../remote/remote.ts';
 import type { Doomed, Keeper } from '../../replaced/keeper.ts';
 import { Owners } from '../../restore/owners.ts';
 import { Prover } from '../../restore/prover.ts';
+import { checkRoom, Growth } from '../../restore/room.ts';
 import type { Sources } from '../../restore/sources.ts';
 import { isUnmade, lookAt } from '../../restore/view.ts';
 import { parseSource } from '../../ssh/source.ts';
 import type { Catalog } from '../../store/catalog.ts';
 import { rootOf, type Snapshot } from '../../store/snapshot.ts';
+import { draftOf } from '../../target/draft.ts';
 import type { Change, Target } from '../../target/target.ts';
 import { type FolderEntry, isFile, isFolder, type Located } from '../../tree/entry.ts';
 import type { BytePath } from '../../tree/names.ts';
 import { atRoot, finder } from '../../tree/walk.ts';
-import { arrange, type Arrangement } from './arrange.ts';
+import { arrange, type Arrangement, type Scene } from './arrange.ts';
 import { assess, isFinished, type Sight, UNREADABLE } from './assess.ts';
 import type { Desk } from './desk.ts';
 import { forecast, Ledger, type Tally } from './ledger.ts';
 import type { Task } from './tasks.ts';
 import { survivingLinks, writesOf } from './writes.ts';
+
+/** The draft of a smaller file is not worth looking for. */
+const LARGE_BYTES = 1 << 20;
 
 export interface Job {
   source: string;
@@ -35,6 +40,7 @@ export interface Job {
   keeper: Keeper;
   meter: Meter;
   dryRun: boolean;
+  ignoreSpace: boolean;
   /** Called once, before anything is changed, with what will be if anything will. It throws to stop. */
   agree: (coming: Result | undefined) => Promise<void>;
 }
@@ -45,6 +51,17 @@ export interface Result {
   finished: Task[];
   transport: TargetTransport;
   proof: Proof | null;
+  room: Room;
+}
+
+function growthOf({ steps }: Arrangement, doomed: Doomed[], onServer: Scene['onServer']): Growth {
+  const growth = new Growth();
+  for (const { found } of doomed) growth.frees(found);
+  for (const { path, wanted } of steps.map(({ task }) => task)) {
+    growth.writes(wanted);
+    if (wanted?.kind === 'file' && wanted.size >= LARGE_BYTES) growth.frees(onServer(draftOf(path)));
+  }
+  return growth;
 }
 
 export class Run {
@@ -52,6 +69,7 @@ export class Run {
   private readonly root: FolderEntry;
   private readonly inMirror: (path: BytePath) => Located | undefined;
   private readonly prover: Prover;
+  private room: Room | undefined;
   private agreed = false;
 
   constructor(private readonly job: Job) {
@@ -61,31 +79,36 @@ export class Run {
   }
 
   async on(target: Target): Promise<Result> {
-    const { desk, tasks, emptyFolders, keeper, meter, dryRun } = this.job;
+    const { source, desk, tasks, emptyFolders, keeper, meter, dryRun, ignoreSpace } = this.job;
     const { transport, computer } = target.remote;
     const sight = await this.look(target);
     const { trees, root } = sight.view;
     let standings = await assess(tasks, sight, 'comparing');
-    const arrangement = arrange(standings, {
-      trees,
-      onServer: finder(trees, root),
-      inMirror: this.inMirror,
-      emptyFolders,
-    });
+    const onServer = finder(trees, root);
+    const arrangement = arrange(standings, { trees, onServer, inMirror: this.inMirror, emptyFolders });
     const { steps, removals, newFolders } = arrangement;
     const finished = [...standings.filter(isFinished), ...steps].map(({ task }) => task);
-    const coming = { tally: forecast(standings, arrangement), finished, transport, proof: null };
     const doomed = this.doomedBy(arrangement);
+    const demand = {
+      label: source,
+      growth: growthOf(arrangement, doomed, onServer),
+      doomed,
+      dryRun,
+      ignoreSpace,
+    };
+    const room = (this.room ??= await checkRoom(target, keeper, demand));
+    const coming = { tally: forecast(standings, arrangement), finished, transport, proof: null, room };
     if (dryRun) return coming;
 
-    keeper.checkRoom(doomed);
     const hasWork = steps.length + removals.length + newFolders.length + desk.unfinishedFolders.length > 0;
     if (!this.agreed) await meter.excuse(this.job.agree(hasWork ? coming : undefined));
     this.agreed = true;
     if (hasWork) {
       await this.change(target, sight, arrangement, await keeper.save(target.remote, sight.view, doomed));
       const changed = steps.map(({ task }) => ({ ...task, applied: false }));
-      const proved = await assess(changed, await this.look(target), 'proving');
+      const afterwards = await this.look(target);
+      keeper.dropIfUnused(afterwards.view);
+      const proved = await assess(changed, afterwards, 'proving');
       const byId = new Map(proved.map((standing) => [standing.task.id, standing]));
       standings = standings.map((standing) => byId.get(standing.task.id) ?? standing);
     }
@@ -94,6 +117,7 @@ export class Run {
       tally,
       finished: standings.filter(isFinished).map(({ task }) => task),
       transport,
+      room,
       proof: { ...proof, method: computer ? 'hashed' : 'downloaded' },
     };
   }

@@ -8,6 +8,7 @@ import { Applier } from './apply.ts';
 import { TargetRemote } from './remote.ts';
 
 const MAX_ACCOUNTS_BYTES = 16 << 20;
+const SPACE_BYTES = 8;
 const accountsSchema = z.object({ users: ownerNames, groups: ownerNames });
 
 /** A server's folder, written through writer.py. */
@@ -28,6 +29,12 @@ export class HelperTarget implements Target {
     const request = Buffer.from(JSON.stringify({ users, groups }));
     const answer = await this.remote.session.ask('accounts', request, MAX_ACCOUNTS_BYTES);
     return parseJson(accountsSchema, answer.buffer);
+  }
+
+  async freeBytes(): Promise<number | undefined> {
+    if (!(await this.remote.canWrite())) return undefined;
+    const { buffer } = await this.remote.session.ask('space', Buffer.alloc(0), SPACE_BYTES);
+    return buffer.length === SPACE_BYTES ? buffer.readDoubleLE() : undefined;
   }
 
   async apply(

@@ -467,7 +467,7 @@ class WritingSession(Session):
 
     def __init__(self, uncached: Optional[Tuple[str, bytes]]) -> None:
         super().__init__(uncached)
-        self.handlers += [self.accounts, self.drafts, self.write, self.finish]
+        self.handlers += [self.accounts, self.drafts, self.write, self.finish, self.space]
         self.writer: Optional[Writer] = None
 
     def open(self, request: Request) -> None:
@@ -519,6 +519,15 @@ class WritingSession(Session):
                     os.close(descriptor)
             except (OSError, Unmet):
                 self.output.add(b'\0')
+
+    def space(self, request: Request) -> None:
+        path = self.root_path
+        while self.root < 0 and not os.path.exists(path) and os.path.dirname(path) != path:
+            path = os.path.dirname(path)
+        with contextlib.suppress(OSError):
+            volume = os.statvfs(self.root if self.root >= 0 else path or b'.')
+            if volume.f_blocks:  # some file systems count nothing
+                self.output.add(struct.pack('<d', volume.f_bavail * volume.f_frsize))
 
     def work(self, job: Callable[[Writer], None]) -> None:
         """Answers with outcomes, and then with the time they took, from which the client tells the line's speed."""

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { hasCode } from '#shared/errors.ts';
 import type { Meter } from '../../meter.ts';
 import { emptyScan, type Scan, type ScanRequest } from '../../remote/remote.ts';
@@ -45,6 +46,14 @@ export class SftpTarget implements Target {
     this.client = new SftpClient(requests);
     this.writer = new SftpWriter(requests);
     this.remote = new TargetRemote(this.client, path, meter, close);
+  }
+
+  async freeBytes(): Promise<number | undefined> {
+    for (let path = this.path; ; path = posix.dirname(path)) {
+      const volume = await this.writer.volume(Buffer.from(path));
+      if (volume) return volume.totalBytes > 0 ? volume.freeBytes : undefined;
+      if (posix.dirname(path) === path) return undefined;
+    }
   }
 
   async apply(

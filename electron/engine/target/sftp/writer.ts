@@ -25,6 +25,7 @@ export type Limits = typeof ASSUMED;
 export interface Volume {
   isReadOnly: boolean;
   freeBytes: number;
+  totalBytes: number;
   hasFreeInodes: boolean;
 }
 
@@ -106,10 +107,11 @@ export class SftpWriter {
   volume(path: Buffer): Promise<Volume | undefined> {
     return this.ask('statvfs', [path], (packet) => {
       const figures = Array.from({ length: 10 }, () => packet.roughUint64());
-      const [, unit = 0, , , freeBlocks = 0, inodes, , freeInodes, , flags = 0] = figures;
+      const [, unit = 0, blocks = 0, , freeBlocks = 0, inodes, , freeInodes, , flags = 0] = figures;
       return {
         isReadOnly: Boolean(flags & READ_ONLY_FLAG),
         freeBytes: unit * freeBlocks,
+        totalBytes: unit * blocks,
         // A file system that does not count inodes reports none at all.
         hasFreeInodes: inodes === 0 || freeInodes !== 0,
       };

@@ -6,8 +6,8 @@ import { isWhole, type Proof, type ReplacedInfo, type RestoreOptions } from '#sh
 import { listBases } from '../../../engine/bases/bases.ts';
 import type { Context } from '../../../engine/context.ts';
 import { diskPath, makeFolderAndParents } from '../../../engine/disk/files.ts';
+import { listReplacedRuns } from '../../../engine/history/browse.ts';
 import { restoreMirror } from '../../../engine/index.ts';
-import { loadMirror } from '../../../engine/mirror/mirror.ts';
 import { listPlans } from '../../../engine/reconcile/docket/docket.ts';
 import {
   type ApplyOptions,
@@ -20,7 +20,6 @@ import {
   splitPlan,
 } from '../../../engine/reconcile/reconcile.ts';
 import { checkOutside } from '../../../engine/reconcile/sheet/files.ts';
-import { listReplaced } from '../../../engine/replaced/listing.ts';
 import type { Period } from '../../recover/undo.ts';
 import { excerpt } from '../summary.ts';
 
@@ -67,9 +66,11 @@ export const RECOVER_TASKS = {
     return found ? outcomeOf(found) : null;
   },
 
+  listReplaced: ({ name }: Named, { home }: Context): ReplacedInfo[] => listReplacedRuns(home, name),
+
   replacedBetween({ name, since, until }: Named<Period>, { home }: Context): ReplacedInfo[] {
     if (!since) return [];
-    return listReplaced(loadMirror(home, name).layout).filter(
+    return listReplacedRuns(home, name).filter(
       ({ takenAt }) => takenAt >= since && (!until || takenAt < until),
     );
   },
