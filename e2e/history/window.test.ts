@@ -33,6 +33,8 @@ test('an idle reader ends, leaves nothing open on the disk, and starts again', a
   vi.useRealTimers();
   await expect.poll(() => [threads(), openInMirror()], { timeout: 30_000 }).toEqual([0, []]);
   expect(await reader.ask('listSnapshots', { name })).toHaveLength(1);
+  await reader.release();
+  expect(openInMirror()).toEqual([]);
 });
 
 test('a file that has since been moved is still previewed as it was', async () => {
@@ -73,14 +75,4 @@ test('a working copy of a read-only folder is writable, and leaves the one befor
   await take();
   const read = (folder: string) => fs.readFileSync(mirror.at('work', folder, 'run.sh'), 'utf8');
   expect(['tools', 'tools (2)'].map(read)).toEqual(['my work', 'first tools/run.sh']);
-});
-
-test('on Windows, restore refuses names that could leave the target', async () => {
-  const mirror = await addMirror();
-  for (const file of ['..\\x', '.. /y', 'a:b', 'nul.txt', 'fine.txt']) put(mirror.tree, file, file);
-  await mirror.sync();
-  const platform = vi.spyOn(process, 'platform', 'get').mockReturnValue('win32');
-  const { failed } = await mirror.restore(mirror.at('out')).finally(() => platform.mockRestore());
-  expect(fs.readdirSync(mirror.at('out'))).toEqual(['fine.txt']);
-  expect(failed.map(({ path }) => path)).toEqual(['.. ', '.. /y', '..\\x', 'a:b', 'nul.txt']);
 });

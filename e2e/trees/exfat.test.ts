@@ -1,8 +1,6 @@
 import fs from 'node:fs';
-import { setImmediate } from 'node:timers/promises';
-import v8 from 'node:v8';
-import vm from 'node:vm';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { releaseClosedCatalogs } from '../../electron/engine/heap.ts';
 import { plugExfat } from '../rig/exfat.ts';
 import { TRANSPORTS, useSite } from '../rig/mirror.ts';
 import { differences } from '../rig/trees.ts';
@@ -12,17 +10,8 @@ const { addMirror, site } = useSite();
 
 let stick;
 
-v8.setFlagsFromString('--expose-gc');
-const collectGarbage = vm.runInNewContext('gc');
-
-async function letGo() {
-  // SQLite keeps the catalog open until its statements are collected, or the job's thread ends.
-  collectGarbage();
-  await setImmediate();
-}
-
 beforeAll(async () => void (stick = await plugExfat(site().at(), '128M')));
-afterAll(() => letGo().then(() => stick?.unplug()));
+afterAll(() => releaseClosedCatalogs().then(() => stick?.unplug()));
 
 describe.each(TRANSPORTS)('on exFAT, over %s', (transport) => {
   let made = 0;
@@ -33,7 +22,7 @@ describe.each(TRANSPORTS)('on exFAT, over %s', (transport) => {
     await change(mirror, script);
     const report = await mirror.sync();
     expect(report).toMatchObject({ outcome: 'synced', setAside: [] });
-    await letGo();
+    await releaseClosedCatalogs();
     await stick.unmount();
     await stick.mount();
     await expectSettled(mirror);

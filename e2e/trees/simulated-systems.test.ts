@@ -4,6 +4,7 @@ import path from 'node:path';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { disk } from '../../electron/engine/disk/disk.ts';
 import { diskPath } from '../../electron/engine/disk/files.ts';
+import { installedProgram } from '../../electron/engine/disk/program.ts';
 import { probeTraits } from '../../electron/engine/disk/traits.ts';
 import { loadMirror } from '../../electron/engine/mirror/mirror.ts';
 import { placeOf } from '../../electron/engine/restore/destination.ts';
@@ -16,7 +17,7 @@ import { change, expectSettled } from './exactly.ts';
 const system = vi.hoisted(() => ({ ON_WINDOWS: true, ON_MACOS: false }));
 vi.mock('../../electron/engine/disk/system.ts', () => system);
 
-const { addMirror } = useSite();
+const { addMirror, site } = useSite();
 const read = (file: string) => fs.readFileSync(file, 'utf8');
 
 async function synced(script: string) {
@@ -67,9 +68,26 @@ describe('on a simulated Windows', () => {
     expect(failed).toMatchObject([{ detail: expect.stringMatching(/Developer Mode/) }]);
   });
 
-  test('a folder replaces an empty one, and no other', async () => {
+  test('restore refuses names that could leave the target', async () => {
+    const mirror = await synced(String.raw`mkdir '.. '; touch '..\x' '.. /y' a:b nul.txt fine.txt`);
+    const { failed } = await mirror.restore(mirror.at('out'));
+    expect(fs.readdirSync(mirror.at('out'))).toEqual(['fine.txt']);
+    expect(failed.map(({ path }) => path)).toEqual(['.. ', '.. /y', '..\\x', 'a:b', 'nul.txt']);
+  });
+
+  test('a program is looked for on the PATH, and never in the current folder', () => {
+    const tools = site().at('tools');
+    const installed = write(tools, 'ssh.exe', '');
+    onTestFinished(() => void vi.unstubAllEnvs());
+    vi.stubEnv('PATH', `.:"${tools}"`);
+    expect(installedProgram('ssh')).toBe(installed);
+    vi.stubEnv('PATH', path.relative('.', tools));
+    expect(installedProgram('ssh')).toMatch(/System32.ssh\.exe$/);
+  });
+
+  test('a folder replaces an empty one, and no other', () => {
     simulateWindows();
-    const { at } = await addMirror();
+    const { at } = site();
     for (const folder of ['one', 'two']) write(at(folder), 'file', folder);
     fs.mkdirSync(at('empty'));
     disk.rename(diskPath(at('one')), diskPath(at('empty')));
@@ -156,9 +174,9 @@ describe('on a simulated macOS', () => {
     });
   });
 
-  test('a disk with no modes gets names that Windows can read', async () => {
+  test('a disk with no modes gets names that Windows can read', () => {
     simulateMacOs();
-    const { at } = await addMirror();
+    const { at } = site();
     before('chmodSync', (file) => {
       if (`${file}`.endsWith('café')) throw refusal('ENOTSUP');
     });

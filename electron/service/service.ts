@@ -18,6 +18,7 @@ import { setupHandlers } from './handlers/setup.ts';
 import { commandLineJobs } from './jobs/beacons.ts';
 import { Jobs } from './jobs/jobs.ts';
 import { PracticeRun } from './practice.ts';
+import { Reader } from './reader/reader.ts';
 import { Recoveries } from './recover/recoveries.ts';
 import { ReviewDesk } from './review/desk.ts';
 import { PolicyFollower } from './schedule/policy-follower.ts';
@@ -50,6 +51,7 @@ export function createService(home: string): Service {
   const questions = new Questions(keyring, onChange);
   const setup = new Setup({ home, askSecret: questions.ask });
   const recoveries = new Recoveries(home);
+  const reader = new Reader(home);
   const desk = new ReviewDesk({ home, askSecret: questions.ask });
   const watches = new Watches(home, {
     isSyncing: (name) =>
@@ -84,13 +86,13 @@ export function createService(home: string): Service {
     ...openHandlers(jobs),
     ...jobHandlers(home, jobs, practice, questions),
     ...mirrorHandlers(home, jobs, practice, questions),
-    ...filesHandlers(home, jobs, recoveries),
+    ...filesHandlers(home, jobs, recoveries, reader),
     ...setupHandlers(setup, questions, jobs),
     ...doctorHandlers(home, jobs, practice, questions, setup),
     ...settingsHandlers(home, jobs),
     ...recoverHandlers(home, jobs, practice, questions, recoveries),
     ...reviewHandlers(desk),
-    ...fleetHandlers(jobs, questions),
+    ...fleetHandlers(jobs, questions, reader),
   };
 
   return {

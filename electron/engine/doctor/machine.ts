@@ -5,6 +5,7 @@ import { toFailure } from '#shared/errors.ts';
 import { causeAndRemedy } from '#shared/remedy.ts';
 import { disk } from '../disk/disk.ts';
 import { diskPath } from '../disk/files.ts';
+import { installedProgram } from '../disk/program.ts';
 import { upwardsFrom } from '../mirror/folders.ts';
 import { policyFor } from '../policy/policy.ts';
 import type { Outcome } from './sheet.ts';
@@ -19,8 +20,11 @@ function settings(home: string): Outcome {
 
 async function openSsh(): Promise<Outcome> {
   const banner = await new Promise<string>((resolve) =>
-    execFile('ssh', ['-V'], { timeout: VERSION_WAIT_MS, windowsHide: true }, (_error, _output, words) =>
-      resolve(words),
+    execFile(
+      installedProgram('ssh'),
+      ['-V'],
+      { timeout: VERSION_WAIT_MS, windowsHide: true },
+      (_error, _output, words) => resolve(words),
     ),
   );
   const version = /OpenSSH[\w.]+/.exec(banner)?.[0];

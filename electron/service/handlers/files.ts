@@ -8,7 +8,7 @@ import type { Handlers } from '../dispatch.ts';
 import { reveal } from '../file-manager.ts';
 import type { Jobs } from '../jobs/jobs.ts';
 import { runInWorker } from '../jobs/run-in-worker.ts';
-import { Reader } from '../reader/reader.ts';
+import type { Reader } from '../reader/reader.ts';
 import type { Recoveries } from '../recover/recoveries.ts';
 import { typedPath } from '../typed-path.ts';
 
@@ -19,8 +19,8 @@ export function filesHandlers(
   home: string,
   jobs: Jobs,
   recoveries: Recoveries,
+  reader: Reader,
 ): Pick<Handlers, keyof FilesOutputs | keyof ActivityOutputs> {
-  const reader = new Reader(home);
   const progress = new Map<string, Progress>();
   const places = new Map<string, BytePath>();
 

@@ -46,15 +46,20 @@ export class Reader {
     });
     thread.waiting.delete(id);
     if (thread.waiting.size === 0 && thread === this.thread)
-      this.idle = setTimeout(() => this.stop(thread), IDLE_MS).unref();
+      this.idle = setTimeout(() => void this.stop(thread), IDLE_MS).unref();
     if (result.ok) return result.value as QueryOutput<Name>;
     throw new LifeboatError(result.failure.code, result.failure.message, result.failure.details);
+  }
+
+  /** Ends the thread now, unless it is at work. Windows deletes no file that SQLite has open. */
+  async release(): Promise<void> {
+    if (this.thread?.waiting.size === 0) await this.stop(this.thread);
   }
 
   private start(): Thread {
     const thread: Thread = { worker: new Worker(this.script, { workerData: this.home }), waiting: new Map() };
     const fail = (cause: unknown): void => {
-      this.stop(thread);
+      void this.stop(thread);
       for (const resolve of thread.waiting.values()) resolve({ ok: false, failure: toFailure(cause) });
     };
     thread.worker.on('message', ({ id, result }: Answer) => thread.waiting.get(id)?.(result));
@@ -65,8 +70,8 @@ export class Reader {
     return thread;
   }
 
-  private stop(thread: Thread): void {
+  private stop(thread: Thread): Promise<unknown> {
     if (this.thread === thread) this.thread = undefined;
-    void thread.worker.terminate();
+    return thread.worker.terminate();
   }
 }

@@ -1,11 +1,16 @@
 import { spawnSync } from 'node:child_process';
+import { installedProgram } from '../../disk/program.ts';
 
 /** The release whose rules are followed where there is no `ssh` to differ from. */
 const NEWEST = 'OpenSSH_10.5p1';
 
 /** Such as `OpenSSH_9.2p1`. It runs `ssh -V`, so ask only when a line's meaning hangs on it. */
 export function sshRelease(): string {
-  const { stderr } = spawnSync('ssh', ['-V'], { encoding: 'utf8', timeout: 5000, windowsHide: true });
+  const { stderr } = spawnSync(installedProgram('ssh'), ['-V'], {
+    encoding: 'utf8',
+    timeout: 5000,
+    windowsHide: true,
+  });
   return /^OpenSSH_[^\s,]+/m.exec(stderr ?? '')?.[0] ?? NEWEST;
 }
 

@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import path from 'node:path';
 import { LifeboatError } from '#shared/errors.ts';
+import { installedProgram } from '../../disk/program.ts';
 import { expandTilde } from '../config-file.ts';
 import type { HostSettings } from '../config.ts';
 import { parseHop } from '../config/jumps.ts';
@@ -38,21 +39,26 @@ const configError = (message: string): LifeboatError => failure('bad-ssh-config'
 
 function askSsh(args: string[], signal: AbortSignal | undefined): Promise<Host['config']> {
   return new Promise((resolve, reject) => {
-    const child = execFile('ssh', ['-G', ...args], { signal, windowsHide: true }, (error, answer, stderr) => {
-      if (signal?.aborted) return reject(cancelled());
-      if (error?.code === 'ENOENT') return reject(new NoSsh());
-      if (error) {
-        const complaint = stderr.trim().split(/\r?\n/, 1)[0] || error.code;
-        const remedy = BYTE_ORDER_MARK.test(stderr)
-          ? 'save that file as UTF-8 with no byte-order mark'
-          : 'correct that';
-        return reject(configError(`ssh cannot use its configuration (${complaint}); ${remedy}.`));
-      }
-      const config: Host['config'] = new Map();
-      for (const [, keyword = '', value = ''] of answer.matchAll(/^(\S+) (.*)/gm))
-        config.set(keyword.toLowerCase(), [...(config.get(keyword.toLowerCase()) ?? []), value]);
-      resolve(config);
-    });
+    const child = execFile(
+      installedProgram('ssh'),
+      ['-G', ...args],
+      { signal, windowsHide: true },
+      (error, answer, stderr) => {
+        if (signal?.aborted) return reject(cancelled());
+        if (error?.code === 'ENOENT') return reject(new NoSsh());
+        if (error) {
+          const complaint = stderr.trim().split(/\r?\n/, 1)[0] || error.code;
+          const remedy = BYTE_ORDER_MARK.test(stderr)
+            ? 'save that file as UTF-8 with no byte-order mark'
+            : 'correct that';
+          return reject(configError(`ssh cannot use its configuration (${complaint}); ${remedy}.`));
+        }
+        const config: Host['config'] = new Map();
+        for (const [, keyword = '', value = ''] of answer.matchAll(/^(\S+) (.*)/gm))
+          config.set(keyword.toLowerCase(), [...(config.get(keyword.toLowerCase()) ?? []), value]);
+        resolve(config);
+      },
+    );
     child.stdin?.end();
   });
 }

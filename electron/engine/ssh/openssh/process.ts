@@ -1,5 +1,6 @@
 import { spawn } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
+import { installedProgram } from '../../disk/program.ts';
 import { type Bridge, IS_WINDOWS } from './bridge.ts';
 
 /**
@@ -24,7 +25,7 @@ export function startSsh(args: string[], { folder, environment: env }: Bridge): 
   const ignore = (): void => undefined;
   if (IS_WINDOWS) {
     // There Node puts its children in a job that ends with it.
-    const child = spawn('ssh', args, { env, windowsHide: true }).on('error', ignore);
+    const child = spawn(installedProgram('ssh'), args, { env, windowsHide: true }).on('error', ignore);
     child.stdin.on('error', ignore);
     const stop = (): void => {
       child.kill();

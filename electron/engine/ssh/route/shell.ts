@@ -1,5 +1,6 @@
 // Starts the commands of ssh_config as OpenSSH does, and sees that each one ends.
 import { type ChildProcess, spawn, type SpawnOptions } from 'node:child_process';
+import { installedProgram } from '../../disk/program.ts';
 import type { Directive } from '../config-file.ts';
 import { cancelled, failure } from '../failures.ts';
 
@@ -47,7 +48,13 @@ export function launch(
 ): { child: ChildProcess; stop: () => void } {
   const detached = !mayPrompt && !IS_WINDOWS;
   const env = mayPrompt ? process.env : { ...process.env, SSH_ASKPASS_REQUIRE: 'never' };
-  const child = spawn(program, args, { ...options, stdio, env, detached, windowsHide: true });
+  const child = spawn(installedProgram(program), args, {
+    ...options,
+    stdio,
+    env,
+    detached,
+    windowsHide: true,
+  });
   /** Whether anything was still there to take the signal. */
   const send = (signal: NodeJS.Signals | 0): boolean => {
     if (!child.pid) return false;
