@@ -1,13 +1,15 @@
 import { once } from 'node:events';
 import { buffer, text } from 'node:stream/consumers';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { LINKS } from '../rig/link.ts';
 import { makeKey } from '../rig/sshd.ts';
 import { dice } from '../rig/trees.ts';
+import { startAskingServer } from './asking-server.ts';
 import { dial, exec, expectToWork, siteForTest } from './dial.ts';
 
 const SFTP_INIT = Buffer.from([0, 0, 0, 5, 1, 0, 0, 0, 3]);
 const SFTP_VERSION = 2;
+const BY_APPLICATION = 11;
 
 test('a command carries bytes both ways, through a change of session keys', async () => {
   const { stream, finished } = await exec(await dial(await siteForTest({ sshd: ['RekeyLimit 1M'] })), 'cat');
@@ -81,6 +83,36 @@ test.each([
   stream.write('into the void');
   expect(await waiting).toBe(connection.failure());
   await expect(connection.sftp()).rejects.toBe(connection.failure());
+});
+
+test('a compressed session outlasts a change of keys, and takes writes after its link is cut', async () => {
+  const site = await siteForTest({ sshd: ['RekeyLimit 64K'] });
+  const connection = await dial(site, [], { compress: true });
+  const data = Buffer.from(dice('compressed').bytes(200_000).toString('hex'));
+  const [echo, idle] = [await exec(connection, 'cat'), await exec(connection, 'cat')];
+  expect((await buffer(echo.stream.end(data))).equals(data)).toBe(true);
+  expect(connection.wireBytes()).toBeLessThan(1.5 * data.length);
+
+  site.link.cut();
+  await idle.finished;
+  idle.stream.write('too late');
+  idle.close();
+  expect(connection.failure()).toMatchObject({ code: 'connection-lost' });
+});
+
+test('a server that says goodbye is a lost link, even before it hangs up', async () => {
+  const site = await siteForTest();
+  const server = await startAskingServer(site, ['publickey']);
+  onTestFinished(server.close);
+  const connection = await dial(site, server.address);
+  const [client] = server.seen.connections;
+  // It keeps the line open, as it would seem to on a slow link.
+  client._sock.allowHalfOpen = true;
+  onTestFinished(() => void client._sock.destroy());
+  const before = connection.wireBytes();
+  client._protocol.disconnect(BY_APPLICATION);
+  await expect.poll(connection.wireBytes).toBeGreaterThan(before);
+  await expect(connection.sftp()).rejects.toMatchObject({ code: 'connection-lost' });
 });
 
 test('a quiet server is not a dead link', async () => {

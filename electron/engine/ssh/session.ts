@@ -6,7 +6,7 @@ import type { HostSettings } from './config.ts';
 import type { Channel, Connection, ConnectOptions } from './connection.ts';
 import { cancelled, cannotAgree, passwordExpired, wentSilent } from './failures.ts';
 import { HostKeyCheck } from './host-key.ts';
-import { closerOfLastChannel } from './internals.ts';
+import { closerOfLastChannel, endQuietly } from './internals.ts';
 import { takeShortcuts } from './shortcuts.ts';
 import { SignIn } from './sign-in.ts';
 import { DEFAULT_SILENCE_MS, PINGS_IN_A_SILENCE } from './silence.ts';
@@ -44,7 +44,7 @@ export function handshake(wire: Wire, settings: HostSettings, options: ConnectOp
     sock: wire.stream,
     ident: SOFTWARE,
     username: settings.user,
-    algorithms: offerAlgorithms(hostKeys.knownTypes(), settings.algorithms),
+    algorithms: offerAlgorithms(hostKeys.knownTypes(), settings.algorithms, options.compress),
     // The wire keeps the time. Pings only draw bytes from a quiet server: an answer may queue for minutes behind data.
     readyTimeout: 0,
     keepaliveInterval: silenceMs / PINGS_IN_A_SILENCE,
@@ -63,6 +63,7 @@ export function handshake(wire: Wire, settings: HostSettings, options: ConnectOp
   });
   wire.noteGreeting();
   takeShortcuts(client);
+  endQuietly(client, () => wire.drop());
   signIn.follow(client);
 
   return new Promise((resolve, reject) => {
