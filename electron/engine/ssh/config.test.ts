@@ -196,3 +196,12 @@ test('names a file that is missing or cannot be read', async () => {
   fs.chmodSync(save('locked', ''), 0);
   await expect(resolve(`Include ${folder}/locked`)).rejects.toThrow(/locked cannot be read/);
 });
+
+test('many wildcards, or a very long pattern, neither hang nor fail', async () => {
+  const host = 'a'.repeat(60);
+  save(`many/${host}`, 'Port 1');
+  const misses = [`${'*a'.repeat(30)}b`, 'a'.repeat(50_000)];
+  const lines = misses.map((miss) => `Include ${folder}/many/*${miss}\nHost ${miss}\nPort 2\nHost *`);
+  const config = save('config', [...lines, `Host ${'*?'.repeat(30)}`, 'Port 3'].join('\n'));
+  expect(await resolveHost({ host }, config)).toMatchObject({ port: 3 });
+});

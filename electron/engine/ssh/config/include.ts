@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { configError, type ConfigFile, type Directive, readDirectives } from '../config-file.ts';
+import { matchesSteps, type Step } from '../patterns.ts';
 
 const DEEPEST_INCLUDE = 16;
-const WILDCARD = /\*+|\?|\[([!^]?)(\][^\]]*|[^\]]+)\]|[\\^$.+()[\]{}|]/g;
+const STEP = /\[([!^]?)(\][^\]]*|[^\]]+)\]|./gs;
 
 function listFolder(folder: string): string[] {
   try {
@@ -14,23 +15,22 @@ function listFolder(folder: string): string[] {
 }
 
 /** One part of a path, as glob(7) reads it. A range that runs backwards holds nothing. */
-function toRegExp(part: string): RegExp {
-  const source = part.replace(WILDCARD, (mark, negation?: string, members?: string) => {
-    if (members === undefined) return mark.startsWith('*') ? '.*' : mark === '?' ? '.' : `\\${mark}`;
-    const ranges = members.replace(/(.)-(.)/g, (range, from: string, to: string) =>
-      from <= to ? range : '',
-    );
-    return `[${negation ? '^' : ''}${ranges.replace(/[\\\]^]/g, '\\$&')}]`;
+function matcherOf(part: string): (name: string) => boolean {
+  const steps = [...part.matchAll(STEP)].map(([mark, negation, members]): Step => {
+    if (members === undefined) return mark;
+    const ranges = [...members.matchAll(/(.)(?:-(.))?/gs)];
+    return (character) =>
+      ranges.some(([, from = '', to = from]) => from <= character && character <= to) !== Boolean(negation);
   });
-  return new RegExp(`^${part.startsWith('.') ? '' : '(?!\\.)'}${source}$`, 's');
+  return (name) => (part.startsWith('.') || !name.startsWith('.')) && matchesSteps(steps, name);
 }
 
 function glob(pattern: string): string[] {
   if (!/[*?[]/.test(pattern) || path.dirname(pattern) === pattern) return [pattern];
   const last = path.basename(pattern);
-  const wanted = toRegExp(last);
+  const isWanted = matcherOf(last);
   return glob(path.dirname(pattern)).flatMap((folder) =>
-    (/[*?[]/.test(last) ? listFolder(folder).filter((name) => wanted.test(name)) : [last]).map((name) =>
+    (/[*?[]/.test(last) ? listFolder(folder).filter(isWanted) : [last]).map((name) =>
       path.join(folder, name),
     ),
   );
