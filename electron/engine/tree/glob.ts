@@ -21,6 +21,8 @@ const STAR = '*';
 const STARS = '**';
 /** Python reads a reference to a later group as an octal number. */
 const MAX_GROUPS = 99;
+/** The longest path, and the two tokens put before a bare name. Far past this, an expression no longer compiles. */
+const MAX_TOKENS = 4095 + 2;
 
 function literal(character: string): string {
   return /[\w/]/.test(character) ? character : `\\x${character.charCodeAt(0).toString(16).padStart(2, '0')}`;
@@ -59,7 +61,7 @@ function tokenize(glob: string, refuse: Refuse): string[] {
     } else if (character === '\\') tokens.push(literal(glob[at++] ?? refuse('ends in a backslash')));
     else tokens.push(character === '?' ? '[^/]' : literal(character));
   }
-  return tokens;
+  return tokens.length > MAX_TOKENS ? refuse('is longer than any path') : tokens;
 }
 
 function split<Item>(items: Item[], isSeparator: (item: Item) => boolean): Item[][] {

@@ -122,6 +122,13 @@ test.each(['[a', `[${'\\a'.repeat(60)}`, 'a\\', '[[:vowel:]]', './cache', '*a'.r
   (glob) => expect(() => new Patterns([glob])).toThrow(expect.objectContaining({ code: 'usage' })),
 );
 
+test('a pattern may be as long as a path, and no longer', () => {
+  expect(new Patterns(['[a-z]'.repeat(4095)]).matches(fromText('a'.repeat(4095)), false)).toBe(true);
+  expect(() => new Patterns(['a'.repeat(50_000)])).toThrow(
+    /^The pattern "a{300}\.\.\." is longer than any path/,
+  );
+});
+
 test('the pattern offered for a path matches that path alone', () => {
   for (const path of FILES) {
     const patterns = new Patterns([patternFor(path)]);

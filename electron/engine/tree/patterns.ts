@@ -11,14 +11,19 @@ export interface Rule {
   foldersOnly: boolean;
 }
 
+const SHOWN_LENGTH = 300;
+
 function compile(pattern: string): Rule[] {
-  let glob: string = fromText(pattern).replace(/((?:^|[^\\])(?:\\\\)*(?:\\ )?) +$/s, '$1');
+  let glob: string = fromText(pattern).replace(/\\.| +/gs, (run, at: number, whole: string) =>
+    run.startsWith(' ') && at + run.length === whole.length ? '' : run,
+  );
   if (glob === '' || glob.startsWith('#')) return [];
   const negated = glob.startsWith('!');
   const foldersOnly = glob.endsWith('/');
   glob = glob.slice(Number(negated), foldersOnly ? -1 : undefined);
   const refuse = (why: string): never => {
-    throw new LifeboatError('usage', `The pattern "${pattern}" ${why}; patterns use .gitignore syntax.`);
+    const shown = pattern.length > SHOWN_LENGTH ? `${pattern.slice(0, SHOWN_LENGTH)}...` : pattern;
+    throw new LifeboatError('usage', `The pattern "${shown}" ${why}; patterns use .gitignore syntax.`);
   };
   // Git matches nothing with these, and an exclude that silently does nothing can cost days on a slow line.
   if (/^\.\.?\//.test(glob)) refuse('starts with a dot folder, where a path from the top starts with /');
