@@ -247,9 +247,12 @@ test.each([
   expect(sftp).not.toHaveBeenCalled();
 });
 
-test('a line with a term that the helper does not know allows nothing', async () => {
+test.each([
+  ['only=x', /does not know "only=x"/],
+  ['expires=2031-06-30', /a date or a path that cannot be read/],
+])('a line with a term that the helper does not know allows nothing: %s', async (term, reason) => {
   const { tree, dial } = await confinedLaptop(site(), {
-    edit: (line) => line.replace('tree=', 'only=x tree='),
+    edit: (line) => line.replace('tree=', `${term} tree=`),
   });
-  await expect(open(await dial(), tree)).rejects.toMatchObject(refused(/does not know "only=x"/));
+  await expect(open(await dial(), tree)).rejects.toMatchObject(refused(reason));
 });

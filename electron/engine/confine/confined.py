@@ -39,7 +39,7 @@ class Grant:
                 self.trees.append(os.path.join(os.path.realpath(above), name))  # the tree itself may not be a link
             elif key == 'reports' and value:
                 self.reports = os.path.realpath(from_home(unquote_to_bytes(value)))
-            elif key == 'machine' and b'/' not in unquote_to_bytes(value):
+            elif key == 'machine' and set(b'/\0').isdisjoint(unquote_to_bytes(value)):
                 self.machine = unquote_to_bytes(value)
             elif key == 'expires':
                 self.expires = time.mktime(time.strptime(value, '%Y%m%d'))
@@ -226,5 +226,14 @@ def guard(grant: Grant, command: str) -> None:
         refuse('this key is confined to the read-only helper, and gets no shell, command or SFTP')
 
 
+def start() -> None:
+    try:
+        grant = Grant(sys.argv[1:])
+    except (ValueError, OverflowError, OSError):
+        return refuse('this key\'s line holds a date or a path that cannot be read; ask its administrator to make it '
+                      'again with "lifeboat authorize"')
+    guard(grant, os.environ.get('SSH_ORIGINAL_COMMAND', ''))
+
+
 if __name__ == '__main__':
-    guard(Grant(sys.argv[1:]), os.environ.get('SSH_ORIGINAL_COMMAND', ''))
+    start()

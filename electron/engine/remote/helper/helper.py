@@ -125,6 +125,9 @@ class Request:
             if byte < 128:
                 return value
 
+    def power(self) -> int:
+        return 1 << min(self.number(), 63)
+
     def file(self) -> int:
         step = self.number()
         self.ordinal += -(step >> 1) if step & 1 else step >> 1
@@ -135,10 +138,10 @@ class Request:
         count = self.number()
         if count == 0:
             return None
-        shift, end, ranges = self.number(), 0, []
+        unit, end, ranges = self.power(), 0, []
         for _ in range(count - 1):
-            start = end + (self.number() << shift)
-            end = start + (self.number() << shift)
+            start = end + self.number() * unit
+            end = start + self.number() * unit
             ranges.append((start, end))
         return ranges
 
@@ -901,7 +904,7 @@ class Session:
 
     def hash_blocks(self, request: Request) -> None:
         def answer(ordinal: int) -> bytes:
-            length, extra, ranges = 1 << request.number(), request.number() - 4, request.ranges()
+            length, extra, ranges = request.power(), request.number() - 4, request.ranges()
             hashes = bytearray()
 
             def take(data: bytes) -> None:
@@ -971,8 +974,10 @@ class Session:
                 self.output.begin(False)
                 body = zlib.decompressobj().decompress(data, MAX_REQUEST) if codec else data
                 self.handlers[operation](Request(body))
-            except (ValueError, LookupError, TypeError, AttributeError, MemoryError, struct.error, zlib.error) as error:
-                self.fail('fault', repr(error))
+            except OSError:  # may pass, so the client takes it for a lost link and tries again
+                raise
+            except Exception as error:
+                self.fail('fault', repr(error)[:200])
             self.output.flush(END)
 
 

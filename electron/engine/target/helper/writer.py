@@ -285,7 +285,12 @@ class Writer:
         self.writing = None
         os.close(self.descriptor)
 
+    def expect(self, change: Change, length: int) -> None:
+        if self.offset + length > change.size:
+            raise Unmet(MISMATCH)
+
     def append(self, change: Change, data: bytes) -> None:
+        self.expect(change, len(data))
         self.digest.update(data)
         end = self.offset + len(data)
         if len(data) >= 4096 and data[0] == 0 and data == bytes(len(data)):
@@ -300,6 +305,7 @@ class Writer:
             self.output.progress()
 
     def append_copy(self, change: Change, start: int, length: int) -> None:
+        self.expect(change, length)
         try:
             basis = self.open_file(self.basis)
         except (OSError, Unmet):

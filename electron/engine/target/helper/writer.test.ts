@@ -18,22 +18,23 @@ writer.unflushed.syncfs = writer.unflushed.syncfs and traced('S', writer.unflush
 writer.run(Request(sys.stdin.buffer.read()))
 `;
 
+const entry = {
+  kind: 'file',
+  mode: 0o644,
+  uid: 0,
+  gid: 0,
+  mtime: 0n,
+  size: 3,
+  linkGroup: 0,
+  hash: sha256('new'),
+};
+
 test.each([
   [3, /^w{3}f{3}r{3}$/],
   [100, process.platform === 'linux' ? /^w{100}Sr{100}$/ : /^w{65}f{64}w{35}f{36}r{100}$/],
 ])('a replacement is flushed before it takes the name (%i files)', (count, order) => {
   const cwd = fs.mkdtempSync(path.join(os.tmpdir(), 'writer-'));
   onTestFinished(() => fs.rmSync(cwd, { recursive: true }));
-  const entry = {
-    kind: 'file',
-    mode: 0o644,
-    uid: 0,
-    gid: 0,
-    mtime: 0n,
-    size: 3,
-    linkGroup: 0,
-    hash: sha256('new'),
-  };
   const steps = new Steps();
   for (let name = 0; name < count; name++) {
     fs.symlinkSync('old', `${cwd}/${name}`);
@@ -48,4 +49,18 @@ test.each([
   }
   expect(String(execFileSync('python3', ['-c', TRACED], { cwd, input: steps.view() }))).toMatch(order);
   expect(fs.readFileSync(`${cwd}/${count - 1}`, 'utf8')).toBe('new');
+});
+
+test.each([
+  ['hole', (steps) => steps.hole(2 ** 50)],
+  ['copy', (steps) => steps.copy('basis', 0, 2 ** 50)],
+])('a %s that is longer than its file ends that file at once', (_, overrun) => {
+  const cwd = fs.mkdtempSync(path.join(os.tmpdir(), 'writer-'));
+  onTestFinished(() => fs.rmSync(cwd, { recursive: true }));
+  fs.writeFileSync(`${cwd}/basis`, 'old');
+  const steps = new Steps();
+  steps.change({ action: 'write-file', path: 'file', entry });
+  overrun(steps);
+  execFileSync('python3', ['-c', TRACED], { cwd, input: steps.view(), timeout: 50_000 });
+  expect(fs.readdirSync(cwd)).toEqual(['basis']);
 });
