@@ -93,6 +93,19 @@ test('a key that was pasted with an indent works, and one cut short is named', a
   expect(readKeyFile(site.at('pipe')).state).toBe('unusable');
 });
 
+test('a key that would take years to unlock is not tried here', async () => {
+  await must('ssh-keygen', ['-q', '-t', 'ed25519', '-a', '1', '-N', 'sesame', '-f', site.at('slow')]);
+  const [begin, ...lines] = fs.readFileSync(site.at('slow'), 'utf8').trim().split('\n');
+  const [end, body] = [lines.pop(), Buffer.from(lines.join(''), 'base64')];
+  // After the name come two lengths, 16 bytes of salt, and the rounds.
+  body[body.indexOf('bcrypt') + 6 + 8 + 16] = 0x40;
+  fs.writeFileSync(site.at('slow'), [begin, body.toString('base64'), end].join('\n'));
+  expect(readKeyFile(site.at('slow'))).toMatchObject({
+    state: 'foreign',
+    kind: 'a key that is very slow to unlock',
+  });
+});
+
 test('a PuTTY key that is not read here gets the command that converts it', async () => {
   await must('puttygen', [site.at('user_key'), '-o', site.at('odd.ppk')]);
   const text = fs.readFileSync(site.at('odd.ppk'), 'utf8');

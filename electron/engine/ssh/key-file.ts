@@ -17,6 +17,8 @@ type Contents =
   | { state: 'absent' };
 
 const LARGEST_KEY_BYTES = 1 << 20;
+/** Of bcrypt, which ssh2 runs on this thread and cannot cancel. ssh-keygen's own choice is a hundredth of this. */
+export const MOST_ROUNDS = 2000;
 const READABLE_CIPHERS = /^(none|aes\d+-(ctr|cbc|gcm@openssh\.com))$/;
 const NOT_A_KEY: Contents = {
   state: 'unusable',
@@ -65,11 +67,13 @@ function contentsOf(file: string, saved: string): [Contents, Buffer?] {
   if (kind) return [{ state: 'foreign', kind }];
 
   if (header) {
-    const { cipher, publicBlob } = header;
+    const { cipher, rounds, publicBlob } = header;
     const armoured = /-----BEGIN OPENSSH[^]*END OPENSSH PRIVATE KEY-----/.exec(text)?.[0];
     if (!armoured) return [NOT_A_KEY];
     if (!READABLE_CIPHERS.test(cipher))
       return [{ state: 'foreign', kind: 'a key under a rare cipher' }, publicBlob];
+    if (rounds > MOST_ROUNDS)
+      return [{ state: 'foreign', kind: 'a key that is very slow to unlock' }, publicBlob];
     if (cipher === 'none') return [opened(parseKey(armoured))];
     return [{ state: 'locked', unlock: (typed) => parseKey(armoured, typed) }, publicBlob];
   }

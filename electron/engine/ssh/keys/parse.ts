@@ -17,13 +17,17 @@ export function parseKey(data: string | Buffer, passphrase?: string): ParsedKey 
 }
 
 /** What OpenSSH's format leaves outside the encryption. */
-export function openSshHeader(text: string): { cipher: string; publicBlob: Buffer } | undefined {
+export function openSshHeader(
+  text: string,
+): { cipher: string; rounds: number; publicBlob: Buffer } | undefined {
   const body = Buffer.from(/-----BEGIN OPENSSH PRIVATE KEY-----([^-]+)/.exec(text)?.[1] ?? '', 'base64');
-  const [cipher, derivation, salt] = unpackFields(body, MAGIC.length);
-  if (!cipher || !derivation || !salt) return undefined;
-  const afterCount = MAGIC.length + packFields(cipher, derivation, salt).length + 4;
+  const [cipher, derivation, options] = unpackFields(body, MAGIC.length);
+  if (!cipher || !derivation || !options) return undefined;
+  const afterCount = MAGIC.length + packFields(cipher, derivation, options).length + 4;
   const [publicBlob, secret] = unpackFields(body, afterCount);
-  return publicBlob && secret && { cipher: cipher.toString(), publicBlob };
+  const afterSalt = options.subarray(packFields(unpackFields(options)[0] ?? '').length);
+  const rounds = afterSalt.length < 4 ? 0 : afterSalt.readUInt32BE();
+  return publicBlob && secret && { cipher: cipher.toString(), rounds, publicBlob };
 }
 
 /** `numbers` are in the order of OpenSSH's own files, the only form in which ssh2 takes every type. */
