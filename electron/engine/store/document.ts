@@ -7,6 +7,11 @@ import { decodeText } from '../text.ts';
 import { type BytePath, parentOf } from '../tree/names.ts';
 import { checksumOf, jsonPieces } from './json-pieces.ts';
 
+/** Far enough inside what a `Date` holds that any span may be added to it. */
+const LAST_MS = 1e15;
+
+export const storedTime = z.string().refine((text) => Math.abs(Date.parse(text)) < LAST_MS);
+
 const twinsOf = (path: BytePath): BytePath[] => [path, `${path}.copy` as BytePath];
 
 /** Most flipped bits leave valid JSON. A file with no checksum was written by hand, and is taken at its word. */

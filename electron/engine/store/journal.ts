@@ -1,11 +1,13 @@
 // What a commit will do to `current/`, written before any of it is done.
 import { createHash } from 'node:crypto';
+import { z } from 'zod';
 import { chunks } from '../collections.ts';
 import { disk } from '../disk/disk.ts';
 import { readWhole, withFile } from '../disk/files.ts';
 import { flushFolder } from '../disk/flush.ts';
 import { type Hash, sha256 } from '../hash.ts';
-import type { BytePath } from '../tree/names.ts';
+import { type BytePath, isPlainName, partsOf } from '../tree/names.ts';
+import { parseObject } from './json-pieces.ts';
 import type { Layout } from './layout.ts';
 
 /** Size and date. A file that no longer has them was edited after the commit was prepared. */
@@ -68,6 +70,28 @@ export function pendingJournalPath(layout: Layout): BytePath | undefined {
   return [layout.journal, layout.clearedJournal].find((path) => disk.lstat(path));
 }
 
+/** A checksum says nothing of who wrote it, and a mirror may have come from anywhere: no place may leave the tree. */
+function journalSchema(): z.ZodType {
+  const place = z.string().refine((path) => partsOf(path as BytePath).every(isPlainName));
+  const seen = z.tuple([z.number(), z.number()]);
+  const hash = z.hash('sha256');
+  const mode = z.int().min(0).max(0o7777).nullable();
+  const touch = z.object({ place, mode, mtime: z.string().regex(/^-?\d{1,30}$/), seen: seen.optional() });
+  const clearance = z.discriminatedUnion('action', [
+    z.object({ place, action: z.literal('retire'), seen, hash }),
+    z.object({ place, action: z.literal('carry'), seen, hash, to: touch }),
+    z.object({ place, action: z.literal('carry-folder'), to: place, files: z.int() }),
+    z.object({ place, action: z.literal('drop'), seen }),
+    z.object({ place, action: z.enum(['set-aside', 'remove-folder']) }),
+  ]);
+  return z.object({
+    record: z.int().positive().nullable(),
+    setAside: z.string().refine(isPlainName),
+    clearances: z.array(clearance),
+    touches: z.array(touch),
+  });
+}
+
 /** Undefined if it is gone or damaged. */
 export function readJournal(path: BytePath): Journal | undefined {
   const bytes = readWhole(path);
@@ -75,11 +99,14 @@ export function readJournal(path: BytePath): Journal | undefined {
   if (!bytes || !lines?.length || sha256(lines) !== bytes.toString('latin1', lines.length)) return undefined;
   const parts: Partial<Journal>[] = [];
   for (let at = 0, end = lines.indexOf(NEWLINE); end >= 0; at = end + 1, end = lines.indexOf(NEWLINE, at)) {
-    parts.push(JSON.parse(lines.toString('utf8', at, end)) as Partial<Journal>);
+    const part = parseObject(lines.toString('utf8', at, end));
+    if (!part) return undefined;
+    parts.push(part);
   }
-  return {
+  const journal = {
     ...(parts[0] as Journal),
     clearances: parts.flatMap((part) => part.clearances ?? []),
     touches: parts.flatMap((part) => part.touches ?? []),
   };
+  return journalSchema().safeParse(journal).success ? journal : undefined;
 }

@@ -36,3 +36,13 @@ export function checksumOf(object: object): Hash {
   for (const piece of jsonPieces(object, 'compact')) hash.update(piece);
   return hash.digest('hex');
 }
+
+/** Undefined unless the text is JSON for an object. */
+export function parseObject(text: string): object | undefined {
+  try {
+    const value: unknown = JSON.parse(text);
+    return typeof value === 'object' && value !== null ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}

@@ -6,6 +6,7 @@ import { disk, type OpenFile } from '../disk/disk.ts';
 import { listIfPresent, withFile } from '../disk/files.ts';
 import { type Hash, HASH_BYTES, sha256 } from '../hash.ts';
 import { type BytePath, join } from '../tree/names.ts';
+import { parseObject } from './json-pieces.ts';
 import type { Layout } from './layout.ts';
 import { type Snapshot, snapshotSchema } from './snapshot.ts';
 
@@ -83,7 +84,7 @@ function* blobsOf(file: OpenFile): Generator<Blob | undefined> {
 
 function parseHeader<Header>(blob: Blob | undefined, schema: z.ZodType<Header>): Header | undefined {
   return blob?.body[0] === '{'.charCodeAt(0) && blob.body.at(-1) === '}'.charCodeAt(0)
-    ? schema.safeParse(JSON.parse(blob.body.toString())).data
+    ? schema.safeParse(parseObject(blob.body.toString())).data
     : undefined;
 }
 

@@ -1,12 +1,14 @@
 import { z } from 'zod';
+import { LifeboatError } from '#shared/errors.ts';
 import { EMPTY_ROOT } from '../tree/codec.ts';
 import type { FolderEntry } from '../tree/entry.ts';
 import type { TreeReader } from '../tree/trees.ts';
+import { storedTime } from './document.ts';
 
 export const snapshotSchema = z.object({
-  number: z.number(),
+  number: z.int(),
   /** The start of the scan that it came from. */
-  takenAt: z.string(),
+  takenAt: storedTime,
   /** A batch of a long sync: part of it is still as in the snapshot before. */
   partial: z.boolean(),
   /** A tree whose one entry is the root folder. */
@@ -31,5 +33,7 @@ export function snapshotId(number: number): string {
 }
 
 export function rootOf(trees: TreeReader, snapshot: Snapshot | undefined): FolderEntry {
-  return snapshot ? (trees.read({ id: snapshot.top })[0] as FolderEntry) : EMPTY_ROOT;
+  const [root] = snapshot ? trees.read({ id: snapshot.top }) : [EMPTY_ROOT];
+  if (root?.kind === 'folder') return root;
+  throw new LifeboatError('store-damaged', 'The catalog holds a snapshot with no top folder.');
 }

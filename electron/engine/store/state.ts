@@ -4,23 +4,28 @@ import type { Hold } from '#shared/guard.ts';
 import type { Unread } from '#shared/reports.ts';
 import type { LastSync, LastVerify, Notice } from '#shared/status.ts';
 import type { BytePath } from '../tree/names.ts';
-import { readDocument } from './document.ts';
+import { readDocument, storedTime } from './document.ts';
 import type { Layout } from './layout.ts';
 
-const objectOf = <Shape>(): z.ZodType<Shape> =>
-  z.custom<Shape>((value) => typeof value === 'object' && value !== null);
+/** Only the fields that a status cannot do without are checked. The rest is kept as it is. */
+function objectOf<Shape>(needed: { [Field in keyof Shape]?: z.ZodType }): z.ZodType<Shape> {
+  const schema = z.object(needed);
+  return z.custom<Shape>((value) => schema.safeParse(value).success);
+}
+
+const objects = z.array(z.object({}));
 
 const pinSchema = z.object({
   snapshot: z.number(),
   reason: z.string(),
   /** Null while its cause lasts, and for a pin set by hand. */
-  until: z.string().nullable(),
+  until: storedTime.nullable(),
   by: z.enum(['hold', 'guard', 'owner']),
 });
 
 /** A round of the background verify. */
 const roundSchema = z.object({
-  startedAt: z.string(),
+  startedAt: storedTime,
   /** The key of the last thing that it read. */
   after: z.string(),
   files: z.number(),
@@ -33,21 +38,21 @@ const roundSchema = z.object({
 const stintSchema = z.object({ at: z.number(), due: z.number(), seconds: z.number(), finished: z.boolean() });
 
 export const stateSchema = z.object({
-  mirroredAt: z.string().nullable(),
+  mirroredAt: storedTime.nullable(),
   /** The server's clock and disks at the last scan that was mirrored. */
   clock: z.string().optional(),
   volumes: z.string().optional(),
-  lastSync: objectOf<LastSync>().nullable(),
-  lastVerify: objectOf<LastVerify>().nullable(),
+  lastSync: objectOf<LastSync>({ at: storedTime, endedAt: storedTime.optional() }).nullable(),
+  lastVerify: objectOf<LastVerify>({ at: storedTime, problems: objects }).nullable(),
   /** Problems in the copy that the last verify left. */
   damage: z.number(),
   /** Files that the last sync found missing or edited in `current/`, and could not put back. */
   unmended: z.number(),
   unreadCount: z.number(),
-  unread: z.array(objectOf<Unread>()),
-  hold: objectOf<Hold>().nullable(),
+  unread: z.array(objectOf<Unread>({ path: z.string() })),
+  hold: objectOf<Hold>({ since: storedTime, findings: objects }).nullable(),
   pins: z.array(pinSchema),
-  notices: z.array(objectOf<Notice>()),
+  notices: z.array(objectOf<Notice>({ at: storedTime, message: z.string() })),
   /** Content that history is known not to have, and whose loss its owner has been told of. */
   lost: z.array(z.string()),
   /** Excluded paths whose versions, in snapshots up to `through`, the owner asked to free. */
@@ -56,16 +61,16 @@ export const stateSchema = z.object({
   rotted: z.array(
     z.object({ path: z.custom<BytePath>(), size: z.number(), mtime: z.string(), stamp: z.number() }),
   ),
-  prunedAt: z.string().nullable(),
+  prunedAt: storedTime.nullable(),
   round: roundSchema.optional(),
-  allReadSince: z.string().optional(),
-  comparedAt: z.string().optional(),
+  allReadSince: storedTime.optional(),
+  comparedAt: storedTime.optional(),
   /** A comparison with the server that is under way, and the last path that it reached. */
-  comparing: z.object({ startedAt: z.string(), after: z.custom<BytePath>() }).optional(),
-  packedAt: z.string().optional(),
+  comparing: z.object({ startedAt: storedTime, after: z.custom<BytePath>() }).optional(),
+  packedAt: storedTime.optional(),
   stints: z.array(stintSchema).optional(),
   /** When the listings that the last hold recorded may go. */
-  basesUntil: z.string().optional(),
+  basesUntil: storedTime.optional(),
 });
 
 export type State = z.infer<typeof stateSchema>;

@@ -28,6 +28,14 @@ test('a listing that is cut short is reported as damage', () => {
   fc.assert(cutShort, seeded);
 });
 
+test.each([{ name: '..' }, { name: 'a/b' }, { name: '' }, { alias: '../a' }, { target: 'a\0' }])(
+  'a stored link with %j is reported as damage',
+  (odd) => {
+    const link = { kind: 'link', name: 'a', target: 'b', mode: 0, uid: 0, gid: 0, mtime: 0n, ...odd };
+    expect(() => decodeTree(encodeTree([link]).body)).toThrow(/The catalog holds an impossible name/);
+  },
+);
+
 test('each digest covers what it should, at any depth, and nothing more', () => {
   const [file] = fc.sample(
     entry.filter(({ kind }) => kind === 'file'),

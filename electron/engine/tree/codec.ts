@@ -4,7 +4,7 @@ import { LifeboatError } from '#shared/errors.ts';
 import { ByteReader, ByteWriter } from '../bytes.ts';
 import { HASH_BYTES, sha256 } from '../hash.ts';
 import { type Entry, type FolderEntry, NANOSECONDS, type TreeRef, wholeSeconds } from './entry.ts';
-import { type BytePath, ROOT } from './names.ts';
+import { type BytePath, isPlainName, ROOT } from './names.ts';
 
 export const DIGEST_BYTES = 16;
 const RECORD_BYTES = 41;
@@ -155,6 +155,13 @@ export function encodeTree(entries: Iterable<Entry>): { ref: TreeRef; body: Buff
 const malformedTree = (what: string): Error =>
   new LifeboatError('store-damaged', `The catalog holds ${what}.`);
 
+/** A mirror may have come from anywhere, so its listings are no more trusted than a server's. Only a root has no name. */
+function isPossible(entry: Entry): boolean {
+  if (entry.alias !== undefined && !isPlainName(entry.alias)) return false;
+  if (entry.kind === 'link' && entry.target.includes('\0')) return false;
+  return isPlainName(entry.name) || (entry.name === ROOT && entry.kind === 'folder');
+}
+
 export function digestsOf(body: Buffer): { shape: Buffer; stamp: Buffer } {
   return { shape: body.subarray(0, DIGEST_BYTES), stamp: body.subarray(DIGEST_BYTES, 2 * DIGEST_BYTES) };
 }
@@ -196,6 +203,7 @@ export class TreeCursor {
         bytes: extras.varint(),
       };
     }
+    if (!isPossible(entry)) throw malformedTree('an impossible name');
     return entry;
   }
 
@@ -212,6 +220,7 @@ export class TreeCursor {
       const at = this.records.offset;
       const name = buffer.toString('latin1', at + RECORD_BYTES, at + this.recordBytes) as BytePath;
       const mtimeMs = readWide(buffer, at + 19) * 1e3 + buffer.readUInt32LE(at + 27) / 1e6;
+      if (!isPlainName(name)) return;
       if (!passes(name, readWide(buffer, at + 33), buffer.readUInt16LE(at + 1), mtimeMs)) return;
     }
   }
