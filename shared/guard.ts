@@ -18,6 +18,14 @@ export interface Finding {
   bytes: number;
   /** The worst-hit folders, worst first. */
   folders: FolderTally[];
+  /** Set when all of the files are in folders of installed packages that have this name, as `node_modules`. */
+  packages?: string;
+}
+
+/** The name of the folder of installed packages that alone caused a hold, if one did. */
+export function packagesBehind({ findings }: Pick<Hold, 'findings'>): string | undefined {
+  const name = findings[0]?.packages;
+  return findings.every(({ packages }) => packages === name) ? name : undefined;
 }
 
 /** How the server differs from the copy, for one kind of difference. */

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
 import { loadMirror } from '../../electron/engine/mirror/mirror.ts';
 import { storedVersions } from '../../electron/engine/store/history.ts';
+import { packagesBehind } from '../../shared/guard.ts';
 import { TRANSPORTS } from '../rig/mirror.ts';
 import { dice, write } from '../rig/trees.ts';
 import {
@@ -160,5 +161,49 @@ describe('a scratch folder', () => {
     remove(files.slice(0, 6));
     shots(`${mirror.tree}/tmp/more`, 1, 13);
     await expectHeld(mirror, 'gone');
+  });
+});
+
+describe('in a project that is mostly installed packages', () => {
+  const project = (tree: string) => {
+    for (let index = 0; index < 600; index++)
+      write(tree, `app/node_modules/p${index % 5}/${index}.js`, `${index}`);
+    return shots(`${tree}/app/src`, 2);
+  };
+
+  test("losing half of a project's own files holds, however many packages lie beside them", async () => {
+    const { mirror, files } = await mirrored('helper', project);
+    remove(files.slice(0, 11));
+    await expectPasses(mirror);
+    remove(files.slice(11));
+    const { findings } = await expectHeld(mirror, 'gone');
+    expect(findings[0].message).toMatch(/^13 of 13 files .* own files/);
+    expect(findings[0].packages).toBeUndefined();
+  });
+
+  test("scrambling a project's own files holds, and the hold lifts when they are back", async () => {
+    const { mirror, files, backUp } = await mirrored('helper', project);
+    await backUp();
+    rewrite(files.slice(0, 10), scramble);
+    await expectHeld(mirror, 'mangled');
+    await onServer(mirror, 'cp -a ../backup/app/src app');
+    await expectPasses(mirror);
+  });
+
+  test('a hold that began in packages stops blaming them alone once the project goes too', async () => {
+    const { mirror, files } = await mirrored('helper', project);
+    await onServer(mirror, 'rm -r app/node_modules');
+    expect(packagesBehind((await mirror.sync()).hold)).toBe('node_modules');
+    remove(files.slice(1));
+    expect(packagesBehind((await mirror.sync()).hold)).toBeUndefined();
+  });
+
+  test('a hold over packages alone offers to make them scratch, which lifts it', async () => {
+    const { mirror } = await mirrored('helper', project);
+    await onServer(mirror, 'rm -r app/node_modules');
+    const { stdout } = await mirror.cli.run('sync');
+    const [, offer] = /lifeboat (set film --scratch .*)/.exec(stdout);
+    await mirror.cli.must(...offer.split(' '));
+    await expectPasses(mirror);
   });
 });

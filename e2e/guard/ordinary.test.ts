@@ -171,3 +171,19 @@ test('a release whose files all carry one fixed date never holds, though rot amo
   rewrite(files.slice(40, 50), shout, 'kept');
   await expectHeld(mirror, 'silent-change');
 });
+
+test('beside installed packages, a rebuild and an old checkout pass, but a commit excuses no deletion', async () => {
+  const { mirror } = await mirrored('helper', async (tree) => {
+    shots(tree, 3);
+    await bash(`${git} init -q --template=; ${git} add shot10; ${git} commit -qm one`, tree);
+    await bash(`${git} add .; ${git} commit -qm two`, tree);
+    for (let index = 0; index < 800; index++) write(tree, `node_modules/${index}.js`, `${index}`);
+    for (let index = 0; index < 40; index++) write(tree, `.next/old${index}.js`, `old ${index}`);
+  });
+  await onServer(mirror, 'rm .next/*; echo built > .next/new.js');
+  await expectPasses(mirror);
+  await onServer(mirror, `${git} checkout -q HEAD~`);
+  await expectPasses(mirror);
+  await onServer(mirror, `${git} rm -q shot10/take10.scn; ${git} commit -qm three; rm -r shot10`);
+  await expectHeld(mirror, 'gone');
+});

@@ -1,6 +1,6 @@
 // Pieces of output that several commands print.
 import { formatBytes, formatCount, plural } from '#shared/format.ts';
-import type { Finding, FolderTally, Hold } from '#shared/guard.ts';
+import { type Finding, type FolderTally, type Hold, packagesBehind } from '#shared/guard.ts';
 import type { ChangeCounts, Unread } from '#shared/reports.ts';
 import type { PathTrouble } from '#shared/restore.ts';
 import { quoted } from '#shared/restore-wording.ts';
@@ -90,6 +90,7 @@ export function describeHold(
   { findings, differences, snapshot, since, checkedAt }: Hold,
 ): string[] {
   const firstLook = checkedAt === since;
+  const packages = packagesBehind({ findings });
   return [
     `At ${localTime(since)} the guard stopped a sync. The copy is untouched, and snapshot ${snapshot} is pinned.`,
     ...findings.flatMap(describeFinding),
@@ -101,5 +102,11 @@ export function describeHold(
     'The hold lifts by itself once those files are back on the server as they were.',
     `If this is a disaster, get the files back:  lifeboat restore ${quoted(name)} HOST:PATH (or a local FOLDER)`,
     `If it was meant, take the change:           lifeboat sync ${quoted(name)} --accept`,
+    ...(packages
+      ? [
+          `What stopped it is all in ${packages}, which can be installed again. To copy that with no guard and no history:`,
+          `  lifeboat set ${quoted(name)} --scratch ${packages}/`,
+        ]
+      : []),
   ];
 }

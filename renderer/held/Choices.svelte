@@ -2,8 +2,9 @@
   import Anchor from '@lucide/svelte/icons/anchor';
   import ArrowDownToLine from '@lucide/svelte/icons/arrow-down-to-line';
   import LifeBuoy from '@lucide/svelte/icons/life-buoy';
+  import Package from '@lucide/svelte/icons/package';
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
-  import type { Hold } from '#shared/guard.ts';
+  import { type Hold, packagesBehind } from '#shared/guard.ts';
   import type { Controls } from '../mirror/controls.svelte.ts';
   import { mirrorRoute } from '../shell/routes.ts';
   import Button from '../ui/Button.svelte';
@@ -21,9 +22,21 @@
   }
 
   const { name, hold, kept, disabled, paused, controls, onkeep }: Props = $props();
+  const packages = $derived(packagesBehind(hold));
 </script>
 
 <div>
+  {#if packages}
+    <Choice
+      icon={Package}
+      title="It is only {packages}, which can be installed again"
+      text="Marks it as scratch: it is still copied, but keeps no history and never stops a sync."
+    >
+      <Button disabled={disabled || paused} onclick={() => controls.unguardPackages()}>
+        Stop guarding it
+      </Button>
+    </Choice>
+  {/if}
   <Choice
     icon={LifeBuoy}
     title="The server needs its files back"

@@ -51,6 +51,10 @@ export class Controls {
     return (await this.act('excludePath', { name: this.#name(), path })) && this.catchUp();
   }
 
+  async unguardPackages(): Promise<boolean> {
+    return (await this.act('unguardPackages', { name: this.#name() })) && this.catchUp();
+  }
+
   /** The schedule may have got there first, which is as good. */
   async catchUp(): Promise<boolean> {
     await this.sync();

@@ -23,6 +23,8 @@ export const MIRROR_INPUTS = {
   excludePath: z.strictObject({ name, path }),
   mapHold: z.strictObject({ name, folder: z.array(path).max(2048) }),
   keepCopy: z.strictObject({ name }),
+  /** Marks as scratch the installed packages that alone caused a hold. */
+  unguardPackages: z.strictObject({ name }),
   /** For a mirror, or else a server. */
   replaceHostKey: z.strictObject({
     name: name.optional(),
@@ -40,6 +42,7 @@ export interface MirrorOutputs {
   excludePath: null;
   mapHold: HoldMap;
   keepCopy: null;
+  unguardPackages: null;
   replaceHostKey: null;
   rehearse: null;
 }

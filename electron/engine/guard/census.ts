@@ -1,6 +1,6 @@
 // Counts the files that the guard takes shares of, and no more of them than a verdict needs. Pure.
 import type { LocatedFile } from '../tree/entry.ts';
-import type { Total } from './judge.ts';
+import type { Charge, Total } from './judge.ts';
 
 const FIRST_PART = 2000;
 const GROWTH = 8;
@@ -22,6 +22,10 @@ export class Census {
       if (passes(this.countTo(part))) return true;
       if (this.complete) return false;
     }
+  }
+
+  charges(against: (copy: Total) => Charge[]): Charge[] {
+    return this.acquits((copy) => against(copy).length === 0) ? [] : against(this.whole());
   }
 
   private countTo(files: number): Total {

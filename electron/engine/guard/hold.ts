@@ -53,8 +53,11 @@ export class Holding {
   /** Starts a hold, or renews one. A renewed hold goes on saying what started it. */
   hold(): Hold {
     const { store, ledger, watch, standing } = this;
-    const known = standing?.findings ?? [];
     const fresh = watch.findings();
+    // What began in installed packages may have spread since.
+    const known = (standing?.findings ?? []).map(({ packages, ...old }) =>
+      packages && fresh.every((now) => now.packages === packages) ? { ...old, packages } : old,
+    );
     const findings = [...known, ...fresh.filter(({ sign }) => !known.some((old) => old.sign === sign))];
     // A file that someone deleted in the ordinary way, while the rest was scrambled, is not awaited.
     const affected = new Set(standing ? ledger.affected : []);

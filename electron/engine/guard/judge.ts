@@ -6,6 +6,7 @@ import { chained, filtered } from '../lazy.ts';
 import type { GuardLimits } from '../mirror/settings.ts';
 import { DAY_MS } from '../time.ts';
 import type { BytePath } from '../tree/names.ts';
+import { packagesFolderOf } from './own-work.ts';
 import { Tally } from './tally.ts';
 
 /** One sign on one file. */
@@ -172,8 +173,13 @@ export function judge(evidence: Evidence, limits: GuardLimits, time: number): (c
 
 export function findingOf({ sign, message, files, bytes, marks }: Charge): Finding {
   const tally = new Tally();
-  for (const { path, size } of marks) tally.add(path, size);
-  return { sign, message, files, bytes, folders: tally.byFolder() };
+  const places = new Set<string | undefined>();
+  for (const { path, size } of marks) {
+    tally.add(path, size);
+    places.add(packagesFolderOf(path));
+  }
+  const [packages] = places.size === 1 && sign !== 'source-empty' ? places : [];
+  return { sign, message, files, bytes, folders: tally.byFolder(), ...(packages && { packages }) };
 }
 
 /** The fewest of `population` that are bad, with 99% confidence, if `bad` of a sample were (Wilson's bound). */

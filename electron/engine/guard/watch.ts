@@ -12,11 +12,12 @@ import { type FileEntry, hashOf, type LocatedFile } from '../tree/entry.ts';
 import { type BytePath, join } from '../tree/names.ts';
 import { atRoot, childrenOf } from '../tree/walk.ts';
 import { Census } from './census.ts';
-import { checkedOut } from './git.ts';
+import { checkedOut, removedByGit } from './git.ts';
 import { harmToStaged } from './glimpse.ts';
 import { type Charge, type Evidence, findingOf, judge, type Mark, tooManyMangled } from './judge.ts';
 import type { Ledger } from './ledger.ts';
 import { lossesIn } from './losses.ts';
+import { isOwnWork, OWN_WORK_ONLY, ownWorkLimits } from './own-work.ts';
 import { earlierVersions } from './past.ts';
 import { isWorthSampling, sampleHarm } from './sample.ts';
 import { type IsWatched, watchedFiles } from './scope.ts';
@@ -45,8 +46,10 @@ export class Watch {
   private readonly now = Date.now();
   private readonly strays: Strays;
   private readonly isCheckedOut: (path: BytePath) => boolean;
+  private readonly isRemovedByGit: (path: BytePath) => boolean;
   private readonly fixedDates: Set<bigint>;
   private readonly census: Census;
+  private readonly ownCensus: Census;
   private projectedMangled = 0;
 
   constructor(
@@ -58,6 +61,8 @@ export class Watch {
   ) {
     ({ limits: this.limits, isWatched: this.isWatched } = rules);
     this.census = new Census(watchedFiles(plan.trees, plan.head, this.isWatched));
+    const isOwn: IsWatched = (path, isFolder) => isOwnWork(path, isFolder) && this.isWatched(path, isFolder);
+    this.ownCensus = new Census(watchedFiles(plan.trees, plan.head, isOwn));
     this.isCheckedOut = checkedOut(plan);
     this.fixedDates = fixedDates(plan.replacements);
     this.strays = new Strays(plan.replacements.filter(({ after }) => !plan.hashOf(after)));
@@ -69,6 +74,10 @@ export class Watch {
         yield shortLived ? { ...mark, shortLived } : mark;
       }
     });
+    this.isRemovedByGit = removedByGit(
+      plan,
+      filtered(this.lost, ({ path }) => isOwnWork(path)),
+    );
     this.markByAttributes(
       plan.replacements.flatMap((pair) => {
         const hash = plan.hashOf(pair.after);
@@ -148,8 +157,24 @@ export class Watch {
 
   private judge(signs: Omit<Evidence, 'earlier'>, passed = this.ledger.marks): Charge[] {
     const earlier = passed.filter(({ path }) => this.isWatched(path));
-    const against = judge({ ...signs, earlier }, this.limits, this.now);
-    return this.census.acquits((copy) => against(copy).length === 0) ? [] : against(this.census.whole());
+    const charges = this.census.charges(judge({ ...signs, earlier }, this.limits, this.now));
+    return charges.length > 0 ? charges : this.judgeOwnWork(signs.marks, earlier);
+  }
+
+  /** Here losses do not add up, since a month's work can replace half of a small project. */
+  private judgeOwnWork(marks: Iterable<Mark>, earlier: Mark[]): Charge[] {
+    const own = {
+      marks: filtered(
+        marks,
+        ({ sign, path }) => isOwnWork(path) && !(sign === 'gone' && this.isRemovedByGit(path)),
+      ),
+      earlier: earlier.filter(({ sign, path }) => sign !== 'gone' && isOwnWork(path)),
+      projectedMangled: 0,
+    };
+    if (!some(own.marks)) return [];
+    return this.ownCensus
+      .charges(judge({ ...own, sourceEmpty: false }, ownWorkLimits(this.limits), this.now))
+      .map((charge) => ({ ...charge, message: `${charge.message} ${OWN_WORK_ONLY}` }));
   }
 
   private isSourceEmpty(isMarked: boolean): boolean {

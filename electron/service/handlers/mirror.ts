@@ -19,6 +19,7 @@ export function mirrorHandlers(
     recentDays: (input) => jobs.runTask('recentDays', input),
     mapHold: (input) => jobs.runTask('mapHold', input),
     keepCopy: (input) => jobs.runTask('keepCopy', input),
+    unguardPackages: (input) => jobs.runTask('unguardPackages', input),
     excludePath: (input) => jobs.runTask('excludePath', input),
     pauseMirror({ name }) {
       setPaused(home, name, true);

@@ -1,5 +1,6 @@
 import type { Day, HoldMap } from '#shared/api/mirror.ts';
 import { LifeboatError } from '#shared/errors.ts';
+import { packagesBehind } from '#shared/guard.ts';
 import type { Context } from '../../../engine/context.ts';
 import { mapHold } from '../../../engine/guard/hold-map.ts';
 import { configure, mirrorStatus, setPinned } from '../../../engine/index.ts';
@@ -23,6 +24,16 @@ export const MIRROR_TASKS = {
     const { hold } = mirrorStatus(home, name);
     if (!hold) throw new LifeboatError('usage', `${name} is no longer held, so there is nothing to decide.`);
     await setPinned(home, name, hold.snapshot, true);
+    return null;
+  },
+
+  async unguardPackages({ name }: Named, { home }: Context): Promise<null> {
+    const { hold } = mirrorStatus(home, name);
+    const packages = hold && packagesBehind(hold);
+    if (!packages) throw new LifeboatError('usage', `${name} is not held over installed packages alone.`);
+    await configure(home, name, (configuration) => {
+      configuration.scratch = [...new Set([...configuration.scratch, `${packages}/`])];
+    });
     return null;
   },
 
