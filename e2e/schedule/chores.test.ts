@@ -107,3 +107,21 @@ test('packing shrinks history, which still reads back', async () => {
   await finishRound(mirror);
   expect(mirror.status().lastVerify).toMatchObject({ files: 2, problemCount: 0 });
 });
+
+test('what an overwrite saved is read back too', async () => {
+  const mirror = await sevenThings();
+  put(mirror.at('elsewhere'), 'shots/a', 'their work');
+  await mirror.restore(mirror.at('elsewhere'), { overwrite: true });
+  await finishRound(mirror);
+  expect(mirror.status().lastVerify).toMatchObject({ files: 8, problemCount: 0 });
+
+  rot(inside(mirror, 'replaced/r1', path.basename(versionFile(mirror, 'their work'))));
+  rot(inside(mirror, 'replaced/r1/listing.json'), 20);
+  await finishRound(mirror);
+  const { verdict, lastVerify } = mirror.status();
+  expect([verdict, named(lastVerify.problems)]).toEqual([
+    'damaged',
+    ['history-damaged', 'history-damaged shots/a'],
+  ]);
+  expect((await mirror.verify()).problems).toEqual(lastVerify.problems);
+});

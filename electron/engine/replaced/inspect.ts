@@ -19,13 +19,15 @@ import {
   writeListing,
 } from './listing.ts';
 
+export type KeptFile = Item & { kind: 'file' };
+
 export interface ReplacedInspection {
   files: number;
   bytes: number;
   problems: Problem[];
 }
 
-async function mend(sources: Sources, item: Item & { kind: 'file' }, path: BytePath): Promise<boolean> {
+async function mend(sources: Sources, item: KeptFile, path: BytePath): Promise<boolean> {
   const entry: FileEntry = { ...item, name: nameOf(item.path), mtime: BigInt(item.mtime), stamp: 0 };
   const draft = draftOf(path);
   removeAll(draft);
@@ -33,6 +35,29 @@ async function mend(sources: Sources, item: Item & { kind: 'file' }, path: ByteP
   disk.rename(draft, path);
   await flushAll(path, [path, parentOf(path)]);
   return true;
+}
+
+/** The files whose content a run saved. */
+export function keptFiles(layout: Layout, id: string): KeptFile[] {
+  const items = readListing(layout, id)?.items ?? [];
+  return items.filter((item): item is KeptFile => item.kind === 'file' && !item.attributesOnly);
+}
+
+export function listingProblem(layout: Layout, id: string): Problem | undefined {
+  if (isDocumentSound(listingPath(layout, id), listingSchema)) return undefined;
+  return { path: '', kind: 'history-damaged', detail: `the listing of what ${id} replaced` };
+}
+
+export async function keptProblem(
+  layout: Layout,
+  id: string,
+  item: KeptFile,
+  meter: Meter,
+): Promise<Problem | undefined> {
+  const path = join(folderOf(layout, id), item.hash);
+  if ((await hashFile(path, meter)) === item.hash) return undefined;
+  const kind = disk.lstat(path) ? 'history-damaged' : 'history-missing';
+  return { path: display(item.path), kind, detail: `the version that was replaced, kept as ${id}` };
 }
 
 /** Reads back all that runs have replaced. With `repair`, it first mends what the mirror has another copy of. */
@@ -47,20 +72,17 @@ export async function inspectReplaced(
     const unrepaired = `the mirror has no other copy; to give up all of ${id}, prune with --free-replaced ${id}`;
     const report = (problem: Problem): void =>
       void found.problems.push(repair ? { ...problem, unrepaired } : problem);
-    const listing = readListing(layout, id);
-    if (!isDocumentSound(listingPath(layout, id), listingSchema)) {
-      if (repair && listing) writeListing(layout, id, listing);
-      else report({ path: '', kind: 'history-damaged', detail: `the listing of what ${id} replaced` });
-    }
-    for (const item of listing?.items ?? []) {
-      if (item.kind !== 'file' || item.attributesOnly) continue;
-      const path = join(folderOf(layout, id), item.hash);
+    const unsound = listingProblem(layout, id);
+    const salvaged = unsound && repair ? readListing(layout, id) : undefined;
+    if (salvaged) writeListing(layout, id, salvaged);
+    else if (unsound) report(unsound);
+    for (const item of keptFiles(layout, id)) {
       found.files++;
       found.bytes += item.size;
-      if ((await hashFile(path, meter)) === item.hash) continue;
-      if (repair && (await mend(sources, item, path))) continue;
-      const kind = disk.lstat(path) ? 'history-damaged' : 'history-missing';
-      report({ path: display(item.path), kind, detail: `the version that was replaced, kept as ${id}` });
+      const problem = await keptProblem(layout, id, item, meter);
+      if (!problem || (repair && (await mend(sources, item, join(folderOf(layout, id), item.hash)))))
+        continue;
+      report(problem);
     }
   }
   return found;

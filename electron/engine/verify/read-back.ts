@@ -1,4 +1,4 @@
-// The background verify: every byte of the copy and of history, a slice at a time.
+// The background verify: every byte of the copy, of history and of what overwrites saved, a slice at a time.
 import { hasCode } from '#shared/errors.ts';
 import type { Problem } from '#shared/reports.ts';
 import type { Context } from '../context.ts';
@@ -10,6 +10,8 @@ import { excuser, type Need } from '../history/needs.ts';
 import { reading } from '../history/reader.ts';
 import type { Meter } from '../meter.ts';
 import { loadMirror } from '../mirror/mirror.ts';
+import { type KeptFile, keptProblem, listingProblem } from '../replaced/inspect.ts';
+import { keptIds } from '../replaced/listing.ts';
 import { writeInBackground } from '../store/background.ts';
 import type { Catalog } from '../store/catalog.ts';
 import { basesIn, hasVersion, openVersion } from '../store/history.ts';
@@ -49,7 +51,10 @@ class Slice {
 
   async run(limits: SliceLimits): Promise<void> {
     const { layout, state } = this.store;
-    if (!state.round) this.found.push(...inspectBooks(layout));
+    if (!state.round) {
+      const listings = keptIds(layout).flatMap((id) => listingProblem(layout, id) ?? []);
+      this.found.push(...inspectBooks(layout), ...listings);
+    }
     let finished = false;
     try {
       finished = await reading(layout, (catalog) => this.read(catalog, limits));
@@ -67,7 +72,8 @@ class Slice {
     const until = meter.seconds + limits.seconds;
     for (const item of list.next) {
       await meter.breathe();
-      if (item.need) await this.readVersion(item.need, isExcused(item.need));
+      if ('need' in item) await this.readVersion(item.need, isExcused(item.need));
+      else if ('kept' in item) await this.readKept(item.id, item.kept);
       else await this.readFile(item.file);
       list.left -= weightOf(item);
       round.after = item.key;
@@ -80,7 +86,7 @@ class Slice {
   private async readFile(file: LocatedFile): Promise<void> {
     const onDisk = join(this.store.layout.current, file.place);
     const hash = await hashFile(onDisk, this.meter);
-    this.count(file);
+    this.count(file.entry);
     if (hash === file.entry.hash || isLitter(file.path)) return;
     if (this.looksEdited(file)) return void this.edited++;
     const detail = hash === undefined ? 'the file cannot be read' : 'its content is not what was copied';
@@ -104,16 +110,22 @@ class Slice {
     const stored = hasVersion(layout, hash);
     if (stored) {
       const actual = await tryContent(() => openVersion(layout, hash, this.meter), hashContent);
-      this.count(need.file);
+      this.count(need.file.entry);
       // One that was written off stays only while other versions are read from its sound parts.
       if (actual === hash || (excused && (this.bases ??= basesIn(layout)).has(hash))) return;
     } else if (excused) return;
     this.found.push(versionProblem(need, stored));
   }
 
-  private count({ entry }: LocatedFile): void {
+  private async readKept(id: string, kept: KeptFile): Promise<void> {
+    const problem = await keptProblem(this.store.layout, id, kept, this.meter);
+    this.count(kept);
+    if (problem) this.found.push(problem);
+  }
+
+  private count({ size }: { size: number }): void {
     this.round.files++;
-    this.round.bytes += entry.size;
+    this.round.bytes += size;
   }
 
   private record(finished: boolean): void {

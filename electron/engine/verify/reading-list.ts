@@ -2,6 +2,8 @@
 // rename, move or retirement into history changes, so nothing can slip behind the cursor.
 import { EMPTY_HASH } from '../hash.ts';
 import { type Need, neededVersions } from '../history/needs.ts';
+import { type KeptFile, keptFiles } from '../replaced/inspect.ts';
+import { keptIds } from '../replaced/listing.ts';
 import { hasVersion } from '../store/history.ts';
 import { rootOf } from '../store/snapshot.ts';
 import { hashOf, type LocatedFile } from '../tree/entry.ts';
@@ -14,12 +16,10 @@ const IN_HISTORY = '\u0100';
 /** Opening a file costs about as much as reading this much of one. */
 const FILE_WEIGHT = 1 << 16;
 
-export interface Reading {
-  key: string;
-  file: LocatedFile;
-  /** Set for a version in history. */
-  need?: Need;
-}
+/** A file of the copy, a version in history, or what an overwrite saved. */
+export type Reading = { key: string; size: number } & (
+  { file: LocatedFile } | { need: Need } | { kept: KeptFile; id: string }
+);
 
 export interface ReadingList {
   next: Reading[];
@@ -28,7 +28,7 @@ export interface ReadingList {
   left: number;
 }
 
-export const weightOf = ({ file }: Reading): number => file.entry.size + FILE_WEIGHT;
+export const weightOf = ({ size }: Reading): number => size + FILE_WEIGHT;
 
 function* everything({ layout, catalog, state }: Subject): Generator<Reading> {
   const snapshots = catalog.snapshots();
@@ -38,9 +38,13 @@ function* everything({ layout, catalog, state }: Subject): Generator<Reading> {
     const hash = hashOf(file.entry);
     // A file that only moved is still in the copy, and is checked there.
     if (needs.has(hash) && !hasVersion(layout, hash)) needs.delete(hash);
-    yield { key: hash + file.path, file };
+    yield { key: hash + file.path, size: file.entry.size, file };
   }
-  for (const [hash, need] of needs) yield { key: hash + IN_HISTORY, file: need.file, need };
+  for (const [hash, need] of needs) yield { key: hash + IN_HISTORY, size: need.file.entry.size, need };
+  for (const id of keptIds(layout)) {
+    for (const kept of keptFiles(layout, id))
+      yield { key: `${kept.hash}${IN_HISTORY}${id}/${kept.path}`, size: kept.size, kept, id };
+  }
 }
 
 /** At most `limit` of the things that follow the key `after`, holding no more than twice that in memory. */
