@@ -13,6 +13,7 @@ test('each run is listed, down to its paths', async ({ page, site, lifeboat }) =
   fs.renameSync(site.at('tree', 'shot.scn'), site.at('tree', 'take.scn'));
   for (let count = 0; count < 3; count++) await lifeboat.must('sync');
   await lifeboat.must('verify', 'film');
+  await lifeboat.must('drill', 'film');
   fs.renameSync(site.tree, site.at('away'));
   fs.mkdirSync(site.tree);
   await lifeboat.run('sync');
@@ -26,6 +27,7 @@ test('each run is listed, down to its paths', async ({ page, site, lifeboat }) =
     /Sync failed/,
     /Verify failed/,
     /Sync held/,
+    /Drill passed/,
     /Verified, no problems/,
     /Nothing changed, 2 times/,
     /1 added, 1 changed, 1 moved, 1 removed/,

@@ -101,6 +101,16 @@ test('a failed drill makes the verdict damaged and raises an alert, until a repa
   expect(mirror.status().drill.failing).toBe(true);
   await mirror.verify({ repair: true });
   expect(mirror.status()).toMatchObject({ verdict: 'fresh', drill: { failing: false } });
+
+  await drill(mirror);
+  const { stdout } = await mirror.cli.must('activity', 'film');
+  expect(stdout.split('\n', 5).map((line) => line.slice(21))).toEqual([
+    'Drill passed',
+    expect.stringMatching(/^Repaired 2 problems/),
+    'Verify found 2 problems',
+    'Drill found 2 problems',
+    'Verified, no problems',
+  ]);
 });
 
 test('a lucky sample does not clear a failure, and a drill that rechecks it does', async () => {

@@ -1,6 +1,8 @@
 import { beforeAll, expect, test } from 'vitest';
-import { listChanges, listVersions } from '../../electron/engine/index.ts';
+import { discardEdits, listChanges, listVersions } from '../../electron/engine/index.ts';
+import { findFiles } from '../../electron/engine/history/find.ts';
 import { type TestMirror, useSite } from '../rig/mirror.ts';
+import { put, setAside } from '../rig/scene.ts';
 import { threeSnapshots } from './past.ts';
 
 const { addMirror } = useSite();
@@ -36,6 +38,32 @@ test('history lists the versions of one path, and when it was deleted', async ()
     { snapshot: 's1', kind: 'file' },
   ]);
   expect(await listVersions(mirror.home, 'film', '/tools//run.sh')).toMatchObject([{ snapshot: 's1' }]);
+});
+
+test('files lists a folder of any snapshot, and finds a deleted file by a part of its name', async () => {
+  const { stdout } = await mirror.cli.must('files', 'film', '--at', 's1', '--search', 'GONE');
+  expect(stdout).toMatch(/^Snapshot s1, of .*:\n +14 B {2}gone.txt\n$/);
+  const paths = async (wanted) =>
+    (await findFiles(mirror.home, 'film', wanted)).files.map(({ path }) => path);
+  expect(await paths({})).toEqual(['final', 'shots', 'tools', 'latest', 'new.txt', 'plan.txt']);
+  expect(await paths({ path: './shots/', at: 's1' })).toEqual(['shots/moved.scn', 'shots/still.scn']);
+  expect(await paths({ path: 'final', search: 'scn' })).toEqual(['final/moved.scn']);
+  expect(await paths({ path: 'plan.txt' })).toEqual(['plan.txt']);
+  await expect(paths({ path: 'gone.txt' })).rejects.toMatchObject({ code: 'not-found' });
+});
+
+test('the edits of one path can be discarded, and the rest are kept', async () => {
+  const edited = await addMirror();
+  put(edited.tree, 'plan', 'theirs');
+  await edited.sync();
+  for (const name of ['plan', 'plans/a', 'plans/b']) put(edited.current, name, 'my own');
+  await edited.sync();
+  for (const typo of ['pla', '', '.'])
+    await expect(discardEdits(edited.home, 'film', typo)).rejects.toMatchObject({ code: 'not-found' });
+  await edited.cli.must('edits', 'film', '--path', 'plan', '--discard');
+  expect(setAside(edited)).toEqual(['plans/a: my own', 'plans/b: my own']);
+  await discardEdits(edited.home, 'film', './plans/');
+  expect([setAside(edited), edited.status().notices]).toEqual([[], []]);
 });
 
 test('a path or a snapshot that was never there is not found', async () => {

@@ -32,6 +32,11 @@ export const EXAMPLES: Record<string, Record<string, string>> = {
     Everything: 'drill film --full',
     'Have each drill run a command on the restored tree': 'set film drill.command="make check"',
   },
+  activity: { 'Did it sync last night?': 'activity film' },
+  files: {
+    'One folder': 'files film seq010',
+    'Find a file that was there last week': 'files film --at 7d --search anim',
+  },
   history: {
     'The snapshots': 'history film',
     'What one changed': 'history film --at s12',
@@ -58,7 +63,11 @@ export const EXAMPLES: Record<string, Record<string, string>> = {
   resume: { 'The doubt is over': 'resume film' },
   pin: { 'By its name': 'pin film s12', 'The newest as of a day': 'pin film 2031-03-09' },
   unpin: { 'Let retention drop it': 'unpin film s12' },
-  edits: { 'See where each is kept': 'edits film', 'Free their space': 'edits film --discard' },
+  edits: {
+    'See where each is kept': 'edits film',
+    'Delete one': 'edits film --path notes.txt --discard',
+    'Free their space': 'edits film --discard',
+  },
   prune: {
     'Drop what has expired, and pack the rest': 'prune film',
     'Also delete what an overwrite saved': 'prune film --free-replaced r1',

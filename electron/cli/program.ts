@@ -1,5 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import { description, version } from '../../package.json';
+import { registerActivity } from './activity.ts';
 import { registerAdd } from './add.ts';
 import { registerAuthorize } from './authorize.ts';
 import { registerBases } from './bases.ts';
@@ -7,6 +8,7 @@ import { registerDemo } from './demo.ts';
 import { registerDoctor } from './doctor.ts';
 import { registerDrill } from './drill.ts';
 import { registerEdits } from './edits.ts';
+import { registerFiles } from './files.ts';
 import { followPolicyFirst } from './follow-policy.ts';
 import { registerFleet } from './fleet.ts';
 import { addHelp } from './help.ts';
@@ -32,8 +34,15 @@ import { registerVerify } from './verify.ts';
 
 const GROUPS = {
   'Keep a copy:': [registerAdd, registerSync, registerStatus, registerSet, registerServe, registerDemo],
-  'Check it:': [registerVerify, registerDrill],
-  'Get files back:': [registerHistory, registerRestore, registerReconcile, registerBases, registerOpen],
+  'Check it:': [registerVerify, registerDrill, registerActivity],
+  'Get files back:': [
+    registerHistory,
+    registerFiles,
+    registerRestore,
+    registerReconcile,
+    registerBases,
+    registerOpen,
+  ],
   'Look after it:': [
     registerPause,
     registerPin,

@@ -15,7 +15,12 @@
   const client = useClient();
   const name = $derived(status.name);
   const revision = $derived(
-    [status.lastSync?.at, status.lastVerify?.at, ...jobs.map((job) => job.endedAt)].join(),
+    [
+      status.lastSync?.at,
+      status.lastVerify?.at,
+      status.drill.last?.at,
+      ...jobs.map((job) => job.endedAt),
+    ].join(),
   );
   const pages = new Pages((offset) => (void revision, client.call('listRuns', { name, offset })));
   let chosen = $state(0);
@@ -56,7 +61,11 @@
     {#if run}<RunDetails {name} {run} />{/if}
   </div>
 {:else if !pages.loading}
-  <Callout tone="neutral" title="Nothing has run yet" message="Each sync and verify will be listed here." />
+  <Callout
+    tone="neutral"
+    title="Nothing has run yet"
+    message="Each sync, verify and drill will be listed here."
+  />
 {/if}
 
 <style>
@@ -90,5 +99,11 @@
 
   .muted {
     font-size: 13px;
+  }
+
+  @media (width < 700px) {
+    .panel {
+      grid-template: 280px 400px / minmax(0, 1fr);
+    }
   }
 </style>

@@ -7,10 +7,11 @@
   import { lookOf } from './looks.ts';
 
   const { name, run }: { name: string; run: Run } = $props();
+  const AMOUNTS = { sync: 'In the copy', verify: 'Read back', drill: 'Restored' };
   const look = $derived(lookOf(run));
   const facts = $derived(
     Object.entries({
-      [run.job === 'sync' ? 'In the copy' : 'Read back']:
+      [AMOUNTS[run.job]]:
         run.files !== null && `${formatBytes(run.bytes ?? 0)}, ${plural(run.files, 'file')}`,
       'New content': run.changedBytes > 0 && formatBytes(run.changedBytes),
       'Over the link': run.wireBytes > 0 && formatBytes(run.wireBytes),
@@ -68,5 +69,12 @@
 
   dd {
     font-weight: 600;
+  }
+
+  @media (width < 700px) {
+    section {
+      border-top: 1px solid var(--line);
+      border-left: 0;
+    }
   }
 </style>

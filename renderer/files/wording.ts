@@ -1,5 +1,4 @@
-import type { ChangeCounts, PathVersion } from '#shared/reports.ts';
-import { formatCount } from '#shared/format.ts';
+import type { PathVersion } from '#shared/reports.ts';
 
 const DAY = { day: 'numeric', month: 'short' } as const;
 const TIME = { hour: 'numeric', minute: '2-digit' } as const;
@@ -10,13 +9,6 @@ export function moment(time: string): string {
   const date = new Date(time);
   if (Number.isNaN(date.getTime())) return 'at an unknown time';
   return (date.getFullYear() === new Date().getFullYear() ? THIS_YEAR : ANOTHER_YEAR).format(date);
-}
-
-export function changeWords(changes: ChangeCounts): string {
-  return (['added', 'changed', 'moved', 'removed'] as const)
-    .filter((kind) => changes[kind] > 0)
-    .map((kind) => `${formatCount(changes[kind])} ${kind}`)
-    .join(', ');
 }
 
 /** Of `versions`, newest first, the one that stood in that snapshot. */

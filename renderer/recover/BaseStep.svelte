@@ -2,7 +2,8 @@
   import { untrack } from 'svelte';
   import { plural } from '#shared/format.ts';
   import type { BaseInfo } from '#shared/reconcile.ts';
-  import { changeWords, moment } from '../files/wording.ts';
+  import { changeWords } from '#shared/run-wording.ts';
+  import { moment } from '../files/wording.ts';
   import { forWindow } from '../mirror/wording.ts';
   import { useClient } from '../service/client.svelte.ts';
   import Disclosure from '../ui/Disclosure.svelte';

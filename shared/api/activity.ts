@@ -29,7 +29,7 @@ export interface ActivityOutputs {
 
 /** One run, or several that changed nothing and ended alike. Counts are the latest's, but for `wireBytes`. */
 export interface Run {
-  job: 'sync' | 'verify';
+  job: 'sync' | 'verify' | 'drill';
   outcome: 'synced' | 'incomplete' | 'held' | 'failed' | 'cancelled' | 'sound' | 'repaired' | 'damaged';
   at: string;
   firstAt: string;
@@ -38,7 +38,7 @@ export interface Run {
   changes: ChangeCounts | null;
   changedBytes: number;
   wireBytes: number;
-  /** For a sync the whole copy, and for a verify what was read back. */
+  /** For a sync the whole copy, for a verify what was read back, and for a drill what was restored. */
   files: number | null;
   bytes: number | null;
   seconds: number | null;

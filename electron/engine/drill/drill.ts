@@ -8,6 +8,7 @@ import { chooseSnapshot } from '../history/when.ts';
 import { refusePlainScratch } from '../host/requirement.ts';
 import { loadMirror, type Mirror } from '../mirror/mirror.ts';
 import { untilWanted } from '../store/background.ts';
+import { logRun } from '../store/log.ts';
 import { snapshotId } from '../store/snapshot.ts';
 import { readState } from '../store/state.ts';
 import { isoTime } from '../time.ts';
@@ -63,10 +64,17 @@ class Drill {
       if (hasCode(error, 'store-damaged'))
         return this.conclude({ path: '', kind: 'catalog', detail: error.message });
       // A drill that nobody watches must not fail to run in silence, week after week.
-      if (!hasCode(error, 'cancelled', 'busy', 'not-found'))
-        attempt(() => saveFault(mirror, { at: this.at, message: toFailure(error).message }));
+      if (!hasCode(error, 'cancelled', 'busy', 'not-found')) {
+        const { code, message } = toFailure(error);
+        attempt(() => saveFault(mirror, { at: this.at, message }));
+        this.log({ outcome: 'failed', error: { code, message } });
+      }
       throw error;
     }
+  }
+
+  private log(ending: object): void {
+    attempt(() => logRun(this.mirror.layout, { job: 'drill', at: this.at, ...ending }, 'drills'));
   }
 
   private async rehearse(): Promise<Rehearsed> {
@@ -125,6 +133,12 @@ class Drill {
     const notStored = attempt(() =>
       saveResult(context.home, mirror, result, { suspects, needsFull, readBefore }),
     );
+    this.log({
+      files: result.files,
+      bytes: result.bytes,
+      seconds: result.seconds,
+      problems: problems.length,
+    });
     return {
       name: mirror.name,
       ...result,

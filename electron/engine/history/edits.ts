@@ -3,11 +3,12 @@ import type { EditRow, Preview } from '#shared/api/files.ts';
 import { LifeboatError } from '#shared/errors.ts';
 import { firstRows } from '#shared/pages.ts';
 import { disk } from '../disk/disk.ts';
-import { leavesOf, readWhole, unlockFolder } from '../disk/files.ts';
+import { leavesOf, readWhole } from '../disk/files.ts';
 import type { Mirror } from '../mirror/mirror.ts';
 import type { Layout } from '../store/layout.ts';
+import { removeEdit } from '../store/remove-edit.ts';
 import { Store } from '../store/store.ts';
-import { type BytePath, display, join, parentOf } from '../tree/names.ts';
+import { type BytePath, display } from '../tree/names.ts';
 import { MAX_PREVIEW_BYTES, previewOf } from './preview.ts';
 import { contentOf, inNewest, trulyUnder } from './view.ts';
 
@@ -46,15 +47,8 @@ export async function previewEdit(layout: Layout, key: BytePath): Promise<Previe
 
 export function discardEdit(mirror: Mirror, key: BytePath): Promise<void> {
   return Store.write(mirror, ({ layout }) => {
-    const unlock = (folder: BytePath): void => unlockFolder(folder, disk.lstat(folder)?.mode ?? 0o700);
-    const place = placeOfEdit(layout, key);
-    unlock(parentOf(place));
-    disk.unlink(place);
-    for (let above = parentOf(key); above !== ''; above = parentOf(above)) {
-      const folder = join(layout.setAside, above);
-      if (disk.list(folder).length > 0) break;
-      unlock(parentOf(folder));
-      disk.rmdir(folder);
-    }
+    // The key comes from the window, so it is first shown to name an edit.
+    placeOfEdit(layout, key);
+    removeEdit(layout, key);
   });
 }

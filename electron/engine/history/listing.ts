@@ -49,7 +49,7 @@ export function itemAt(catalog: Catalog, snapshot: Snapshot, path: BytePath): Lo
   );
 }
 
-function toRow({ path, entry }: Located): FileRow {
+export function toRow({ path, entry }: Located): FileRow {
   const size = entry.kind === 'folder' ? entry.tree.bytes : entry.kind === 'file' ? entry.size : null;
   return { key: path, path: display(path), kind: entry.kind, size };
 }

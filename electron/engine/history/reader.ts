@@ -36,11 +36,16 @@ export async function reading<Result>(
   }
 }
 
+export function typedParts(typed: string): string[] {
+  return typed
+    .split(process.platform === 'win32' ? /[\\/]/ : '/')
+    .filter((part) => part !== '' && part !== '.');
+}
+
 /** Finds a path as a person typed it: as Lifeboat prints it, in either Unicode form, with stray slashes or dots. */
 export function findTyped(trees: TreeReader, root: Located, typed: string): Located | undefined {
   let item: Located | undefined = root;
-  for (const part of typed.split(process.platform === 'win32' ? /[\\/]/ : '/')) {
-    if (part === '' || part === '.') continue;
+  for (const part of typedParts(typed)) {
     const children = childrenOf(trees, item);
     const shown = (child: Located): string => display(child.entry.name);
     item =

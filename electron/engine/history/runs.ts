@@ -1,6 +1,7 @@
 // The run log as a person reads it: routine folded away, and sizes over time.
 import type { Chart, Period, Run } from '#shared/api/activity.ts';
-import type { LoggedRun } from '../store/log.ts';
+import type { Layout } from '../store/layout.ts';
+import { type LoggedRun, loggedRuns } from '../store/log.ts';
 
 const MAX_PERIODS = 60;
 const [HOUR, DAY] = [3600, 86_400];
@@ -21,7 +22,7 @@ function toRun(logged: LoggedRun): Run {
   return { job, at, firstAt: at, times: 1, snapshot, changes, ...ending, ...sizes };
 }
 
-/** Newest first. Syncs and verifies fold past each other, but nothing folds past a run that changed the mirror. */
+/** Newest first. Different jobs fold past each other, but nothing folds past a run that changed the mirror. */
 export function foldRuns(log: LoggedRun[]): Run[] {
   const runs: Run[] = [];
   const open = new Map<Run['job'], Run>();
@@ -44,6 +45,21 @@ export function foldRuns(log: LoggedRun[]): Run[] {
     }
   }
   return runs;
+}
+
+/** Each log keeps its own order, which its times do not show after a clock was set back. */
+function interleaved(runs: LoggedRun[], drills: LoggedRun[]): LoggedRun[] {
+  const all: LoggedRun[] = [];
+  let next = 0;
+  for (const run of runs) {
+    for (let drill = drills[next]; drill && drill.at < run.at; drill = drills[++next]) all.push(drill);
+    all.push(run);
+  }
+  return [...all, ...drills.slice(next)];
+}
+
+export function listRuns(layout: Layout): Run[] {
+  return foldRuns(interleaved(loggedRuns(layout), loggedRuns(layout, 'drills')));
 }
 
 /** Equal periods up to `now`, which begin at round local times. */

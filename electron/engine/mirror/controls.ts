@@ -1,15 +1,19 @@
 // What an owner does to a mirror by hand.
 import { LifeboatError } from '#shared/errors.ts';
+import { printable } from '#shared/format.ts';
 import type { LocalEdit } from '#shared/reports.ts';
 import { leavesOf, removeAll, withFile } from '../disk/files.ts';
 import { flushFolder } from '../disk/flush.ts';
 import { withPin } from '../guard/pins.ts';
+import { typedParts } from '../history/reader.ts';
 import { chooseSnapshot } from '../history/when.ts';
 import { refuseIfStopped } from '../policy/enforce.ts';
 import { forgetRefusals } from '../ssh/keys/refusals.ts';
+import type { Layout } from '../store/layout.ts';
+import { removeEdit } from '../store/remove-edit.ts';
 import { snapshotId } from '../store/snapshot.ts';
 import { Store } from '../store/store.ts';
-import { display, join, partsOf } from '../tree/names.ts';
+import { type BytePath, display, join, partsOf } from '../tree/names.ts';
 import { loadMirror } from './mirror.ts';
 
 /** Takes no lock, so that it also stops a sync that is running, before its next commit. */
@@ -49,20 +53,36 @@ export function setPinned(home: string, name: string, at: string, pinned: boolea
   );
 }
 
-export function listEdits(home: string, name: string): LocalEdit[] {
-  const { layout } = loadMirror(home, name);
-  return [...leavesOf(layout.setAside)].map(({ path, size }) => {
-    const [batch = '', ...parts] = partsOf(path).map(display);
+/** With `within`, a path as a person types it, only the edits there. There must then be some. */
+function editsOf(layout: Layout, within?: string): { key: BytePath; edit: LocalEdit }[] {
+  const all = [...leavesOf(layout.setAside)].map(({ path: key, size }) => {
+    const [batch = '', ...parts] = partsOf(key).map(display);
     const setAsideAt = batch.replace(/T(\d\d)-(\d\d)-([\d.]+Z).*/, 'T$1:$2:$3');
-    return { path: parts.join('/'), setAsideAt, size, location: display(join(layout.setAside, path)) };
+    return {
+      key,
+      edit: { path: parts.join('/'), setAsideAt, size, location: display(join(layout.setAside, key)) },
+    };
   });
+  if (within === undefined) return all;
+  const wanted = typedParts(within).join('/').normalize();
+  const some = all.filter(({ edit }) => `${printable(edit.path).normalize()}/`.startsWith(`${wanted}/`));
+  if (some.length > 0) return some;
+  throw new LifeboatError(
+    'not-found',
+    `No edit of "${within}" has been set aside; leave out --path to list them all.`,
+  );
+}
+
+export function listEdits(home: string, name: string, within?: string): LocalEdit[] {
+  return editsOf(loadMirror(home, name).layout, within).map(({ edit }) => edit);
 }
 
 /** Returns those that it discarded. */
-export function discardEdits(home: string, name: string): Promise<LocalEdit[]> {
+export function discardEdits(home: string, name: string, within?: string): Promise<LocalEdit[]> {
   return Store.write(loadMirror(home, name), ({ layout }) => {
-    const edits = listEdits(home, name);
-    removeAll(layout.setAside);
-    return edits;
+    const edits = editsOf(layout, within);
+    if (within === undefined) removeAll(layout.setAside);
+    else for (const { key } of edits) removeEdit(layout, key);
+    return edits.map(({ edit }) => edit);
   });
 }

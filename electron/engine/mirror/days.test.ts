@@ -30,6 +30,11 @@ test('damage lasts until a clean verify, and damage repaired at once still marks
   );
 });
 
+test('a drill that finds problems marks its day', () => {
+  const drill = { ...verify(29, 1), job: 'drill' } as const;
+  expect(lastDays(3, [sync(28), drill, sync(30, 'synced', 6)])).toBe('good damaged good');
+});
+
 test('a failed run is counted but leaves a young copy good, and a cancel is no failure', () => {
   const failed = (code: string) => ({ ...sync(30, 'failed', 14), error: { code, message: '' } });
   expect(judged([sync(30), failed('unreachable'), failed('cancelled')]).at(-1)).toMatchObject({

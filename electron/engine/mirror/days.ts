@@ -54,7 +54,7 @@ export function judgeDays(runs: Run[], staleAfterSeconds: number, now: Date): Da
     const day: Day = { start: new Date(start).toISOString(), state: 'unrecorded', syncs: 0, failures: 0 };
     for (const run of endedBy(end)) {
       day.state = worse(day.state, standing.at(endOf(run)));
-      if (run.repaired) day.state = worse(day.state, 'damaged');
+      if (run.repaired || (run.job === 'drill' && run.problems)) day.state = worse(day.state, 'damaged');
       standing.take(run);
       if (run.outcome === 'synced') day.syncs++;
       if (run.error && !['cancelled', 'paused'].includes(run.error.code)) day.failures++;
@@ -65,5 +65,6 @@ export function judgeDays(runs: Run[], staleAfterSeconds: number, now: Date): Da
 
 export function recentDays(home: string, name: string): Day[] {
   const { layout, settings } = loadMirror(home, name);
-  return judgeDays(loggedRuns(layout), settings.staleAfterSeconds, new Date());
+  const drills = loggedRuns(layout, 'drills').filter(({ problems }) => problems);
+  return judgeDays([...loggedRuns(layout), ...drills], settings.staleAfterSeconds, new Date());
 }

@@ -15,17 +15,20 @@ function endsInMidLine(path: BytePath): boolean {
   );
 }
 
+/** Drills run beside the mirror's writer, so they have a log of their own. */
+type Log = 'runs' | 'drills';
+
 /** One line of JSON for each run. The log before this one is kept, and no older. */
-export function logRun(layout: Layout, run: object): void {
-  const path = join(makeFolders(layout.private, nameOf(layout.logs)), 'runs.jsonl');
-  if ((disk.lstat(path)?.size ?? 0) > MAX_LOG_BYTES) disk.rename(path, join(layout.logs, 'runs.1.jsonl'));
+export function logRun(layout: Layout, run: object, log: Log = 'runs'): void {
+  const path = join(makeFolders(layout.private, nameOf(layout.logs)), `${log}.jsonl`);
+  if ((disk.lstat(path)?.size ?? 0) > MAX_LOG_BYTES) disk.rename(path, join(layout.logs, `${log}.1.jsonl`));
   const line = `${endsInMidLine(path) ? '\n' : ''}${JSON.stringify(run)}\n`;
   withFile(path, 'append', (file) => disk.write(file, Buffer.from(line)));
 }
 
 const amount = z.number().nonnegative();
 const loggedRunSchema = z.object({
-  job: z.enum(['sync', 'verify']),
+  job: z.enum(['sync', 'verify', 'drill']),
   at: z.iso.datetime(),
   outcome: z.enum(['synced', 'incomplete', 'held', 'failed']).optional(),
   error: z.object({ code: z.string(), message: z.string() }).optional(),
@@ -51,8 +54,8 @@ function parseRun(line: string): LoggedRun[] {
 }
 
 /** Oldest first. A line that is torn, or that another version wrote, is passed over. */
-export function loggedRuns(layout: Layout): LoggedRun[] {
-  return ['runs.1.jsonl', 'runs.jsonl'].flatMap(
+export function loggedRuns(layout: Layout, log: Log = 'runs'): LoggedRun[] {
+  return [`${log}.1.jsonl`, `${log}.jsonl`].flatMap(
     (name) => readWhole(join(layout.logs, name))?.toString().split('\n').flatMap(parseRun) ?? [],
   );
 }

@@ -5,7 +5,7 @@ import { editRows, placeOfEdit, previewEdit } from '../../engine/history/edits.t
 import { folderRows, itemAt, searchRows } from '../../engine/history/listing.ts';
 import { reading } from '../../engine/history/reader.ts';
 import { changesOfRun } from '../../engine/history/run-changes.ts';
-import { chartRuns, foldRuns } from '../../engine/history/runs.ts';
+import { chartRuns, listRuns } from '../../engine/history/runs.ts';
 import { placeInCopy, previewVersion } from '../../engine/history/view.ts';
 import { chooseSnapshot } from '../../engine/history/when.ts';
 import { loadMirror } from '../../engine/mirror/mirror.ts';
@@ -53,7 +53,7 @@ export const QUERIES = {
     (what === 'edit' ? placeOfEdit : placeInCopy)(loadMirror(home, name).layout, key as BytePath),
 
   listRuns: ({ name, offset }: CallInput<'listRuns'>, home: string) =>
-    pageOf(foldRuns(loggedRuns(loadMirror(home, name).layout)), offset),
+    pageOf(listRuns(loadMirror(home, name).layout), offset),
   chartRuns: ({ name, days }: CallInput<'chartRuns'>, home: string) =>
     chartRuns(loggedRuns(loadMirror(home, name).layout), Date.now(), days),
   async listRunChanges(
