@@ -1,6 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
+import { adviceOn, NEEDS_THE_APP } from '../electron/cli/advice.ts';
+import { commandLineJobs, withBeacon } from '../electron/service/jobs/beacons.ts';
 import { lifeboatAt } from './rig/lifeboat.ts';
 import { useSite } from './rig/mirror.ts';
 import { must } from './rig/process.ts';
@@ -49,6 +51,25 @@ test('a mirror goes stale by itself, and a failed sync does not make it younger'
   const { verdict, ageSeconds, lastSync } = mirror.status();
   expect({ verdict, lastSync }).toMatchObject({ verdict: 'stale', lastSync: { outcome: 'failed' } });
   expect(ageSeconds).toBeGreaterThanOrEqual(49 * 3600);
+});
+
+test('status says what to type next, or that it is already running', async () => {
+  const mirror = await synced();
+  const advice = () => adviceOn(mirror.status());
+  expect(advice()).toEqual([]);
+  moveClock(49 * HOUR_MS);
+  expect(advice()).toEqual(['To bring it up to date: lifeboat sync film', NEEDS_THE_APP]);
+  vi.useRealTimers();
+  write(mirror.current, 'a.txt', 'edited here');
+  await mirror.verify();
+  expect(advice()).toEqual(['To mend the copy: lifeboat verify film --repair']);
+
+  const { stdout } = await withBeacon('film', 'verify', { home: mirror.home }, async () => {
+    await vi.waitFor(() => expect(commandLineJobs(mirror.home)).toHaveLength(1), { timeout: 60_000 });
+    return mirror.cli.run('status');
+  });
+  expect(stdout).toContain('A verify is running.');
+  expect(stdout).not.toContain('--repair');
 });
 
 test('a clock set back never makes a mirror look fresh', async () => {

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
+import { describeStatus } from '../../electron/cli/status.ts';
 import { type TestMirror, TRANSPORTS, useSite } from '../rig/mirror.ts';
 import { dice, film } from '../rig/trees.ts';
 import { expectSound, keepCopy, put, restoredDifferences, shell } from '../rig/scene.ts';
@@ -85,6 +86,7 @@ test('Ctrl-C ends a sync in good order, and the next one carries on', async () =
   const { child, done } = mirror.cli.start('sync', 'film');
   site().link.after(6 * MB, () => child.kill('SIGINT'));
   expect(await done).toMatchObject({ code: 1, stderr: expect.stringMatching(/^(Stopped|Cancelled).*\n$/) });
+  expect(describeStatus(mirror.status()).join('\n')).toMatch(/The last sync, at .*, was stopped early/);
   await expectResumed(mirror);
 });
 

@@ -3,6 +3,7 @@ import { LifeboatError, toFailure } from '#shared/errors.ts';
 import { formatBytes, plural } from '#shared/format.ts';
 import { type AddedSeed, addMirror, isUsed } from '../engine/mirror/add.ts';
 import { type Skipped, takeSeedIn } from '../engine/seed/intake.ts';
+import { NEEDS_THE_APP } from './advice.ts';
 import { askingAboutHost, collect, command, type CommonOptions, hostKeyOption, run } from './run.ts';
 import { interval } from '../engine/mirror/typed-settings.ts';
 import { listed, quoted } from './wording.ts';
@@ -99,6 +100,7 @@ export function registerAdd(program: Command): void {
           json: { mirror, seed: seed && { ...seed, used, unreadable: skipped?.count ?? 0 } },
           lines: [
             `Added ${name}, in ${mirror.folder}. To copy it: lifeboat sync ${quoted(name)}`,
+            ...(everySeconds === null ? [] : [NEEDS_THE_APP]),
             ...(seed ? describeSeed(seed, skipped) : []),
             ...mirror.notices.map(({ message }) => `Notice: ${message}`),
           ],

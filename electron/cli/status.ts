@@ -7,6 +7,8 @@ import { reportingOf } from '../engine/fleet/ledger.ts';
 import { mirrorStatus, mirrorStatuses } from '../engine/index.ts';
 import { listedButRetired } from '../engine/policy/enforce.ts';
 import { policyFor } from '../engine/policy/policy.ts';
+import { commandLineJobs } from '../service/jobs/beacons.ts';
+import { adviceOn, describeRunning, type Running } from './advice.ts';
 import { describeHeld } from './bases.ts';
 import { describeDrillStatus } from './drill.ts';
 import { command, type CommonOptions, EXIT, type ExitCode, run } from './run.ts';
@@ -58,22 +60,41 @@ function describeKey({ managed, lastSync }: MirrorStatus): string[] {
   return [`It signs in with a key that is ${lastSync.confined ? '' : 'not '}confined to reading.`];
 }
 
-export function describeStatus(mirror: MirrorStatus): string[] {
-  const { name, verdict, ageSeconds, lastSync, hold } = mirror;
+function describeFailure({ lastSync }: MirrorStatus): string[] {
+  if (!lastSync?.error) return [];
+  const { code, message } = lastSync.error;
+  const at = localTime(lastSync.at);
+  if (code === 'cancelled' || code === 'paused') return [`The last sync, at ${at}, was stopped early.`];
+  return [
+    ...(code === 'sign-in-needed'
+      ? ['Sign-in needed: nothing new is copied until Lifeboat can sign in.']
+      : []),
+    `The last sync failed, at ${at}: ${message}`,
+  ];
+}
+
+function describeNotices({ name, notices }: MirrorStatus): string[] {
+  return notices.flatMap(({ kind, message, snapshot }) => [
+    `Notice: ${message}`,
+    ...(kind === 'lost-folder' && snapshot
+      ? [`  If that was meant: lifeboat unpin ${quoted(name)} ${snapshot}`]
+      : []),
+  ]);
+}
+
+export function describeStatus(mirror: MirrorStatus, running: Running[] = []): string[] {
+  const { name, verdict, ageSeconds, hold } = mirror;
+  const jobs = running.filter((job) => job.mirror === name);
   const age = ageSeconds === null ? '' : `, ${formatDuration(ageSeconds)} old`;
   const details = [
     ...(hold ? describeHeld(name, hold) : [mirror.reason]),
     ...(mirror.paused ? [mirror.managed?.stopped ?? 'Paused: it will not sync until it is resumed.'] : []),
-    ...(lastSync?.error?.code === 'sign-in-needed'
-      ? ['Sign-in needed: nothing new is copied until Lifeboat can sign in.']
-      : []),
-    ...(lastSync?.error
-      ? [`The last sync failed, at ${localTime(lastSync.at)}: ${lastSync.error.message}`]
-      : []),
+    ...describeFailure(mirror),
+    ...(jobs.length > 0 ? jobs.map(describeRunning) : adviceOn(mirror)),
     ...describeKey(mirror),
     ...describeLine(mirror),
     ...describeUnread(name, mirror.unread, mirror.unreadCount),
-    ...mirror.notices.map((notice) => `Notice: ${notice.message}`),
+    ...describeNotices(mirror),
     ...(verdict === 'unavailable' ? [] : [...describeVerify(mirror), ...describeReadBack(mirror)]),
     ...(verdict === 'unavailable' || verdict === 'never-synced'
       ? []
@@ -114,13 +135,18 @@ export function registerStatus(program: Command): void {
       run(options, async ({ home }) => {
         const mirrors = name === undefined ? mirrorStatuses(home) : [mirrorStatus(home, name)];
         const fleet = reportingOf(home);
+        const running = commandLineJobs(home)
+          .filter((job) => name === undefined || job.mirror === name)
+          .map(({ mirror, kind, progress }) => ({ mirror, kind, progress }));
         const lines = options.prometheus
           ? (await import('./prometheus-metrics.ts')).statusMetrics(mirrors, fleet)
           : [
-              ...(mirrors.length > 0 ? mirrors.flatMap(describeStatus) : describeNoMirrors(home)),
+              ...(mirrors.length > 0
+                ? mirrors.flatMap((one) => describeStatus(one, running))
+                : describeNoMirrors(home)),
               ...describeReporting(fleet),
             ];
-        return { json: { mirrors, fleet }, lines, exit: exitFor(mirrors) };
+        return { json: { mirrors, fleet, running }, lines, exit: exitFor(mirrors) };
       }),
     );
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { formatBytes, plural } from '#shared/format.ts';
-import type { VerifyReport } from '#shared/reports.ts';
+import type { Problem, VerifyReport } from '#shared/reports.ts';
 import { verifyMirror } from '../engine/index.ts';
 import { asJob } from './job.ts';
 import { limitOption } from './limit.ts';
@@ -13,11 +13,19 @@ interface Options extends CommonOptions {
   acceptLoss?: boolean;
 }
 
+const EDITS_KEPT = 'Anything that you edited or added in current/ is then set aside, not deleted.';
+const mayBeEdit = ({ kind }: Problem): boolean => kind === 'damaged' || kind === 'extra';
+
 function nextSteps({ name, problems }: VerifyReport): string[] {
   const local = problems.filter(({ kind }) => !kind.startsWith('source'));
   const obstacle = local.find(({ unrepaired }) => unrepaired)?.unrepaired;
   if (!obstacle)
-    return local.length > 0 ? [`To mend the copy: lifeboat verify ${quoted(name)} --repair`] : [];
+    return local.length > 0
+      ? [
+          `To mend the copy: lifeboat verify ${quoted(name)} --repair`,
+          ...(local.some(mayBeEdit) ? [EDITS_KEPT] : []),
+        ]
+      : [];
   const inHistory = local.filter(({ kind }) => kind.startsWith('history')).length;
   return [
     `Not repaired, as ${obstacle}`,

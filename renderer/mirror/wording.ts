@@ -60,7 +60,7 @@ export function describeChanges(changes: ChangeCounts): string {
 const BUTTONS_FOR_COMMANDS: [RegExp, string][] = [
   [/run "lifeboat open" on/, 'use “Open existing” on'],
   [/run "lifeboat resume [^"]*"/, 'choose Resume'],
-  [/sync from a terminal or run "lifeboat resume"/, 'choose Sign in'],
+  [/sync from a terminal or run "lifeboat doctor"/, 'choose Sign in'],
   [/replace it with "lifeboat trust"/, 'sync and choose “Replace the key”'],
   [/with "lifeboat set"/, 'under Settings'],
   [/: see "lifeboat edits [^"]*"/, ', under Files'],
@@ -69,6 +69,7 @@ const BUTTONS_FOR_COMMANDS: [RegExp, string][] = [
   [/, or sync with --accept to /, ', or remove this mirror and add it again to '],
   [/leave out --move-seed/, 'untick “Move it in”'],
   [/move it in with --move-seed/, 'tick “Move it in”'],
+  [/a new name with --name/, 'a new name'],
   [/leave out --seed/, 'clear this field'],
   [/the same command carries on/, 'trying again carries on'],
   [/so add --at (s\d+)/, 'so go back and choose $1'],

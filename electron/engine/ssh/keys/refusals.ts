@@ -63,8 +63,8 @@ export async function sparingServer<Result>(
   if (before && wait > 0) {
     throw new LifeboatError(
       'sign-in-needed',
-      `Lifeboat did not try to sign in, after ${before.count} failures in a row; it waits ` +
-        `${formatDuration(Math.ceil(wait / 1000))} more, or until you sync from a terminal or run "lifeboat resume". ` +
+      `Lifeboat did not try to sign in, since after ${before.count} failures in a row the server might ban this computer; ` +
+        `it waits ${formatDuration(Math.ceil(wait / 1000))} more, or until you sync from a terminal or run "lifeboat doctor". ` +
         before.message,
     );
   }
