@@ -27,7 +27,7 @@ const nothing = z.strictObject({});
 export const CALL_INPUTS = {
   overview: nothing,
   listHosts: z.strictObject({ sshConfig: text.optional() }),
-  openMirror: z.strictObject({ folder: text, sshConfig: text.optional() }),
+  openMirror: z.strictObject({ folder: text, name: text.optional(), sshConfig: text.optional() }),
   startSync: z.strictObject({ name: text, hostKey: text.optional(), accept: z.boolean().optional() }),
   /** `jobId` is the caller's own, to cancel it by. */
   previewSync: z.strictObject({ name: text, jobId: z.uuid() }),

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { expect } from '@playwright/test';
 import { addFilm, button, expectSound, test } from './fixtures.ts';
+import { openTab, put } from './history.ts';
 
 test('a wipe is held and mapped; the copy is kept, and then the change is accepted', async ({
   page,
@@ -49,4 +50,30 @@ test('a wipe is held and mapped; the copy is kept, and then the change is accept
   await expect(page.getByRole('alert')).toContainText('This mirror is not held');
   expect(inCopy()).toBe(false);
   expect((await lifeboat.must('history', 'film', '--json')).stdout).toContain('Pinned by hand');
+});
+
+test('a hold over installed packages alone is ended by no longer guarding them', async ({
+  page,
+  site,
+  lifeboat,
+}) => {
+  for (const name of ['main', ...[1, 2, 3, 4, 5].map((index) => `node_modules/${index}`)])
+    put(site, name, name);
+  await addFilm(lifeboat, site);
+  await lifeboat.must('sync');
+  fs.rmSync(site.at('tree', 'node_modules'), { recursive: true });
+  await button(page, 'Sync now').click();
+  await button(page, 'Review the hold').click();
+  await button(page, 'Stop guarding it').click();
+  await expect(page.getByRole('alert')).toContainText('This mirror is not held');
+
+  // As in half a laptop's screen, or at twice the zoom.
+  await page.setViewportSize({ width: 400, height: 780 });
+  for (const tab of ['activity', 'files', 'verify', 'settings']) {
+    await openTab(page, tab);
+    await expect(page.locator('main .panel').first()).toBeVisible();
+    expect(await page.evaluate(() => document.documentElement.scrollWidth), tab).toBeLessThanOrEqual(400);
+  }
+  await page.getByRole('link', { name: 'Mirrors', exact: true }).click();
+  await expect(button(page, 'Sync now')).toBeInViewport({ ratio: 1 });
 });

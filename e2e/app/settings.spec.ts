@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import path from 'node:path';
 import { expect, type Page } from '@playwright/test';
 import { GROUPS } from '../../renderer/settings/fields.ts';
 import { must, run } from '../rig/process.ts';
@@ -135,4 +136,40 @@ test('the practice mirror can be removed, and begun again', async ({ page }) => 
   await button(page, 'Remove, and keep the files').click();
   await begin.click();
   await expect(page.getByRole('article', { name: 'practice' })).toContainText('Good copy');
+});
+
+test("what an overwrite saved can be freed, and a mirror's namesake opens under another name", async ({
+  page,
+  site,
+  lifeboat,
+}) => {
+  write(site.tree, 'a', 'ours');
+  await addFilm(lifeboat, site, '--every', 'never');
+  await lifeboat.must('sync');
+  const theirs = write(site.at('elsewhere'), 'a', 'theirs');
+  await lifeboat.must('restore', 'film', path.dirname(theirs), '--overwrite', '--yes');
+  await openSettings(page);
+  await button(page, 'Free what a recovery replaced (r1, 6 B)…').click();
+  await button(page, 'Delete r1').click();
+  await expect(page.getByText('History went from')).toBeVisible();
+  expect(fs.readdirSync(site.at('film', '.lifeboat/replaced/r1'))).toEqual([]);
+
+  await lifeboat.must('remove', 'film');
+  await lifeboat.must(
+    'add',
+    'film',
+    `studio:${site.tree}`,
+    site.at('second'),
+    '--ssh-config',
+    site.sshConfig,
+  );
+  await page.evaluate(() => (location.hash = '#/open'));
+  await page.getByLabel('The mirror’s folder').fill(site.at('film'));
+  await page.keyboard.press('Enter');
+  await expect(page.getByLabel('A name for it here')).toHaveAccessibleDescription(
+    /give this one a new name\.$/,
+  );
+  await page.getByLabel('A name for it here').fill('older');
+  await page.keyboard.press('Enter');
+  await expect(page.getByRole('article')).toHaveCount(2);
 });

@@ -47,4 +47,11 @@
     display: grid;
     gap: 22px;
   }
+
+  @media (width < 700px) {
+    .screen {
+      grid-template-columns: minmax(0, 1fr);
+      gap: 18px;
+    }
+  }
 </style>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Failure } from '#shared/errors.ts';
+  import { forWindow } from '../mirror/wording.ts';
   import { useClient } from '../service/client.svelte.ts';
   import { go } from '../shell/routes.ts';
   import Callout from '../ui/Callout.svelte';
@@ -12,6 +13,8 @@
   const client = useClient();
   let folder = $state('');
   let sshConfig = $state('');
+  let name = $state('');
+  let needsName = $state(false);
   let opening = $state(false);
   let failure = $state<Failure | null>(null);
   const errors = $derived(errorsByField(failure));
@@ -20,9 +23,11 @@
     opening = true;
     failure = await client.act('openMirror', {
       folder: folder.trim(),
+      name: name.trim() || undefined,
       sshConfig: sshConfig.trim() || undefined,
     });
     opening = false;
+    needsName ||= Boolean(errors.name);
     if (!failure) go('overview');
   }
 </script>
@@ -52,8 +57,11 @@
       bind:value={folder}
       error={errors.folder}
     />
+    {#if needsName}
+      <TextField label="A name for it here" bind:value={name} error={errors.name && forWindow(errors.name)} />
+    {/if}
     <SshConfigField bind:value={sshConfig} error={errors.sshConfig} />
-    {#if failure && !errors.folder && !errors.sshConfig}
+    {#if failure && !errors.folder && !errors.name && !errors.sshConfig}
       <Callout tone="danger" title="The mirror was not opened" message={failure.message} urgent />
     {/if}
   </FormPanel>
@@ -69,5 +77,12 @@
 
   .lead {
     margin-top: 10px;
+  }
+
+  @media (width < 700px) {
+    .screen {
+      grid-template-columns: minmax(0, 1fr);
+      gap: 18px;
+    }
   }
 </style>

@@ -67,4 +67,15 @@
     color: var(--tone);
     font-weight: 560;
   }
+
+  @media (width < 700px) {
+    li {
+      grid-template-columns: 136px auto;
+      row-gap: 2px;
+    }
+
+    li > div {
+      grid-column: 1 / -1;
+    }
+  }
 </style>

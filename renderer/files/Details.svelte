@@ -91,4 +91,16 @@
   .actions > :global(button) {
     flex: 1 0 auto;
   }
+
+  @media (width < 700px) {
+    .panel {
+      grid-template: 320px auto / minmax(0, 1fr);
+    }
+
+    .details {
+      max-height: 372px;
+      border-top: 1px solid var(--line);
+      border-left: 0;
+    }
+  }
 </style>

@@ -77,7 +77,9 @@
   {/if}
   <Browser {name} snapshot={snapshot.id} {revision} {jump} bind:search />
   <Pins snapshots={all} onbrowse={browse} onrelease={(id) => setPinned(id, false)} />
-{:else if !snapshots.loading}
+{:else if snapshots.loading}
+  <p class="muted">Reading the snapshots…</p>
+{:else}
   <Callout
     tone="neutral"
     title="Nothing has been copied yet"
@@ -96,5 +98,16 @@
   input {
     justify-self: end;
     max-width: 320px;
+  }
+
+  @media (width < 700px) {
+    .tools {
+      grid-template-columns: minmax(0, 1fr) auto;
+    }
+
+    input {
+      grid-column: 1 / -1;
+      max-width: none;
+    }
   }
 </style>

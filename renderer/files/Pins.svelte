@@ -76,6 +76,7 @@
 
   li {
     display: flex;
+    flex-wrap: wrap;
     align-items: center;
     gap: 8px;
     padding-block: 12px;
@@ -83,6 +84,6 @@
   }
 
   li div {
-    flex: 1;
+    flex: 1 1 240px;
   }
 </style>

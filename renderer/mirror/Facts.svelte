@@ -76,4 +76,10 @@
     font-size: 14.5px;
     font-weight: 580;
   }
+
+  @media (width < 700px) {
+    dl {
+      grid-template-columns: 1fr 1fr;
+    }
+  }
 </style>

@@ -118,4 +118,18 @@
   .warnings:has(> :global(*)) {
     display: grid;
   }
+
+  @media (width < 700px) {
+    article {
+      grid-template-columns: minmax(0, 1fr);
+    }
+
+    .body {
+      padding-inline: 16px;
+    }
+
+    .top {
+      flex-wrap: wrap;
+    }
+  }
 </style>

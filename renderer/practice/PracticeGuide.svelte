@@ -76,4 +76,10 @@
     gap: 14px;
     padding: 20px 20px 20px 24px;
   }
+
+  @media (width < 700px) {
+    section {
+      grid-template-columns: minmax(0, 1fr);
+    }
+  }
 </style>

@@ -40,4 +40,12 @@
     align-content: start;
     gap: 14px;
   }
+
+  @media (width < 700px) {
+    section {
+      grid-template-columns: minmax(0, 1fr);
+      gap: 14px;
+      padding-inline: 16px;
+    }
+  }
 </style>

@@ -142,4 +142,10 @@
     flex: 1;
     align-self: center;
   }
+
+  @media (width < 700px) {
+    .grid {
+      grid-template-columns: minmax(0, 1fr);
+    }
+  }
 </style>

@@ -4,10 +4,12 @@
   import { formatBytes, plural } from '#shared/format.ts';
   import { isActive } from '#shared/jobs.ts';
   import type { PruneReport } from '#shared/reports.ts';
+  import { moment } from '../files/wording.ts';
   import { useClient } from '../service/client.svelte.ts';
   import type { TabProps } from '../shell/tabs.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
+  import { Query } from '../ui/query.svelte.ts';
   import Confirm from './Confirm.svelte';
 
   const { status, jobs, excludes }: TabProps & { excludes: string } = $props();
@@ -15,6 +17,7 @@
   const name = $derived(status.name);
   const syncedAt = $derived(status.lastSync?.at);
   const syncing = $derived(jobs.some((job) => job.kind === 'sync' && isActive(job)));
+  const replaced = new Query(() => client.call('listReplaced', { name }));
   let inCopy = $state.raw<Size | null>(null);
   let jobId = $state<string | null>(null);
   let outcome = $state.raw<Result<PruneReport> | null>(null);
@@ -33,12 +36,13 @@
     outcome = failure && { ok: false, failure };
   }
 
-  async function prune(freeExcluded: boolean): Promise<void> {
+  async function prune(freeExcluded: boolean, freeReplaced: string[] = []): Promise<void> {
     if (jobId) return;
     outcome = null;
     jobId = crypto.randomUUID();
-    outcome = await client.call('pruneMirror', { jobId, name, freeExcluded });
+    outcome = await client.call('pruneMirror', { jobId, name, freeExcluded, freeReplaced });
     jobId = null;
+    replaced.again();
   }
 </script>
 
@@ -70,6 +74,15 @@
     onconfirm={() => prune(true)}
   />
 {/if}
+{#each replaced.value ?? [] as { id, takenAt, files, bytes } (id)}
+  <Confirm
+    label="Free what a recovery replaced ({id}, {formatBytes(bytes)})…"
+    question="Delete the {plural(files, 'file')} saved on {moment(takenAt)}?"
+    message="These are the versions that the recovery overwrote, and may be the only copies. It can then no longer be undone."
+    action="Delete {id}"
+    onconfirm={() => prune(false, [id])}
+  />
+{/each}
 {#if outcome?.ok === false}
   <Callout
     tone="danger"

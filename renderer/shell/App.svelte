@@ -147,4 +147,16 @@
     border-radius: var(--radius-small);
     box-shadow: var(--shadow);
   }
+
+  @media (width < 700px) {
+    header,
+    main {
+      padding-inline: 14px;
+    }
+
+    header {
+      flex-wrap: wrap;
+      gap: 10px;
+    }
+  }
 </style>

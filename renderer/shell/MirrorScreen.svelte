@@ -88,7 +88,8 @@
 
   nav {
     display: flex;
-    gap: 24px;
+    flex-wrap: wrap;
+    gap: 0 24px;
     border-bottom: 1px solid var(--line);
   }
 

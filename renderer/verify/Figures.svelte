@@ -27,4 +27,12 @@
     font-weight: 620;
     letter-spacing: -0.015em;
   }
+
+  @media (width < 700px) {
+    dl,
+    .pair {
+      grid-template-columns: minmax(0, 1fr);
+      gap: 14px;
+    }
+  }
 </style>

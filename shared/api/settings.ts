@@ -14,7 +14,12 @@ export const SETTINGS_INPUTS = {
   /** Only what was changed, so that a change made elsewhere meanwhile is kept. */
   saveSettings: z.strictObject({ name, changes: z.record(z.string().max(100), typed) }),
   sizeExcluded: z.strictObject({ name }),
-  pruneMirror: z.strictObject({ jobId: z.uuid(), name, freeExcluded: z.boolean() }),
+  pruneMirror: z.strictObject({
+    jobId: z.uuid(),
+    name,
+    freeExcluded: z.boolean(),
+    freeReplaced: z.array(z.string().regex(/^r\d{1,15}$/)).optional(),
+  }),
   removeMirror: z.strictObject({ name }),
 };
 

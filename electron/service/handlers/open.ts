@@ -10,8 +10,8 @@ function configPath(sshConfig: string | undefined): string | undefined {
 export function openHandlers(jobs: Jobs): Pick<Handlers, 'listHosts' | 'openMirror'> {
   return {
     listHosts: ({ sshConfig }) => listHosts(configPath(sshConfig)),
-    openMirror({ folder, sshConfig }) {
-      const wanted = { folder: typedPath(folder, 'folder-unusable'), sshConfig: configPath(sshConfig) };
+    openMirror({ folder, name, sshConfig }) {
+      const wanted = { name, folder: typedPath(folder, 'folder-unusable'), sshConfig: configPath(sshConfig) };
       return jobs.runTask('open', wanted);
     },
   };

@@ -1,3 +1,4 @@
+import type { CallInput } from '#shared/api.ts';
 import type { SettingsOutputs, TypedSettings } from '#shared/api/settings.ts';
 import { LifeboatError } from '#shared/errors.ts';
 import type { Context } from '../../../engine/context.ts';
@@ -59,6 +60,6 @@ export const SETTINGS_TASKS = {
     return { saved: showSettings(saved) };
   },
   sizeExcluded: ({ name }: { name: string }, { home }: Context) => excludedInCopy(home, name),
-  pruneNow: ({ name, freeExcluded }: { name: string; freeExcluded: boolean }, context: Context) =>
-    pruneMirror(name, { freeExcluded }, context),
+  pruneNow: ({ name, ...options }: Omit<CallInput<'pruneMirror'>, 'jobId'>, context: Context) =>
+    pruneMirror(name, options, context),
 };
