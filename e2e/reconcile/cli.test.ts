@@ -58,6 +58,7 @@ test('each step of a recovery names the next, and exits 4 until every row is dec
   expect([merged.code, lastLine(merged)]).toEqual([0, `lifeboat reconcile film --apply ${at('all.csv')}`]);
   const applied = await reconcile('--apply', at('all.csv'), '--yes');
   expect([applied.code, lastLine(applied)]).toEqual([0, 'lifeboat sync film --accept']);
+  expect(applied.stdout, 'a sync shows what would be accepted').toContain('  lifeboat sync film\n');
   expect(fs.readFileSync(path.join(tree, edited), 'utf8')).toBe('new work');
 });
 

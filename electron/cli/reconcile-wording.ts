@@ -161,7 +161,7 @@ export function describeApply(typed: Typed, report: ApplyReport): string[] {
 }
 
 /** What it takes for the mirror to follow `target`, which was reached as `typed` says. */
-export function resumeCommands(typed: Typed, target: string, accept: boolean): string[] {
+export function resumeCommands(typed: Typed, target: string): string[] {
   const { name, source, sshConfig, hostKey } = typed;
   const settings = [
     ...(target === source ? [] : [`source=${target}`]),
@@ -170,7 +170,7 @@ export function resumeCommands(typed: Typed, target: string, accept: boolean): s
   return [
     ...(settings.length > 0 ? [commandLine('set', name, ...settings)] : []),
     ...(hostKey ? [commandLine('trust', name, ...hostKey.split(',').slice(-1))] : []),
-    commandLine('sync', name, ...(accept ? ['--accept'] : [])),
+    commandLine('sync', name),
   ];
 }
 
@@ -211,7 +211,14 @@ export function nextAfterApply(
       again(typed, source, '--merge', ...files),
     ];
   return [
-    `The plan is carried out. To resume the mirror${isHeld ? ', taking the server as it now is' : ''}:`,
-    ...resumeCommands(typed, source, isHeld),
+    'The plan is carried out. To resume the mirror:',
+    ...resumeCommands(typed, source),
+    ...(isHeld
+      ? [
+          'If it stays held, see what differs now, and accept that if it is what people chose:',
+          commandLine('sync', name, '--dry-run'),
+          commandLine('sync', name, '--accept'),
+        ]
+      : []),
   ];
 }

@@ -76,7 +76,7 @@ export function registerRestore(program: Command): void {
         const at = options.at && report.snapshot.startsWith('s') ? report.snapshot : undefined;
         const flags = { '--ssh-config': options.sshConfig, '--host-key': options.hostKey, '--at': at };
         const typed = { name, source, sshConfig: options.sshConfig, hostKey: options.hostKey, at };
-        const next = hold && mendsServer(report) ? resumeCommands(typed, report.target, false) : [];
+        const next = hold && mendsServer(report) ? resumeCommands(typed, report.target) : [];
         return {
           json: report,
           lines: [

@@ -16,7 +16,9 @@
   <Step
     {guide}
     title="This is what will change"
-    action={changes > 0 ? `Change ${plural(changes, 'file')}` : 'Continue'}
+    action={changes > 0
+      ? `Change ${plural(changes, 'file')}${outcome.lackingBytes ? ' even so' : ''}`
+      : 'Continue'}
     effect="the server is changed as above. Whatever is replaced or removed is saved first, so that can be undone. A file that has changed since the plan is skipped. Your copy does not change."
     back={plan?.counts.review ? 'review' : 'counts'}
     onsubmit={() => guide.start('apply')}

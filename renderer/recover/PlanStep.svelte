@@ -19,7 +19,9 @@
   <Step
     {guide}
     title="Here is the plan"
-    action={plan.restored > 0 ? `Put back ${plural(plan.restored, 'file')}` : 'Check every file'}
+    action={plan.restored > 0
+      ? `Put back ${plural(plan.restored, 'file')}${plan.lackingBytes ? ' even so' : ''}`
+      : 'Check every file'}
     effect="whatever is missing is written to {place}, and every file is checked. Nothing there is replaced or deleted, and your copy does not change."
     back="where"
     onsubmit={() => guide.start('fill')}

@@ -37,7 +37,7 @@
       title="What was replaced or removed is saved"
       text="{files}, kept beside your copy as {sets
         .map(({ id }) => id)
-        .join(', ')} until you ask to free the space."
+        .join(', ')} until you free the space, under Settings."
     >
       <Deliberate
         label="Undo…"

@@ -103,7 +103,7 @@
     overflow-wrap: anywhere;
     tab-size: 4;
     text-decoration: none;
-    white-space: pre-wrap;
+    white-space: break-spaces;
   }
 
   mark {
