@@ -43,7 +43,8 @@ TO RECOVER BY HAND
 
   Earlier versions are in .lifeboat/history, named by their SHA-256, and edits that someone made
   in current/ are in .lifeboat/set-aside. What a restore overwrote is in .lifeboat/replaced, where
-  each listing.json gives the path for each SHA-256.
+  each listing.json gives the path for each SHA-256. In Lifeboat's source, docs/format.md describes
+  all of this, and docs/recover.py extracts any earlier day with nothing but Python.
 
 TO RECOVER WITH LIFEBOAT, which checks every file and can go back to an earlier day
 
