@@ -115,6 +115,11 @@ export function keyOf({
   return lastSync.confined ? 'confined' : 'unconfined';
 }
 
+export const KEEP_THE_HOLD =
+  'It is held because the server looked damaged, and is kept as it was. Tell its owner not to accept the change.';
+export const NEEDS_ANOTHER_KEY =
+  'Its own key can only read, so to restore to a server, lend it one that can write.';
+
 export const holdsNoReport = ({ copies, withoutCopies }: FleetView): boolean =>
   copies.length + withoutCopies.length === 0;
 

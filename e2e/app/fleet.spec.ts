@@ -53,6 +53,10 @@ test('the best copy comes first, now or before a disaster, and no bad report hid
     lastDrill: { at: iso(Date.now() - 3.5 * HOUR), problemCount: 2 },
   });
   report(site, 'di-laptop', 1, { mirror: 'archive', verdict: 'held' });
+  report(site, 'ed-laptop', 0.5, {
+    mirror: 'sound',
+    snapshots: [[7, Date.now() - HOUR, 1, 4, { unread: 2 }]],
+  });
   report(site, 'fast-clock', -50);
   fs.writeFileSync(site.at('fleet', '<img src=x>\u202e.json'), '{"format":');
   fs.writeFileSync(site.at('fleet', 'new-hire.expected'), '');
@@ -67,7 +71,7 @@ test('the best copy comes first, now or before a disaster, and no bad report hid
   );
   await expect(row(page, 'ann-laptop').getByRole('cell')).toHaveText([
     'Good copy',
-    /^5 h 3\d min$/,
+    /^5 h 3\d min\s+1 file$/,
     '5 hours ago',
     'Never',
     'Encrypted',
@@ -78,7 +82,12 @@ test('the best copy comes first, now or before a disaster, and no bad report hid
   await expect(row(page, 'bo-laptop')).toContainText(/Out of date.*3 d 8 h.*Not encrypted/s);
   await expect(row(page, 'cy-laptop')).toContainText(/Damaged.*3 hours ago\s*2 problems\s*Unknown/s);
   await expect(row(page, 'fast-clock')).not.toContainText('Good copy');
-  await expect(page.getByRole('article')).toHaveText([/of film/, /of archive.*not to accept\s+the change/s]);
+  await expect(page.getByRole('article')).toHaveText([
+    /of film/,
+    /of archive.*not to accept\s+the change/s,
+    /Has flaws.*of sound/s,
+  ]);
+  await expect(row(page, 'ed-laptop')).toContainText('Has flaws');
   await expect(page.getByText('2 reports flagged')).toBeVisible();
   await expect(page.getByText('<img src=x>\\u202e.json')).toBeVisible();
   await expect(page.locator('main img')).toHaveCount(0);
@@ -106,7 +115,11 @@ test('the best copy comes first, now or before a disaster, and no bad report hid
   await button(page, 'Rank as of now').click();
   await expect(row(page, 'here')).toContainText('Best');
   const { mirrors } = (await lifeboat.json('fleet')).body;
-  expect(mirrors).toMatchObject([{ name: 'archive' }, { name: 'film', best: { machine: 'here' } }]);
+  expect(mirrors).toMatchObject([
+    { name: 'archive' },
+    { name: 'film', best: { machine: 'here' } },
+    { name: 'sound' },
+  ]);
 });
 
 test('a thousand machines go on ageing, and a reading that fails leaves none looking good', async ({
@@ -185,6 +198,9 @@ testWithPassword(
       await button(page, 'Show the fleet').click();
     };
     await openFleet(page);
+    await page.getByLabel('Fresh copies required').fill('two');
+    await expect(page.getByText('Give a whole number')).toBeVisible();
+    await page.getByLabel('Fresh copies required').fill('2');
     await show('studio-lan');
     await button(page, 'Replace the key…').click();
     await page.getByLabel(/to confirm/).fill('studio-lan');
@@ -201,6 +217,6 @@ testWithPassword(
     await page.keyboard.press('Enter');
     await expect(answer(page)).toContainText('ann-laptop');
     await page.reload();
-    await expect(answer(page)).toContainText('ann-laptop');
+    await expect(answer(page)).toContainText(/ann-laptop.*1 of the 2 required/s);
   },
 );

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { expect, onTestFinished, test } from 'vitest';
 import { reportedIfChanged } from '../../electron/engine/fleet/after-run.ts';
+import { changedSinceReport } from '../../electron/engine/fleet/last-report.ts';
 import { reportingOf } from '../../electron/engine/fleet/ledger.ts';
 import { REPORT_LIMIT } from '../../electron/engine/fleet/publish.ts';
 import { retireMirror } from '../../electron/engine/host/retire.ts';
@@ -65,6 +66,21 @@ test('after a wipe that one machine accepted, the answer is a snapshot from befo
   await ann.sync({ accept: true });
   const [, advised] = /look before (\S+Z)/.exec((await best()).cautions[0]);
   expect(await best({ before: advised })).toMatchObject({ snapshot: 's1', files: 20 });
+});
+
+test('a running service tells the fleet of a pause, though no run follows it', async () => {
+  const office = openOffice(site());
+  const ann = await office.machine('ann', { more: 'every = "never"\ndrill.every = "never"' });
+  await ann.sync();
+  await verifyMirror('film', {}, ann.context);
+  const policy = office.at('ann', 'policy.toml');
+  fs.writeFileSync(policy, `paused = true\n${fs.readFileSync(policy, 'utf8')}`);
+  await ann.cli.must('provision', policy);
+  expect((await office.read()).copies).toMatchObject([{ paused: false }]);
+  const service = ann.cli.start('serve');
+  onTestFinished(() => void service.child.kill());
+  await expect.poll(async () => (await office.read()).copies[0].paused, { timeout: 60_000 }).toBe(true);
+  expect(changedSinceReport(ann.home)).toEqual([]);
 });
 
 test('a newer copy that excludes files comes second', async () => {

@@ -71,6 +71,10 @@ test('of three machines set up from one policy with confined keys, fleet picks t
   expect(body.copies.map(({ lastSync }) => lastSync.confined)).toEqual([true, true, true]);
   expect(await sound.json('fleet')).toMatchObject({ code: 1, body: { error: { code: 'forbidden' } } });
 
+  expect((await admin.must('fleet', at('fleet'))).stdout).toMatch(
+    /lend it one.*rotten has 1 problem to repair/s,
+  );
+
   await sound.must('set', 'film', `ssh-config=${sshConfig}`);
   await sound.must('sync');
   expect((await sound.must('status')).stdout).toContain('a key that is not confined');

@@ -1,4 +1,11 @@
-import { type FleetCopy, type FleetMirror, type FleetView, keyOf } from '#shared/fleet.ts';
+import {
+  type FleetCopy,
+  type FleetMirror,
+  type FleetView,
+  KEEP_THE_HOLD,
+  keyOf,
+  NEEDS_ANOTHER_KEY,
+} from '#shared/fleet.ts';
 import { formatBytes, formatCount, formatDuration, plural, printable } from '#shared/format.ts';
 import { localTime, quoted, section } from './wording.ts';
 
@@ -38,7 +45,11 @@ function rowOf(copy: FleetCopy, now: number): string[] {
   ];
 }
 
-function describeBest({ name, best }: FleetMirror, before: string | null): string[] {
+function describeBest(
+  { name, best }: FleetMirror,
+  copy: FleetCopy | undefined,
+  before: string | null,
+): string[] {
   const when = before === null ? '' : ` before ${localTime(before)}`;
   if (!best) return [`No copy has a snapshot to recover from${when}.`];
   const { machine, snapshot, asOf, files, bytes } = best;
@@ -46,7 +57,9 @@ function describeBest({ name, best }: FleetMirror, before: string | null): strin
     `Best to recover from${when}: ${machine}, snapshot ${snapshot} (${plural(files, 'file')}, ${formatBytes(bytes)}, as of ${localTime(asOf)}).`,
     best.reason,
     ...best.cautions.map((caution) => `Caution: ${caution.replace(/look before (\S+Z)/, 'use --before $1')}`),
+    ...(copy?.verdict === 'held' ? [KEEP_THE_HOLD] : []),
     `On that machine: lifeboat restore ${quoted(name)} TARGET --at ${snapshot}`,
+    ...(copy?.lastSync?.confined ? [NEEDS_ANOTHER_KEY] : []),
   ];
 }
 
@@ -54,10 +67,17 @@ function describeMirror(mirror: FleetMirror, copies: FleetCopy[], { before, read
   const { name, freshCopies, requiredCopies } = mirror;
   const tally = `${formatCount(freshCopies)} fresh ${freshCopies === 1 ? 'copy' : 'copies'}`;
   const details = [
-    ...describeBest(mirror, before),
+    ...describeBest(
+      mirror,
+      copies.find(({ best }) => best),
+      before,
+    ),
     ...(copies.length > 0
       ? ['', ...table([HEADINGS, ...copies.map((copy) => rowOf(copy, Date.parse(readAt)))])]
       : []),
+    ...copies.flatMap(({ machine, offer }) =>
+      offer?.flaws.length ? `${machine} ${offer.flaws.join(', and ')}.` : [],
+    ),
   ];
   return [
     `${name}: ${freshCopies < requiredCopies ? 'too few, with ' : ''}${tally}, ${formatCount(requiredCopies)} required`,

@@ -46,7 +46,7 @@ export function createService(home: string): Service {
 
   const jobs = new Jobs(home, emit);
   const practice = new PracticeRun(home);
-  const policy = new PolicyFollower(home, onChange);
+  const policy = new PolicyFollower(home, onChange, () => jobs.runTask('reportToFleet', null));
   const scheduler = new Scheduler(home, jobRunner(home, jobs, practice));
   const questions = new Questions(keyring, onChange);
   const setup = new Setup({ home, askSecret: questions.ask });
@@ -92,7 +92,7 @@ export function createService(home: string): Service {
     ...settingsHandlers(home, jobs),
     ...recoverHandlers(home, jobs, practice, questions, recoveries),
     ...reviewHandlers(desk),
-    ...fleetHandlers(jobs, questions, reader),
+    ...fleetHandlers(jobs, questions),
   };
 
   return {

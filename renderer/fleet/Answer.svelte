@@ -1,6 +1,6 @@
 <!-- @component One mirror's best copy: whose it is, how old, why that one, and what to do with it. -->
 <script lang="ts">
-  import type { FleetCopy, FleetMirror } from '#shared/fleet.ts';
+  import { type FleetCopy, type FleetMirror, KEEP_THE_HOLD } from '#shared/fleet.ts';
   import { formatBytes, formatCount, plural } from '#shared/format.ts';
   import Callout from '../ui/Callout.svelte';
   import Name from '../ui/Name.svelte';
@@ -22,7 +22,9 @@
   const { reading, mirror, copy, freshCopies, before }: Props = $props();
   const id = $props.id();
   const { best, requiredCopies } = $derived(mirror);
-  const look = $derived(lookOf(copy ? verdictAfter(copy, reading.seconds) : 'never-synced', reading.isOld));
+  const look = $derived(
+    lookOf(copy ? verdictAfter(copy, reading.seconds) : 'never-synced', reading.isOld, !!best?.flaws.length),
+  );
   const tone = $derived(
     !best ? 'danger' : look.tone === 'good' && best.cautions.length ? 'warning' : look.tone,
   );
@@ -57,12 +59,7 @@
           {#each best.cautions as caution, index (index)}<p><Name text={withLocalTimes(caution)} /></p>{/each}
         </Callout>
       {/if}
-      {#if copy?.verdict === 'held'}
-        <p>
-          It is held because the server looked damaged, and is kept as it was. Tell its owner not to accept
-          the change.
-        </p>
-      {/if}
+      {#if copy?.verdict === 'held'}<p>{KEEP_THE_HOLD}</p>{/if}
       <NextSteps {copy} mirror={mirror.name} {best} />
     {:else if before}
       <p>No report tells of a snapshot that old. A machine may still hold one: look under Files, on each.</p>

@@ -13,7 +13,8 @@
   const COLUMNS = ['Machine', 'Verdict', 'Age', 'Last verify', 'Last drill', 'Disk', 'Key', 'Version'];
   const KINDS = {
     'All copies': () => true,
-    'Not good': (copy) => !['fresh', 'retired'].includes(verdictAfter(copy, reading.seconds)),
+    'Not good': (copy) =>
+      !['fresh', 'retired'].includes(verdictAfter(copy, reading.seconds)) || !!copy.offer?.flaws.length,
     'Never verified': (copy) => copy.verdict !== 'retired' && !copy.lastVerify,
     'Not known to be encrypted': (copy) => copy.verdict !== 'retired' && copy.encryption !== 'encrypted',
     'Key not known to be confined': (copy) => copy.verdict !== 'retired' && !copy.lastSync?.confined,

@@ -8,13 +8,16 @@
   import { ENCRYPTION_LABELS, KEY_LABELS, lookOf } from './wording.ts';
 
   const { copy, reading, before }: { copy: FleetCopy; reading: Reading; before: string | null } = $props();
-  const look = $derived(lookOf(verdictAfter(copy, reading.seconds), reading.isOld));
+  const look = $derived(
+    lookOf(verdictAfter(copy, reading.seconds), reading.isOld, !!copy.offer?.flaws.length),
+  );
   const { offer, clockSkewSeconds: skew } = $derived(copy);
   const notes = $derived(
     [
       ...(offer?.flaws ?? []),
       copy.paused && 'paused',
-      copy.lastSync?.outcome === 'failed' && 'last sync failed',
+      copy.lastSync?.outcome === 'failed' &&
+        `last sync failed${copy.lastSync.error ? ` (${copy.lastSync.error})` : ''}`,
       skew !== 0 && `clock ${formatDuration(Math.abs(skew))} ${skew > 0 ? 'behind' : 'ahead'}`,
     ].filter(Boolean),
   );
@@ -50,25 +53,30 @@
     </span>
     {#if notes.length > 0}<small><Name text={notes.join(', ')} /></small>{/if}
   </td>
-  <td>
-    {#if copy.ageSeconds === null}<span class="muted">
-        {['retired', 'never-synced'].includes(copy.verdict) ? 'None' : 'Unknown'}
-      </span>
-    {:else}{ageParts(copy.ageSeconds + reading.seconds)
-        .map(({ count, unit }) => `${count} ${unit}`)
-        .join(' ')}{/if}
-  </td>
-  {@render check(copy.lastVerify)}
-  {@render check(copy.lastDrill)}
-  <td
-    class={{ toned: copy.encryption === 'plain', muted: copy.encryption === 'unknown' }}
-    data-tone="warning"
-  >
-    {ENCRYPTION_LABELS[copy.encryption]}
-  </td>
-  <td class={{ toned: key === 'unconfined', muted: key === 'unknown' }} data-tone="warning">
-    {KEY_LABELS[key]}
-  </td>
+  {#if copy.verdict === 'retired'}
+    <td colspan="5" class="muted">Erased</td>
+  {:else}
+    <td>
+      {#if copy.ageSeconds === null}<span class="muted">
+          {copy.verdict === 'never-synced' ? 'None' : 'Unknown'}
+        </span>
+      {:else}{ageParts(copy.ageSeconds + reading.seconds)
+          .map(({ count, unit }) => `${count} ${unit}`)
+          .join(' ')}{/if}
+      <small>{plural(copy.files, 'file')}</small>
+    </td>
+    {@render check(copy.lastVerify)}
+    {@render check(copy.lastDrill)}
+    <td
+      class={{ toned: copy.encryption === 'plain', muted: copy.encryption === 'unknown' }}
+      data-tone="warning"
+    >
+      {ENCRYPTION_LABELS[copy.encryption]}
+    </td>
+    <td class={{ toned: key === 'unconfined', muted: key === 'unknown' }} data-tone="warning">
+      {KEY_LABELS[key]}
+    </td>
+  {/if}
   <td><Name text={copy.version} /></td>
 </tr>
 

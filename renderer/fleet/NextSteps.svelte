@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { BestCopy, FleetCopy } from '#shared/fleet.ts';
+  import { type BestCopy, type FleetCopy, NEEDS_ANOTHER_KEY } from '#shared/fleet.ts';
   import { useClient } from '../service/client.svelte.ts';
   import { mirrorRoute } from '../shell/routes.ts';
   import CopyText from '../ui/CopyText.svelte';
@@ -23,6 +23,7 @@
     and choose snapshot <Name text={best.snapshot} />. In a terminal, TARGET is where the files should go:
   </p>
   <CopyText text={restoreCommand(mirror, best.snapshot)} label="Copy the command" />
+  {#if copy?.lastSync?.confined}<p>{NEEDS_ANOTHER_KEY}</p>{/if}
   {#if copy?.folder}<p class="muted">It is kept in <code><Name text={copy.folder} /></code>.</p>{/if}
 </div>
 

@@ -4,7 +4,7 @@
   import Button from '../ui/Button.svelte';
   import Panel from '../ui/Panel.svelte';
   import TextField from '../ui/TextField.svelte';
-  import type { Place } from './place.ts';
+  import { copiesIn, type Place } from './place.ts';
   import type { Reading } from './reading.svelte.ts';
 
   interface Props {
@@ -16,6 +16,9 @@
   const { reading, policyFolder, ondone }: Props = $props();
   let location = $state(untrack(() => reading.place?.location ?? ''));
   let sshConfig = $state(untrack(() => reading.place?.sshConfig ?? ''));
+  let copies = $state(untrack(() => String(reading.place?.minCopies ?? '')));
+  const minCopies = $derived(copiesIn(copies));
+  const copiesError = $derived(copies.trim() && !minCopies ? 'Give a whole number from 1 up.' : '');
 
   function show(place: Place | null): void {
     reading.place = place;
@@ -25,7 +28,8 @@
 
   function submit(event: SubmitEvent): void {
     event.preventDefault();
-    if (location.trim()) show({ location: location.trim(), sshConfig: sshConfig.trim() || undefined });
+    if (location.trim() && !copiesError)
+      show({ location: location.trim(), sshConfig: sshConfig.trim() || undefined, minCopies });
   }
 </script>
 
@@ -43,6 +47,13 @@
       bind:value={location}
     />
     <SshConfigField bind:value={sshConfig} hint="Leave it empty to use the policy’s, or else your own." />
+    <TextField
+      label="Fresh copies required"
+      hint="Of each mirror. Leave it empty to use the policy’s number, or else 1."
+      placeholder=""
+      error={copiesError}
+      bind:value={copies}
+    />
     <div class="actions">
       <Button submit primary>Show the fleet</Button>
       {#if policyFolder && reading.place}<Button onclick={() => show(null)}>

@@ -32,6 +32,13 @@
   >
     <div class="actions"><Button onclick={() => reading.read()}>Sign in</Button></div>
   </Callout>
+{:else if failure?.code === 'forbidden'}
+  <Callout
+    tone="neutral"
+    title="Reading the fleet takes an administrator’s key"
+    message={failure.message}
+    urgent
+  />
 {:else if failure}
   <Callout tone="danger" title="The reports could not be read" message={forWindow(failure.message)} urgent />
 {/if}

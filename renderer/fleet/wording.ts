@@ -8,8 +8,11 @@ import type { Tone } from '../ui/tone.ts';
 export function lookOf(
   verdict: CopyVerdict,
   isOld: boolean,
+  isFlawed = false,
 ): { label: string; shape: LucideIcon; tone: Tone } {
   if (verdict === 'retired') return { label: 'Retired', shape: CircleOff, tone: 'neutral' };
+  // It matched the server, and that may be just what is wrong with it.
+  if (verdict === 'fresh' && isFlawed) return { ...VERDICT_LOOKS.incomplete, label: 'Has flaws' };
   return verdict === 'fresh' && isOld
     ? { ...VERDICT_LOOKS.unknown, label: 'Was good' }
     : VERDICT_LOOKS[verdict];

@@ -9,6 +9,7 @@ export const FLEET_INPUTS = {
     /** Without one, the policy's. */
     location: text.optional(),
     sshConfig: text.optional(),
+    minCopies: z.int().min(1).optional(),
     before: z.iso.datetime().optional(),
     hostKey: text.optional(),
     /** Nobody asked for this reading, so it asks for no secret. */

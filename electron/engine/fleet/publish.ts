@@ -2,7 +2,6 @@ import { hasCode, LifeboatError, toFailure } from '#shared/errors.ts';
 import type { Reporting } from '#shared/fleet.ts';
 import { sha256 } from '../hash.ts';
 import { mirrorStatuses } from '../mirror/status.ts';
-import { HomeFile } from '../notify/home-file.ts';
 import { type Policy, policyFor } from '../policy/policy.ts';
 import { connect } from '../ssh/connect.ts';
 import { sparingServer } from '../ssh/keys/refusals.ts';
@@ -11,9 +10,9 @@ import { parseSource, type Source } from '../ssh/source.ts';
 import { isoTime, MINUTE_MS } from '../time.ts';
 import { askIfInside, neighboursOf, refuseIfInside } from './apart.ts';
 import { composeReport } from './compose.ts';
+import { lastReport } from './last-report.ts';
 import { type Ledger, ledgerFile, readLedger, toReporting } from './ledger.ts';
 import { putReport } from './put.ts';
-import { reportSchema } from './report.ts';
 
 /** Signing in and writing take some 15 round trips, which over a satellite is 9 seconds. */
 export const REPORT_LIMIT = { ms: 15_000 };
@@ -26,9 +25,16 @@ export interface PublishOptions {
 
 /** Another job may end meanwhile, and its newer report land first. Then this one must not be the last word. */
 async function land(home: string, machine: string, put: (body: string) => Promise<void>): Promise<void> {
-  const last = new HomeFile(home, 'fleet/report', reportSchema);
+  const last = lastReport(home);
   const standing = (): string =>
-    JSON.stringify(mirrorStatuses(home).map(({ name, verdict, mirroredAt }) => [name, verdict, mirroredAt]));
+    JSON.stringify(
+      mirrorStatuses(home).map(({ name, verdict, mirroredAt, paused }) => [
+        name,
+        verdict,
+        mirroredAt,
+        paused,
+      ]),
+    );
   for (let told: string | undefined; told !== standing();) {
     told = standing();
     const report = await composeReport(home, machine, last.read()?.copies ?? []);

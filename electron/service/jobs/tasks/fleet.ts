@@ -21,7 +21,7 @@ function serverOf(location: string): string {
 
 export const FLEET_TASKS = {
   async readFleet(
-    { before, hostKey, last, ...typed }: Wanted,
+    { before, hostKey, last, minCopies, ...typed }: Wanted,
     context: Context,
   ): Promise<CallOutput<'readFleet'>> {
     const { readFleet } = await import('../../../engine/fleet/read.ts');
@@ -29,12 +29,17 @@ export const FLEET_TASKS = {
     const location = typed.location === undefined ? policy.fleet : typedLocation(typed.location);
     const sshConfig = typed.sshConfig ? typedPath(typed.sshConfig, 'bad-ssh-config') : policy.sshConfig;
     try {
-      return await readFleet(location, { before, hostKey, last, sshConfig }, context);
+      return await readFleet(location, { before, hostKey, last, minCopies, sshConfig }, context);
     } catch (error) {
       if (!location || !hasCode(error, 'host-key-changed')) throw error;
       const details = { ...error.details, server: serverOf(location), ...(sshConfig && { sshConfig }) };
       throw new LifeboatError(error.code, error.message, details);
     }
+  },
+
+  async reportToFleet(_input: null, { home, signal }: Context): Promise<void> {
+    const { publishReport } = await import('../../../engine/fleet/publish.ts');
+    await publishReport(home, { signal });
   },
 
   async publicKey({ make }: CallInput<'publicKey'>, { home }: Context): Promise<CallOutput<'publicKey'>> {
