@@ -23,6 +23,21 @@ test('an unplugged mirror is unavailable, and nothing appears on the disk beneat
   await expectSound(mirror);
 });
 
+test('a job that has ended holds no file open, so the disk can be unmounted', async () => {
+  const mirror = await addMirror();
+  const openFiles = () =>
+    fs
+      .readdirSync('/proc/self/fd')
+      .flatMap((number) => (fs.existsSync(`/proc/self/fd/${number}`) ? fs.readlinkSync(`/proc/self/fd/${number}`) : []))
+      .filter((file) => file.startsWith(mirror.folder));
+  put(mirror.tree, 'file', 'content');
+  const loseCatalog = () => fs.writeFileSync(`${mirror.folder}/.lifeboat/catalog.db`, 'no database');
+  for (const job of [mirror.sync, mirror.snapshots, mirror.prune, loseCatalog, mirror.snapshots, mirror.sync]) {
+    await job();
+    expect(openFiles()).toEqual([]);
+  }
+});
+
 const renaming = (part: string) => (step: Operation) => step.name === 'rename' && step.path.includes(part);
 function after(isIt: (step: Operation) => boolean) {
   let passed = false;

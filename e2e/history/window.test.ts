@@ -33,7 +33,6 @@ test('an idle reader ends, leaves nothing open on the disk, and starts again', a
   vi.useRealTimers();
   await expect.poll(() => [threads(), openInMirror()], { timeout: 30_000 }).toEqual([0, []]);
   expect(await reader.ask('listSnapshots', { name })).toHaveLength(1);
-  await reader.release();
   expect(openInMirror()).toEqual([]);
 });
 

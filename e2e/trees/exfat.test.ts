@@ -1,6 +1,5 @@
 import fs from 'node:fs';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { releaseClosedCatalogs } from '../../electron/engine/heap.ts';
 import { plugExfat } from '../rig/exfat.ts';
 import { TRANSPORTS, useSite } from '../rig/mirror.ts';
 import { differences } from '../rig/trees.ts';
@@ -11,7 +10,7 @@ const { addMirror, site } = useSite();
 let stick;
 
 beforeAll(async () => void (stick = await plugExfat(site().at(), '128M')));
-afterAll(() => releaseClosedCatalogs().then(() => stick?.unplug()));
+afterAll(() => stick?.unplug());
 
 describe.each(TRANSPORTS)('on exFAT, over %s', (transport) => {
   let made = 0;
@@ -22,7 +21,6 @@ describe.each(TRANSPORTS)('on exFAT, over %s', (transport) => {
     await change(mirror, script);
     const report = await mirror.sync();
     expect(report).toMatchObject({ outcome: 'synced', setAside: [] });
-    await releaseClosedCatalogs();
     await stick.unmount();
     await stick.mount();
     await expectSettled(mirror);

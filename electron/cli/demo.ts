@@ -6,8 +6,6 @@ import { LifeboatError } from '#shared/errors.ts';
 import { formatBytes, plural } from '#shared/format.ts';
 import type { SyncReport } from '#shared/reports.ts';
 import { typedPath } from '../engine/disk/files.ts';
-import { ON_WINDOWS } from '../engine/disk/system.ts';
-import { releaseClosedCatalogs } from '../engine/heap.ts';
 import { addMirror, type Context, syncMirror, verifyMirror } from '../engine/index.ts';
 import { demoMirrorFolder, makeDemoHome } from '../engine/policy/practice.ts';
 import { clearProgress, command, type CommonOptions, EXIT, type Outcome, print, run } from './run.ts';
@@ -106,12 +104,6 @@ async function demonstrate(folder: string, options: Options, outer: Context): Pr
   }
 }
 
-/** Windows deletes no file that SQLite has open. */
-async function removeFolder(folder: string): Promise<void> {
-  if (ON_WINDOWS) await releaseClosedCatalogs();
-  rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
-}
-
 export function registerDemo(program: Command): void {
   command(program, 'demo', 'mirror a practice studio on this computer; no server is needed')
     .option('--keep <folder>', 'work in this new or empty folder, and leave the studio and its copy there')
@@ -121,7 +113,7 @@ export function registerDemo(program: Command): void {
         try {
           return await demonstrate(folder, options, context);
         } finally {
-          if (options.keep === undefined) await removeFolder(folder);
+          if (options.keep === undefined) rmSync(folder, { recursive: true, force: true, maxRetries: 3 });
         }
       }),
     );

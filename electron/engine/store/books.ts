@@ -113,7 +113,7 @@ export function removeCatalog(layout: Layout): void {
   try {
     removeAll(layout.catalog);
   } catch (error) {
-    // A closed catalog stays open until its statements are collected, and Windows will not delete it meanwhile.
+    // A reader may have it open, and Windows will not delete it meanwhile.
     // To SQLite an empty file is a new database.
     if (!hasErrno(error, 'EBUSY', 'EPERM')) throw error;
     withFile(layout.catalog, 'replace', () => undefined);

@@ -1,5 +1,5 @@
 // The index of the records: snapshots, and one row for each version of each folder.
-import { hasCode, LifeboatError } from '#shared/errors.ts';
+import { hasCode, LifeboatError, unlessFaulty } from '#shared/errors.ts';
 import { type Hash, sha256 } from '../hash.ts';
 import { decodeTree, digestsOf, EMPTY_BODY, EMPTY_TREE } from '../tree/codec.ts';
 import { superseded } from '../tree/diff.ts';
@@ -9,18 +9,18 @@ import { type BytePath, fromBuffer, toBuffer } from '../tree/names.ts';
 import type { TreeStore } from '../tree/trees.ts';
 import { type Blob, readHeader, readTrees } from './records.ts';
 import { rootOf, type Snapshot, snapshotSchema } from './snapshot.ts';
-import { type Database, inSqlite, openDatabase } from './sqlite.ts';
+import { type Database, IN_MEMORY, inSqlite, openDatabase, sqliteName } from './sqlite.ts';
 
 /** A rollback journal, unlike a write-ahead log, opens on a read-only disk. Its locks last only for a commit. */
 const BUSY_TIMEOUT_MS = 60_000;
 const SCHEMA = `
-  PRAGMA page_size = 16384;
-  PRAGMA auto_vacuum = FULL;
-  CREATE TABLE IF NOT EXISTS trees (id BLOB NOT NULL UNIQUE, shape BLOB, stamp BLOB, body BLOB NOT NULL);
-  CREATE INDEX IF NOT EXISTS trees_by_shape ON trees (shape);
-  CREATE INDEX IF NOT EXISTS trees_by_stamp ON trees (stamp);
-  CREATE TABLE IF NOT EXISTS snapshots (number INTEGER PRIMARY KEY, json TEXT NOT NULL, checksum TEXT NOT NULL);
-  CREATE TABLE IF NOT EXISTS versions (hash BLOB NOT NULL UNIQUE, size INTEGER NOT NULL, path BLOB NOT NULL);`;
+  PRAGMA catalog.page_size = 16384;
+  PRAGMA catalog.auto_vacuum = FULL;
+  CREATE TABLE IF NOT EXISTS catalog.trees (id BLOB NOT NULL UNIQUE, shape BLOB, stamp BLOB, body BLOB NOT NULL);
+  CREATE INDEX IF NOT EXISTS catalog.trees_by_shape ON trees (shape);
+  CREATE INDEX IF NOT EXISTS catalog.trees_by_stamp ON trees (stamp);
+  CREATE TABLE IF NOT EXISTS catalog.snapshots (number INTEGER PRIMARY KEY, json TEXT NOT NULL, checksum TEXT NOT NULL);
+  CREATE TABLE IF NOT EXISTS catalog.versions (hash BLOB NOT NULL UNIQUE, size INTEGER NOT NULL, path BLOB NOT NULL);`;
 
 /** A sync passes over the whole tree two or three times. This holds one of some 150,000 files. */
 const REMEMBERED_BYTES = 16 << 20;
@@ -64,14 +64,16 @@ export class Catalog implements TreeStore {
   /** `temporary` makes a private one, which vanishes when closed, for a mirror whose own cannot be used. */
   static open(path: BytePath, how: 'write' | 'read' | 'temporary'): Catalog {
     return inCatalog(path, () => {
-      const file = how === 'temporary' ? ('' as BytePath) : path;
-      const database = openDatabase(file, { readOnly: how === 'read', timeout: BUSY_TIMEOUT_MS });
+      // A closed connection keeps its own file open until its statements are collected. One that is attached to it
+      // can be let go at once.
+      const database = openDatabase(IN_MEMORY, { readOnly: how === 'read', timeout: BUSY_TIMEOUT_MS });
+      const catalog = new Catalog(database, path, how === 'write');
       try {
-        const catalog = new Catalog(database, path, how === 'write');
+        catalog.run('ATTACH ? AS catalog', how === 'temporary' ? '' : sqliteName(path));
         if (how !== 'read' && catalog.applied() === 0) database.exec(SCHEMA);
         return catalog;
       } catch (error) {
-        database.close();
+        catalog.close();
         throw error;
       }
     });
@@ -80,8 +82,9 @@ export class Catalog implements TreeStore {
   close(): void {
     if (!this.database.isOpen) return;
     try {
-      // A closed database lingers until its statements are collected, and would keep its lock until then.
       if (this.database.isTransaction) this.database.exec('ROLLBACK');
+      // It fails if nothing was attached, or if the file can no longer be read. Neither should hide the first fault.
+      unlessFaulty(() => this.run('DETACH catalog'));
     } finally {
       this.database.close();
     }
@@ -96,7 +99,7 @@ export class Catalog implements TreeStore {
 
   /** The number of the last record that it holds. */
   applied(): number {
-    return this.rows<{ user_version: number }>('PRAGMA user_version')[0]?.user_version ?? 0;
+    return this.rows<{ user_version: number }>('PRAGMA catalog.user_version')[0]?.user_version ?? 0;
   }
 
   /** Oldest first. */
@@ -158,7 +161,7 @@ export class Catalog implements TreeStore {
   }
 
   passesOwnCheck(): boolean {
-    return this.rows<{ integrity_check: string }>('PRAGMA integrity_check(1)')[0]?.integrity_check === 'ok';
+    return this.rows<{ integrity_check: string }>('PRAGMA catalog.integrity_check(1)')[0]?.integrity_check === 'ok';
   }
 
   /** Takes in, as one transaction, whatever can be read of these records. */
@@ -169,7 +172,7 @@ export class Catalog implements TreeStore {
     try {
       for (const { number, path } of records) {
         this.applyOne(path);
-        inCatalog(this.path, () => this.database.exec(`PRAGMA user_version = ${number}`));
+        inCatalog(this.path, () => this.database.exec(`PRAGMA catalog.user_version = ${number}`));
       }
       this.run('COMMIT');
     } catch (error) {

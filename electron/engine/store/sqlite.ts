@@ -13,9 +13,15 @@ const CODES = { busy: 5, readOnly: 8, io: 10, full: 13, cannotOpen: 14 };
 /** Windows' 260 characters, less the end of a journal's name. */
 const SHORT_PATH = 250;
 
-export function openDatabase(path: BytePath, options: { readOnly?: boolean; timeout: number }): Database {
+export const IN_MEMORY = ':memory:' as BytePath;
+
+export function sqliteName(path: BytePath): string {
   const file = display(path);
-  const database = new DatabaseSync(file.length > SHORT_PATH ? toNamespacedPath(file) : file, options);
+  return file.length > SHORT_PATH ? toNamespacedPath(file) : file;
+}
+
+export function openDatabase(path: BytePath, options: { readOnly?: boolean; timeout: number }): Database {
+  const database = new DatabaseSync(sqliteName(path), options);
   // Otherwise SQLite's flushes stop at the drive's cache, and a power cut can damage the file.
   if (ON_MACOS) database.exec('PRAGMA fullfsync = ON');
   return database;

@@ -3,12 +3,11 @@ import type { RETIRE_INPUTS } from '#shared/api/retire.ts';
 import type { Handlers } from '../dispatch.ts';
 import type { Jobs } from '../jobs/jobs.ts';
 import { runInWorker } from '../jobs/run-in-worker.ts';
-import type { Reader } from '../reader/reader.ts';
 import type { Questions } from '../secrets/questions.ts';
 
 type Calls = keyof typeof FLEET_INPUTS | keyof typeof RETIRE_INPUTS;
 
-export function fleetHandlers(jobs: Jobs, questions: Questions, reader: Reader): Pick<Handlers, Calls> {
+export function fleetHandlers(jobs: Jobs, questions: Questions): Pick<Handlers, Calls> {
   return {
     readFleet: ({ jobId, unattended, ...wanted }) =>
       jobs.run(jobId, (context) =>
@@ -16,7 +15,7 @@ export function fleetHandlers(jobs: Jobs, questions: Questions, reader: Reader):
       ),
     publicKey: (input) => jobs.runTask('publicKey', input),
     planRetirement: (input) => jobs.runTask('planRetirement', input),
-    retireMirror: (input) => reader.release().then(() => jobs.runTask('retireMirror', input)),
+    retireMirror: (input) => jobs.runTask('retireMirror', input),
     forgetRetirement: (input) => jobs.runTask('forgetRetirement', input),
   };
 }

@@ -22,10 +22,7 @@ interface Thread {
   waiting: Map<number, (result: Result<unknown>) => void>;
 }
 
-/**
- * One thread for browsing. It stays while someone browses, and then ends. That gives its memory back, and frees the
- * disk to be unmounted: SQLite keeps a closed catalog's file open until its statements have been collected.
- */
+/** One thread for browsing. It stays while someone browses, and then ends, which gives its memory back. */
 export class Reader {
   private thread: Thread | undefined;
   private idle: NodeJS.Timeout | undefined;
@@ -46,20 +43,15 @@ export class Reader {
     });
     thread.waiting.delete(id);
     if (thread.waiting.size === 0 && thread === this.thread)
-      this.idle = setTimeout(() => void this.stop(thread), IDLE_MS).unref();
+      this.idle = setTimeout(() => this.stop(thread), IDLE_MS).unref();
     if (result.ok) return result.value as QueryOutput<Name>;
     throw new LifeboatError(result.failure.code, result.failure.message, result.failure.details);
-  }
-
-  /** Ends the thread now, unless it is at work. Windows deletes no file that SQLite has open. */
-  async release(): Promise<void> {
-    if (this.thread?.waiting.size === 0) await this.stop(this.thread);
   }
 
   private start(): Thread {
     const thread: Thread = { worker: new Worker(this.script, { workerData: this.home }), waiting: new Map() };
     const fail = (cause: unknown): void => {
-      void this.stop(thread);
+      this.stop(thread);
       for (const resolve of thread.waiting.values()) resolve({ ok: false, failure: toFailure(cause) });
     };
     thread.worker.on('message', ({ id, result }: Answer) => thread.waiting.get(id)?.(result));
@@ -70,8 +62,8 @@ export class Reader {
     return thread;
   }
 
-  private stop(thread: Thread): Promise<unknown> {
+  private stop(thread: Thread): void {
     if (this.thread === thread) this.thread = undefined;
-    return thread.worker.terminate();
+    void thread.worker.terminate();
   }
 }
