@@ -66,6 +66,7 @@ jobs:
           sudo apt-get install --yes ./release/*.deb xvfb
           echo 'LIFEBOAT_INSTALLED_APP=/opt/Lifeboat/lifeboat-desktop' >> "$GITHUB_ENV"
           npm pack --pack-destination release
+          tar --list --file release/lifeboat-*.tgz package/dist/node/cli.js
 
       - name: Install the pkg
         if: runner.os == 'macOS'
