@@ -93,7 +93,11 @@ test.concurrent(
 
 test.each([
   ['the Node that built it uses', '', 'used'],
-  ['another version is never given', `Object.defineProperty(process, 'version', { value: 'v20.0.0' });`, 'absent'],
+  [
+    'another version is never given',
+    `Object.defineProperty(process, 'version', { value: 'v20.0.0' });`,
+    'absent',
+  ],
   ['another build is never given', `process.execPath = __filename;`, 'absent'],
 ])('%s the command line’s bytecode', async (_, pretence, outcome) => {
   const spy = `const vm = require('node:vm');

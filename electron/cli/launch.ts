@@ -12,6 +12,8 @@ const bytecode = bytecodeFile(bundle);
 
 // The installed app's launcher sets this. It would break any Electron program that a command starts.
 delete process.env.ELECTRON_RUN_AS_NODE;
+// There the folder watcher would also take a `*.asar` file for a folder.
+process.noAsar = true;
 
 const script = new Script(readFileSync(bundle, 'utf8'), {
   filename: bundle,
