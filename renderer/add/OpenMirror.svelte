@@ -58,7 +58,13 @@
       error={errors.folder}
     />
     {#if needsName}
-      <TextField label="A name for it here" bind:value={name} error={errors.name && forWindow(errors.name)} />
+      <TextField
+        label="A name for it here"
+        hint="Its folder is not renamed."
+        placeholder="film-usb"
+        bind:value={name}
+        error={errors.name && forWindow(errors.name)}
+      />
     {/if}
     <SshConfigField bind:value={sshConfig} error={errors.sshConfig} />
     {#if failure && !errors.folder && !errors.name && !errors.sshConfig}
