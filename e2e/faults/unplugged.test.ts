@@ -28,11 +28,20 @@ test('a job that has ended holds no file open, so the disk can be unmounted', as
   const openFiles = () =>
     fs
       .readdirSync('/proc/self/fd')
-      .flatMap((number) => (fs.existsSync(`/proc/self/fd/${number}`) ? fs.readlinkSync(`/proc/self/fd/${number}`) : []))
+      .flatMap((number) =>
+        fs.existsSync(`/proc/self/fd/${number}`) ? fs.readlinkSync(`/proc/self/fd/${number}`) : [],
+      )
       .filter((file) => file.startsWith(mirror.folder));
   put(mirror.tree, 'file', 'content');
   const loseCatalog = () => fs.writeFileSync(`${mirror.folder}/.lifeboat/catalog.db`, 'no database');
-  for (const job of [mirror.sync, mirror.snapshots, mirror.prune, loseCatalog, mirror.snapshots, mirror.sync]) {
+  for (const job of [
+    mirror.sync,
+    mirror.snapshots,
+    mirror.prune,
+    loseCatalog,
+    mirror.snapshots,
+    mirror.sync,
+  ]) {
     await job();
     expect(openFiles()).toEqual([]);
   }

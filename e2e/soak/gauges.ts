@@ -9,7 +9,15 @@ export type Sample = Record<string, number>;
 const MB = 1e6;
 
 /** How far each may rise between the second quarter of a run and the last. The first is its warm-up. */
-const ALLOWED_RISE: Sample = { 'service RSS, MB': 10, 'service heap, MB': 1 };
+const ALLOWED_RISE: Sample = {
+  'service RSS, MB': 10,
+  'service heap, MB': 1,
+  // One thread comes and goes between jobs, to look for edits in the copy, and has descriptors of its own.
+  'service threads': 1,
+  'service descriptors': 4,
+  // The program that writes is cached by the first restore over SSH, whenever that comes.
+  "files in the server's home": 1,
+};
 
 /** A process or a descriptor may be gone by the time that it is read. */
 function readIfThere(file: string) {

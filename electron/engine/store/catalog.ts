@@ -161,7 +161,9 @@ export class Catalog implements TreeStore {
   }
 
   passesOwnCheck(): boolean {
-    return this.rows<{ integrity_check: string }>('PRAGMA catalog.integrity_check(1)')[0]?.integrity_check === 'ok';
+    return (
+      this.rows<{ integrity_check: string }>('PRAGMA catalog.integrity_check(1)')[0]?.integrity_check === 'ok'
+    );
   }
 
   /** Takes in, as one transaction, whatever can be read of these records. */
