@@ -1,9 +1,25 @@
-// `npm test`: sets up, builds, and runs Vitest and then Playwright.
-// With arguments it runs only Vitest, and hands them on. `--no-build` skips the build.
+// `npm test`, `test:quick` and `test:long`: sets up, builds, and runs Vitest and then Playwright.
+// Other arguments go to Vitest alone, or to Playwright if they name a spec. `--no-build` skips the build.
 import { build, installModules, IS_ROOT_USER, must } from './steps.mjs';
 import { CHROMIUM, installTools, locate, SEARCH_PATH, SSHD } from './tools.mjs';
 
 const PERMISSION_POWERS = '-dac_override,-dac_read_search';
+
+const VITEST = ['node_modules/vitest/vitest.mjs', 'run'];
+const PLAYWRIGHT = ['node_modules/@playwright/test/cli.js', 'test'];
+
+/** @type {Record<string, string[][]>} */
+const SUITES = {
+  '': [
+    [...VITEST, '--project=!long'],
+    [...PLAYWRIGHT, '--grep-invert=@long'],
+  ],
+  '--quick': [[...VITEST, '--project=unit']],
+  '--long': [
+    [...VITEST, '--project=long'],
+    [...PLAYWRIGHT, '--grep=@long'],
+  ],
+};
 
 /**
  * Root can read anything, which would hide every fault with permissions. Nothing started beneath
@@ -16,6 +32,9 @@ function runTests(...args) {
     PATH: SEARCH_PATH,
     LIFEBOAT_SSHD: locate(SSHD),
     LIFEBOAT_CHROMIUM: locate(CHROMIUM),
+    // Node parses these at every start, thousands of times here. Only npm has a use for them.
+    NODE_EXTRA_CA_CERTS: undefined,
+    LIFEBOAT_TEST_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS,
   };
   if (!IS_ROOT_USER) return must(process.execPath, args, { env });
   const drop = [`--bounding-set=${PERMISSION_POWERS}`, `--inh-caps=${PERMISSION_POWERS}`];
@@ -23,10 +42,10 @@ function runTests(...args) {
 }
 
 const args = process.argv.slice(2);
-const vitestArgs = args.filter((argument) => argument !== '--no-build');
+const choice = args.filter((argument) => argument !== '--no-build');
+const runner = choice.some((argument) => argument.includes('.spec')) ? PLAYWRIGHT : VITEST;
 
 await installTools();
 await installModules();
-if (!args.includes('--no-build')) await build();
-await runTests('node_modules/vitest/vitest.mjs', 'run', ...vitestArgs);
-if (vitestArgs.length === 0) await runTests('node_modules/@playwright/test/cli.js', 'test');
+if (!args.includes('--no-build') && choice[0] !== '--quick') await build();
+for (const command of SUITES[choice.join(' ')] ?? [[...runner, ...choice]]) await runTests(...command);

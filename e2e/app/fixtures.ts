@@ -1,5 +1,5 @@
-import AxeBuilder from '@axe-core/playwright';
 import { test as base, expect, type Page } from '@playwright/test';
+import axe from 'axe-core';
 import { lifeboatAt, type Lifeboat } from '../rig/lifeboat.ts';
 import { openSite, type Site } from '../rig/site.ts';
 import { serve, type Serving } from './serving.ts';
@@ -50,9 +50,10 @@ export const addFilm = (lifeboat: Lifeboat, site: Site, ...flags: string[]) =>
 /** No axe violations and no sideways scrolling, in either theme, at the narrowest width. */
 export async function expectSound(page: Page) {
   await page.setViewportSize({ width: 800, height: 780 });
+  if (await page.evaluate(() => !window.axe)) await page.evaluate(axe.source);
   for (const colorScheme of ['light', 'dark'] as const) {
     await page.emulateMedia({ colorScheme });
-    const { violations } = await new AxeBuilder({ page }).analyze();
+    const { violations } = await page.evaluate(() => window.axe.run({ resultTypes: ['violations'] }));
     const found = violations.flatMap(({ id, nodes }) => nodes.map(({ html }) => `${id}: ${html}`));
     expect(found, colorScheme).toEqual([]);
   }

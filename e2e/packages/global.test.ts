@@ -20,6 +20,7 @@ const env = {
   npm_config_nodedir: at('no-headers'),
   npm_config_prefer_offline: 'true',
   npm_config_audit: 'false',
+  NODE_EXTRA_CA_CERTS: process.env.LIFEBOAT_TEST_CA_CERTS ?? process.env.NODE_EXTRA_CA_CERTS,
   LIFEBOAT_HOME: at('home'),
 };
 const install = (prefix: string, ...args: string[]) =>

@@ -69,7 +69,7 @@ export async function openLink(targetPort: number) {
         to.write(data);
         count(way, data.length);
       }
-      if (queue.length > 0) timer = setTimeout(deliver, queue[0].due - performance.now());
+      if (queue.length > 0) timer = setTimeout(deliver, Math.max(0, queue[0].due - performance.now()));
       const modemFull = queue.length > 0 && busyUntil[way] - performance.now() > MODEM_BUFFER_MS;
       if (modemFull || to.writableNeedDrain) from.pause();
       else from.resume();
