@@ -1,6 +1,6 @@
 // Each archive was written by a release. If one stops opening, mend the code: the archive never changes.
 import fs from 'node:fs';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { listPlans } from '../../electron/engine/reconcile/docket/docket.ts';
 import { bash } from '../rig/process.ts';
 import { put } from '../rig/scene.ts';
@@ -85,6 +85,9 @@ export function fixtureSuite(site: () => Site) {
     expect(listPlans(at('state'), 'film')).toMatchObject([{ plan: 'p1', counts: { review: 1 } }]);
     await lifeboat(0, 'retire', 'gone', '--forget');
 
+    // A report from the future is a fault, and this computer's clock may be behind the one that wrote it.
+    vi.setSystemTime(Math.max(Date.now(), fs.statSync(at('server/fleet/laptop-17.json')).mtimeMs));
+    onTestFinished(() => void vi.useRealTimers());
     const fleet = await lifeboat(4, 'fleet', at('server/fleet'), '--min-copies', '2');
     expect(fleet.problems).toEqual([]);
     expect(fleet.copies).toContainEqual(

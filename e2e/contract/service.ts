@@ -1,6 +1,9 @@
-// The routes of `lifeboat serve`, and what its calls that only read give back for the mirror `film`.
+// The routes of `lifeboat serve`, and what its calls that only read give back for `film`, a held mirror.
+import { vi } from 'vitest';
 import { lifeboatAt } from '../rig/lifeboat.ts';
+import { openReceiver } from '../rig/receiver.ts';
 import type { Site } from '../rig/site.ts';
+import { commandLineAt } from './command-line.ts';
 import { type Facts, note, noteTypes } from './facts.ts';
 
 const film = { name: 'film' };
@@ -20,6 +23,8 @@ const CALLS = {
 const OPAQUE = /^value\.(jobs|outlooks|watches|mirrors|alerts)$/;
 
 export async function noteService(facts: Facts, site: Site, home: string) {
+  const receiver = await openReceiver();
+  await commandLineAt(site.at(home)).json(0, 'set', 'film', `webhook=${receiver.address}`);
   const serving = lifeboatAt(site, home).start('serve', '--json');
   try {
     await serving.printed(/\}/);
@@ -44,7 +49,10 @@ export async function noteService(facts: Facts, site: Site, home: string) {
     for (const [call, input] of Object.entries(CALLS))
       noteTypes(facts, `service: answer to ${call}`, await ask(`POST /TOKEN/calls/${call}`, input), OPAQUE);
     noteTypes(facts, 'service: a failure', await ask('POST /TOKEN/calls/listBases', {}), OPAQUE);
+    await vi.waitUntil(() => receiver.calls.length > 0, 60_000);
+    noteTypes(facts, 'service: what a webhook is sent', receiver.calls[0].body, OPAQUE);
   } finally {
+    receiver.close();
     serving.child.kill('SIGTERM');
     note(facts, 'exit codes', 'serve, stopped', String((await serving.done).code));
   }

@@ -1,7 +1,7 @@
 // The part of the contract that only runs can show: exit codes, JSON fields and metrics, over one mirror's life.
 import fs from 'node:fs';
 import { openPamSite } from '../rig/pam.ts';
-import { put, shell } from '../rig/scene.ts';
+import { put, read, shell } from '../rig/scene.ts';
 import type { Site } from '../rig/site.ts';
 import { write } from '../rig/trees.ts';
 import { commandLineAt } from './command-line.ts';
@@ -24,6 +24,9 @@ export async function noteTour(facts: Facts, site: Site) {
     note(facts, 'exit codes', `${form}, ${when}`, [code, document.error?.code].join(' ').trim());
     const isFailure = Object.keys(document).join() === 'error';
     noteTypes(facts, `json: ${isFailure ? 'a failure' : form}`, document, VARYING);
+    for (const { kind } of document.problems ?? []) note(facts, 'words: kind of problem', kind, 'in use');
+    for (const { outcome } of form === 'sync' ? (document.mirrors ?? []) : [])
+      if (outcome) note(facts, 'words: outcome of a sync', outcome, 'in use');
     return document;
   }
 
@@ -127,6 +130,7 @@ export async function noteTour(facts: Facts, site: Site) {
     await see('status', 'held');
     await see('activity', 'done', 'film');
     await see('bases', 'done', 'film');
+    noteTypes(facts, 'fleet report', JSON.parse(read(fleet, 'laptop.json')), VARYING);
     write(fleet, 'torn.json', '{');
     write(fleet, 'silent.expected', '');
     await see('fleet', 'with too few copies', fleet, '--min-copies', '2');
