@@ -111,7 +111,7 @@ const unreadable: Play = async (trial, roll) => {
 const batches: Play = async (trial, roll) => {
   const { server } = trial;
   work(trial, roll, 4);
-  server.fill('early', 2, roll);
+  server.unlocked(() => server.fill('early', 2, roll));
   server.write('~late', roll.bytes(4 << 20));
   await sync(trial, slowThenCut(90_000));
   server.clear('~late');
