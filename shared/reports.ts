@@ -1,5 +1,5 @@
 import type { Hold } from './guard.ts';
-import type { Notice } from './status.ts';
+import type { Notice } from './notices.ts';
 
 /** A path that a sync could not copy. Whatever the mirror held there, it still holds. */
 export interface Unread {

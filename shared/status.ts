@@ -2,6 +2,7 @@ import type { DrillStatus } from './drill.ts';
 import type { Failure } from './errors.ts';
 import type { Hold } from './guard.ts';
 import type { LineStatus } from './line.ts';
+import type { Notice } from './notices.ts';
 import type { Managed } from './policy.ts';
 import type { Problem, Unread } from './reports.ts';
 
@@ -48,28 +49,6 @@ export interface LastSync {
   endedAt?: string;
   /** How many syncs in a row have failed, this one included. */
   failures?: number;
-}
-
-/** Something that the owner should know, though the copy is sound. */
-export interface Notice {
-  kind:
-    | 'lost-folder'
-    | 'silent-change'
-    | 'quiet-source'
-    | 'local-edit'
-    | 'version-lost'
-    | 'history-shortened'
-    | 'verify-overdue'
-    | 'outpaced'
-    | 'seed'
-    | 'cloud-folder'
-    | 'not-private'
-    | 'encryption'
-    | 'rebuilt';
-  at: string;
-  message: string;
-  /** The snapshot that was pinned for it. Releasing that dismisses the notice. */
-  snapshot?: string;
 }
 
 /** Times are ISO 8601. */

@@ -1,6 +1,7 @@
 import { formatCount } from '#shared/format.ts';
 import type { ChangeCounts, Note, ProblemKind, Unread } from '#shared/reports.ts';
-import type { LastSync, Notice } from '#shared/status.ts';
+import type { LastSync } from '#shared/status.ts';
+import type { Notice } from '#shared/notices.ts';
 
 export const PROBLEMS: Record<ProblemKind, string> = {
   missing: 'Missing',

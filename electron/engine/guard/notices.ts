@@ -1,6 +1,6 @@
 // What is worth a word, and a pin, without being worth a hold.
 import { formatBytes, formatDuration, plural } from '#shared/format.ts';
-import type { Notice } from '#shared/status.ts';
+import type { Notice } from '#shared/notices.ts';
 import type { Plan } from '../plan/plan.ts';
 import { type Snapshot, snapshotId } from '../store/snapshot.ts';
 import type { Store } from '../store/store.ts';

@@ -1,6 +1,7 @@
 // What the status says of the place where a mirror is kept. It starts no program.
 import { unlessFaulty } from '#shared/errors.ts';
-import type { MirrorStatus, Notice } from '#shared/status.ts';
+import type { MirrorStatus } from '#shared/status.ts';
+import type { Notice } from '#shared/notices.ts';
 import type { Mirror } from '../mirror/mirror.ts';
 import { cloudAround } from './cloud.ts';
 import { type Answer, lastAnswer } from './encryption.ts';

@@ -2,7 +2,8 @@
 import { describeDrillFailure, type DrillStatus } from '#shared/drill.ts';
 import { LifeboatError, toFailure } from '#shared/errors.ts';
 import { formatDuration, plural } from '#shared/format.ts';
-import type { MirrorStatus, Notice } from '#shared/status.ts';
+import type { MirrorStatus } from '#shared/status.ts';
+import type { Notice } from '#shared/notices.ts';
 import { disk } from '../disk/disk.ts';
 import { listIfPresent } from '../disk/files.ts';
 import { drillStatus, NO_DRILLS } from '../drill/record.ts';

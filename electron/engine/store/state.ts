@@ -2,7 +2,8 @@
 import { z } from 'zod';
 import type { Hold } from '#shared/guard.ts';
 import type { Unread } from '#shared/reports.ts';
-import type { LastSync, LastVerify, Notice } from '#shared/status.ts';
+import type { LastSync, LastVerify } from '#shared/status.ts';
+import type { Notice } from '#shared/notices.ts';
 import type { BytePath } from '../tree/names.ts';
 import { readDocument, storedTime } from './document.ts';
 import type { Layout } from './layout.ts';

@@ -1,5 +1,5 @@
 import { hasCode, LifeboatError } from '#shared/errors.ts';
-import type { Notice } from '#shared/status.ts';
+import type { Notice } from '#shared/notices.ts';
 import { disk } from '../disk/disk.ts';
 import { ON_WINDOWS } from '../disk/system.ts';
 import type { Traits } from '../disk/traits.ts';

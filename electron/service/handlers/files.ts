@@ -9,7 +9,7 @@ import { reveal } from '../file-manager.ts';
 import type { Jobs } from '../jobs/jobs.ts';
 import { runInWorker } from '../jobs/run-in-worker.ts';
 import type { Reader } from '../reader/reader.ts';
-import type { Recoveries } from '../recover/recoveries.ts';
+import type { Recoveries } from '../recoveries.ts';
 import { typedPath } from '../typed-path.ts';
 
 const REMEMBERED_PLACES = 20;

@@ -6,7 +6,7 @@ import type { Handlers } from '../dispatch.ts';
 import type { Jobs } from '../jobs/jobs.ts';
 import type { PracticeRun } from '../practice.ts';
 import { checkReady, outOfStep, withAnswers } from '../recover/answers.ts';
-import type { Recoveries } from '../recover/recoveries.ts';
+import type { Recoveries } from '../recoveries.ts';
 import { undoable } from '../recover/undo.ts';
 import { carryOut } from '../recover/work.ts';
 import type { Questions } from '../secrets/questions.ts';

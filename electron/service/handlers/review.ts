@@ -1,6 +1,6 @@
 import type { ReviewOutputs } from '#shared/api/review.ts';
 import type { Handlers } from '../dispatch.ts';
-import type { ReviewDesk } from '../review/desk.ts';
+import type { ReviewDesk } from '../recover/review-desk.ts';
 
 export function reviewHandlers(desk: ReviewDesk): Pick<Handlers, keyof ReviewOutputs> {
   return {

@@ -3,12 +3,7 @@ import { LifeboatError } from '#shared/errors.ts';
 import type { ReplacedInfo, RestoreOptions } from '#shared/restore.ts';
 import type { Context } from '../../engine/context.ts';
 import { runInWorker } from '../jobs/run-in-worker.ts';
-
-/** With no `since`, it is empty. */
-export interface Period {
-  since: string | null | undefined;
-  until?: string | undefined;
-}
+import type { Period } from '../jobs/tasks/recover.ts';
 
 type Way = { name: string } & Pick<RestoreOptions, 'sshConfig' | 'hostKey'>;
 

@@ -18,7 +18,7 @@ import { ServerLink } from '../../engine/reconcile/compare/link.ts';
 import { Docket } from '../../engine/reconcile/docket/docket.ts';
 import type { Finding } from '../../engine/reconcile/findings.ts';
 import { routeOf } from '../../engine/restore/destination.ts';
-import { Recoveries } from '../recover/recoveries.ts';
+import { Recoveries } from '../recoveries.ts';
 import { countRows, removes, sift } from './sieve.ts';
 
 /** One open plan, as the window sees it: rows are named by their place in it. */

@@ -6,7 +6,8 @@ import { loadMirror } from '../../engine/mirror/mirror.ts';
 import { layoutOf } from '../../engine/store/layout.ts';
 import { readState } from '../../engine/store/state.ts';
 import { HOUR_MS, isoTime } from '../../engine/time.ts';
-import { type Chore, dueChores } from './chores.ts';
+import { dueChores } from './chores.ts';
+import type { Chore } from '../jobs/tasks/schedule.ts';
 import { staggerOf, type Timing } from './next-run.ts';
 
 export type Work = 'sync' | 'drill' | Chore;

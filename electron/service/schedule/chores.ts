@@ -2,9 +2,8 @@
 import type { MirrorStatus } from '#shared/status.ts';
 import type { State } from '../../engine/store/state.ts';
 import { CLOCK_SLACK_MS, DAY_MS, HOUR_MS } from '../../engine/time.ts';
+import type { Chore } from '../jobs/tasks/schedule.ts';
 import type { Timing } from './next-run.ts';
-
-export type Chore = 'read-back' | 'compare' | 'pack';
 
 export type ChoreDates = Pick<State, 'round' | 'allReadSince' | 'comparing' | 'comparedAt' | 'packedAt'>;
 

@@ -20,8 +20,13 @@ import {
   splitPlan,
 } from '../../../engine/reconcile/reconcile.ts';
 import { checkOutside } from '../../../engine/reconcile/sheet/files.ts';
-import type { Period } from '../../recover/undo.ts';
 import { excerpt } from '../summary.ts';
+
+/** With no `since`, it is empty. */
+export interface Period {
+  since: string | null | undefined;
+  until?: string | undefined;
+}
 
 type Named<Options = unknown> = { name: string } & Options;
 

@@ -7,9 +7,10 @@ import { reportedIfChanged } from '../../../engine/fleet/after-run.ts';
 import { packInBackground } from '../../../engine/history/pack-in-background.ts';
 import { compareSlice } from '../../../engine/verify/compare-slice.ts';
 import { readBackSlice } from '../../../engine/verify/read-back.ts';
-import type { Chore } from '../../schedule/chores.ts';
 
 const CHORES = { 'read-back': readBackSlice, compare: compareSlice, pack: packInBackground };
+
+export type Chore = keyof typeof CHORES;
 
 /** Only on Linux does a thread have a priority of its own. Elsewhere this would slow the whole service for good. */
 function lowerPriority(): void {
