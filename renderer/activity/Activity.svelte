@@ -1,11 +1,11 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { Run } from '#shared/api/activity.ts';
-  import { moment } from '../files/wording.ts';
+  import type { TabProps } from '../navigation/tabs.ts';
   import { useClient } from '../service/client.svelte.ts';
-  import type { TabProps } from '../shell/tabs.ts';
   import Callout from '../ui/Callout.svelte';
   import { Pages } from '../ui/pages.svelte.ts';
+  import { moment } from '../ui/time.ts';
   import VirtualList from '../ui/VirtualList.svelte';
   import { lookOf } from './looks.ts';
   import RunDetails from './RunDetails.svelte';

@@ -6,11 +6,11 @@
   import { untrack } from 'svelte';
   import { CHANGE_KINDS, type ChangeKind, type ChangeRow } from '#shared/api/activity.ts';
   import { formatBytes, plural } from '#shared/format.ts';
-  import { jumpToFile } from '../files/jump.ts';
-  import RowPath from '../files/RowPath.svelte';
+  import { jumpToFile } from '../navigation/jump.ts';
   import { useClient } from '../service/client.svelte.ts';
   import Button from '../ui/Button.svelte';
   import { Pages } from '../ui/pages.svelte.ts';
+  import RowPath from '../ui/RowPath.svelte';
   import VirtualList from '../ui/VirtualList.svelte';
 
   const LOOKS = {

@@ -1,7 +1,7 @@
 <!-- @component One series from zero, under its own title, so that no colour has to tell two apart. -->
 <script lang="ts">
   import { formatBytes } from '#shared/format.ts';
-  import { moment } from '../files/wording.ts';
+  import { moment } from '../ui/time.ts';
   import { roundUp, stepPath } from './plot.ts';
 
   interface Props {

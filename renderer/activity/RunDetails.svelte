@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { Run } from '#shared/api/activity.ts';
   import { formatBytes, formatDuration, plural } from '#shared/format.ts';
-  import { moment } from '../files/wording.ts';
   import Name from '../ui/Name.svelte';
+  import { moment } from '../ui/time.ts';
   import Changes from './Changes.svelte';
   import { lookOf } from './looks.ts';
 

@@ -1,8 +1,8 @@
 <script lang="ts">
   import { formatBytes, formatCount, formatDuration } from '#shared/format.ts';
-  import { moment } from '../files/wording.ts';
   import { useClient } from '../service/client.svelte.ts';
   import { Query } from '../ui/query.svelte.ts';
+  import { moment } from '../ui/time.ts';
   import Plot from './Plot.svelte';
 
   const { name, revision }: { name: string; revision: string } = $props();

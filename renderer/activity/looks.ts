@@ -11,7 +11,7 @@ import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
 import Wrench from '@lucide/svelte/icons/wrench';
 import type { Run } from '#shared/api/activity.ts';
 import { titleOf } from '#shared/run-wording.ts';
-import { forWindow } from '../mirror/wording.ts';
+import { forWindow } from '../service/advice.ts';
 import type { Tone } from '../ui/tone.ts';
 
 interface Look {

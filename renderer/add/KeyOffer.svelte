@@ -1,6 +1,6 @@
 <!-- @component Offers a key to whoever has just signed in with a password. -->
 <script lang="ts">
-  import KeySetup from '../doctor/KeySetup.svelte';
+  import KeySetup from '../connection/KeySetup.svelte';
   import { useClient } from '../service/client.svelte.ts';
   import Callout from '../ui/Callout.svelte';
   import { Query } from '../ui/query.svelte.ts';

@@ -2,11 +2,11 @@
   import { onMount, untrack } from 'svelte';
   import type { Outline } from '#shared/api/setup.ts';
   import { formatBytes, plural } from '#shared/format.ts';
+  import PatternsField from '../forms/PatternsField.svelte';
   import { useClient } from '../service/client.svelte.ts';
   import Meter from '../ui/Meter.svelte';
   import { excludesOf } from './draft.ts';
   import type { Flow } from './flow.svelte.ts';
-  import PatternsField from './PatternsField.svelte';
   import SizeTree from './SizeTree.svelte';
   import StepForm from './StepForm.svelte';
 

@@ -1,7 +1,7 @@
 <script lang="ts">
+  import SshConfigField from '../forms/SshConfigField.svelte';
+  import TransportField from '../forms/TransportField.svelte';
   import Disclosure from '../ui/Disclosure.svelte';
-  import SshConfigField from './SshConfigField.svelte';
-  import TransportField from './TransportField.svelte';
 
   interface Props {
     sshConfig: string;

@@ -1,14 +1,14 @@
 <script lang="ts">
   import type { Failure } from '#shared/errors.ts';
-  import { forWindow } from '../mirror/wording.ts';
+  import FormPanel from '../forms/FormPanel.svelte';
+  import SshConfigField from '../forms/SshConfigField.svelte';
+  import { go } from '../navigation/routes.ts';
+  import { forWindow } from '../service/advice.ts';
   import { useClient } from '../service/client.svelte.ts';
-  import { go } from '../shell/routes.ts';
   import Callout from '../ui/Callout.svelte';
   import { takeFocus } from '../ui/focus.ts';
   import TextField from '../ui/TextField.svelte';
   import { errorsByField } from './failures.ts';
-  import FormPanel from './FormPanel.svelte';
-  import SshConfigField from './SshConfigField.svelte';
 
   const client = useClient();
   let folder = $state('');

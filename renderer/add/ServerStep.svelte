@@ -1,18 +1,18 @@
 <script lang="ts">
   import Server from '@lucide/svelte/icons/server';
   import Stethoscope from '@lucide/svelte/icons/stethoscope';
+  import ChangedHostKey from '../connection/ChangedHostKey.svelte';
+  import { changedHostKey, unknownHostKey } from '../connection/host-keys.ts';
+  import HostKeyQuestion from '../connection/HostKeyQuestion.svelte';
   import { ConnectionTest } from '../doctor/test.svelte.ts';
   import TestResult from '../doctor/TestResult.svelte';
-  import { changedHostKey } from '../mirror/changed-key.ts';
-  import ChangedHostKey from '../mirror/ChangedHostKey.svelte';
   import { useClient } from '../service/client.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Name from '../ui/Name.svelte';
   import Panel from '../ui/Panel.svelte';
   import TextField from '../ui/TextField.svelte';
-  import { errorsByField, unknownHostKey } from './failures.ts';
+  import { errorsByField } from './failures.ts';
   import type { Flow } from './flow.svelte.ts';
-  import HostKeyQuestion from './HostKeyQuestion.svelte';
   import MoreOptions from './MoreOptions.svelte';
   import StepForm from './StepForm.svelte';
 

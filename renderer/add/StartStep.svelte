@@ -2,8 +2,8 @@
   import { onMount } from 'svelte';
   import type { Estimate } from '#shared/api/setup.ts';
   import { formatBytes, plural } from '#shared/format.ts';
+  import { go } from '../navigation/routes.ts';
   import { useClient } from '../service/client.svelte.ts';
-  import { go } from '../shell/routes.ts';
   import Callout from '../ui/Callout.svelte';
   import Name from '../ui/Name.svelte';
   import { excludesOf, SCHEDULES } from './draft.ts';

@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
+  import FormPanel from '../forms/FormPanel.svelte';
   import Callout from '../ui/Callout.svelte';
   import { takeFocus } from '../ui/focus.ts';
   import { type Flow, STEPS } from './flow.svelte.ts';
-  import FormPanel from './FormPanel.svelte';
 
   interface Props {
     flow: Flow;

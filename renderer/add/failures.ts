@@ -23,16 +23,3 @@ export function errorsByField(failure: Failure | null): Partial<Record<FieldName
   const field = failure && FIELDS[failure.code];
   return field ? { [field]: failure.message } : {};
 }
-
-export interface HostKey {
-  host: string;
-  keyType: string;
-  fingerprint: string;
-}
-
-/** A key that has changed is never offered for trust: only one that has not been seen before. */
-export function unknownHostKey(failure: Failure | null): HostKey | null {
-  if (failure?.code !== 'host-key-unknown') return null;
-  const { host, keyType, fingerprint } = failure.details ?? {};
-  return host && keyType && fingerprint ? { host, keyType, fingerprint } : null;
-}

@@ -2,8 +2,8 @@
 <script lang="ts">
   import type { Undelivered } from '#shared/api/alerts.ts';
   import { plural } from '#shared/format.ts';
+  import { mirrorRoute } from '../navigation/routes.ts';
   import { useClient } from '../service/client.svelte.ts';
-  import { mirrorRoute } from '../shell/routes.ts';
   import Callout from '../ui/Callout.svelte';
   import { ago } from '../ui/time.ts';
 

@@ -4,9 +4,9 @@
   import { keyOf } from '#shared/fleet.ts';
   import { ENCRYPTION_LABELS } from '../fleet/wording.ts';
   import { useClient } from '../service/client.svelte.ts';
-  import Section from '../settings/Section.svelte';
   import { takeFocus } from '../ui/focus.ts';
   import Name from '../ui/Name.svelte';
+  import Section from '../ui/Section.svelte';
   import { ago } from '../ui/time.ts';
   import PolicyNotes from './PolicyNotes.svelte';
   import PublicKey from './PublicKey.svelte';

@@ -1,6 +1,6 @@
 <!-- @component Trouble with the policy or with reporting, which belongs to no one mirror. -->
 <script lang="ts">
-  import { forWindow } from '../mirror/wording.ts';
+  import { forWindow } from '../service/advice.ts';
   import { useClient } from '../service/client.svelte.ts';
   import Callout from '../ui/Callout.svelte';
   import Name from '../ui/Name.svelte';

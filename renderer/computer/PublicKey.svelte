@@ -1,6 +1,6 @@
 <script lang="ts">
   import KeyRound from '@lucide/svelte/icons/key-round';
-  import { forWindow } from '../mirror/wording.ts';
+  import { forWindow } from '../service/advice.ts';
   import { useClient } from '../service/client.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';

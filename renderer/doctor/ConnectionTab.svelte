@@ -2,11 +2,11 @@
   import Stethoscope from '@lucide/svelte/icons/stethoscope';
   import X from '@lucide/svelte/icons/x';
   import { untrack } from 'svelte';
+  import { wasAskedFor } from '../navigation/asked.ts';
+  import type { TabProps } from '../navigation/tabs.ts';
   import { useClient } from '../service/client.svelte.ts';
-  import type { TabProps } from '../shell/tabs.ts';
   import Button from '../ui/Button.svelte';
   import Panel from '../ui/Panel.svelte';
-  import { wasAskedFor } from './asked.ts';
   import { ConnectionTest } from './test.svelte.ts';
   import TestResult from './TestResult.svelte';
 

@@ -2,14 +2,13 @@
 <script lang="ts">
   import type { AskedSubject } from '#shared/api/doctor.ts';
   import { STEP_LABELS } from '#shared/doctor.ts';
-  import { unknownHostKey } from '../add/failures.ts';
-  import HostKeyQuestion from '../add/HostKeyQuestion.svelte';
-  import { changedHostKey } from '../mirror/changed-key.ts';
-  import ChangedHostKey from '../mirror/ChangedHostKey.svelte';
-  import { forWindow } from '../mirror/wording.ts';
+  import ChangedHostKey from '../connection/ChangedHostKey.svelte';
+  import { changedHostKey, unknownHostKey } from '../connection/host-keys.ts';
+  import HostKeyQuestion from '../connection/HostKeyQuestion.svelte';
+  import KeySetup from '../connection/KeySetup.svelte';
+  import { forWindow } from '../service/advice.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
-  import KeySetup from './KeySetup.svelte';
   import Steps from './Steps.svelte';
   import SupportReport from './SupportReport.svelte';
   import type { ConnectionTest } from './test.svelte.ts';

@@ -1,8 +1,7 @@
 import type { Check, Checkup } from '#shared/doctor.ts';
 import { causeAndRemedy } from '#shared/remedy.ts';
-import { unknownHostKey } from '../add/failures.ts';
-import { changedHostKey } from '../mirror/changed-key.ts';
-import { forWindow } from '../mirror/wording.ts';
+import { changedHostKey, unknownHostKey } from '../connection/host-keys.ts';
+import { forWindow } from '../service/advice.ts';
 
 const COMMANDS_BUTTON = ['add --server-commands', 'choose “Test with the server commands”'] as const;
 

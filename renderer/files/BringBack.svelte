@@ -1,5 +1,5 @@
 <script lang="ts" module>
-  import type { Place } from './paths.ts';
+  import type { Place } from '../ui/paths.ts';
 
   export interface Order extends Place {
     call: 'restorePath' | 'takeCopy';
@@ -15,15 +15,15 @@
   import type { BroughtBack } from '#shared/api/files.ts';
   import type { Failure } from '#shared/errors.ts';
   import type { Progress } from '#shared/progress.ts';
+  import ShowInFolder from '../contents/ShowInFolder.svelte';
   import { useClient } from '../service/client.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Meter from '../ui/Meter.svelte';
+  import Modal from '../ui/Modal.svelte';
   import Name from '../ui/Name.svelte';
   import TextField from '../ui/TextField.svelte';
+  import { moment } from '../ui/time.ts';
   import BroughtBackReport from './BroughtBackReport.svelte';
-  import Modal from './Modal.svelte';
-  import ShowInFolder from './ShowInFolder.svelte';
-  import { moment } from './wording.ts';
 
   const WORDS = {
     restorePath: {

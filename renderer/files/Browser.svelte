@@ -8,10 +8,10 @@
   import { useClient } from '../service/client.svelte.ts';
   import Name from '../ui/Name.svelte';
   import { Pages } from '../ui/pages.svelte.ts';
+  import { above, type Place, TOP } from '../ui/paths.ts';
+  import RowPath from '../ui/RowPath.svelte';
   import VirtualList from '../ui/VirtualList.svelte';
   import Details from './Details.svelte';
-  import { above, type Place, TOP } from './paths.ts';
-  import RowPath from './RowPath.svelte';
   import Trail from './Trail.svelte';
 
   interface Props {

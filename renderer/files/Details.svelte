@@ -3,16 +3,16 @@
   import ArchiveRestore from '@lucide/svelte/icons/archive-restore';
   import Copy from '@lucide/svelte/icons/copy';
   import type { Snippet } from 'svelte';
+  import ShowInFolder from '../contents/ShowInFolder.svelte';
   import { useClient } from '../service/client.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Name from '../ui/Name.svelte';
+  import { nameOf, type Place } from '../ui/paths.ts';
   import { Query } from '../ui/query.svelte.ts';
   import BringBack, { type Order } from './BringBack.svelte';
-  import { nameOf, type Place } from './paths.ts';
-  import ShowInFolder from './ShowInFolder.svelte';
+  import { versionIn } from './version-in.ts';
   import VersionPreview from './VersionPreview.svelte';
   import Versions from './Versions.svelte';
-  import { versionIn } from './wording.ts';
 
   interface Props {
     name: string;

@@ -3,18 +3,18 @@
   import type { EditRow } from '#shared/api/files.ts';
   import type { Failure } from '#shared/errors.ts';
   import { formatBytes, plural } from '#shared/format.ts';
+  import Preview from '../contents/Preview.svelte';
+  import ShowInFolder from '../contents/ShowInFolder.svelte';
   import { useClient } from '../service/client.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
+  import Modal from '../ui/Modal.svelte';
   import Name from '../ui/Name.svelte';
   import { Pages } from '../ui/pages.svelte.ts';
   import { Query } from '../ui/query.svelte.ts';
+  import RowPath from '../ui/RowPath.svelte';
+  import { moment } from '../ui/time.ts';
   import VirtualList from '../ui/VirtualList.svelte';
-  import Modal from './Modal.svelte';
-  import Preview from './Preview.svelte';
-  import RowPath from './RowPath.svelte';
-  import ShowInFolder from './ShowInFolder.svelte';
-  import { moment } from './wording.ts';
 
   const ROW_HEIGHT = 36;
   const { name, revision }: { name: string; revision: string } = $props();

@@ -1,16 +1,16 @@
 <script lang="ts">
   import Pin from '@lucide/svelte/icons/pin';
   import type { Failure } from '#shared/errors.ts';
+  import { takeJump } from '../navigation/jump.ts';
+  import type { TabProps } from '../navigation/tabs.ts';
   import { useClient } from '../service/client.svelte.ts';
-  import type { TabProps } from '../shell/tabs.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
   import { Query } from '../ui/query.svelte.ts';
+  import { moment } from '../ui/time.ts';
   import Browser from './Browser.svelte';
   import Edits from './Edits.svelte';
-  import { takeJump } from './jump.ts';
   import Pins from './Pins.svelte';
-  import { moment } from './wording.ts';
 
   const { status }: TabProps = $props();
   const client = useClient();

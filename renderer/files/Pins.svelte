@@ -2,9 +2,9 @@
   import { formatBytes, plural } from '#shared/format.ts';
   import type { SnapshotInfo } from '#shared/reports.ts';
   import Button from '../ui/Button.svelte';
+  import Modal from '../ui/Modal.svelte';
   import Name from '../ui/Name.svelte';
-  import Modal from './Modal.svelte';
-  import { moment } from './wording.ts';
+  import { moment } from '../ui/time.ts';
 
   interface Props {
     snapshots: SnapshotInfo[];

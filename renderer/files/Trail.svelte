@@ -1,7 +1,7 @@
 <script lang="ts">
   import ChevronRight from '@lucide/svelte/icons/chevron-right';
   import Name from '../ui/Name.svelte';
-  import { nameOf, type Place, trailTo } from './paths.ts';
+  import { nameOf, type Place, trailTo } from '../ui/paths.ts';
 
   const { name, folder, onenter }: { name: string; folder: Place; onenter: (place: Place) => void } =
     $props();

@@ -1,9 +1,9 @@
 <script lang="ts">
   import type { PathVersion } from '#shared/reports.ts';
+  import Preview from '../contents/Preview.svelte';
   import { useClient } from '../service/client.svelte.ts';
   import { Query } from '../ui/query.svelte.ts';
-  import Preview from './Preview.svelte';
-  import { moment } from './wording.ts';
+  import { moment } from '../ui/time.ts';
 
   interface Props {
     name: string;

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { formatBytes, plural } from '#shared/format.ts';
   import type { PathVersion } from '#shared/reports.ts';
-  import { moment } from './wording.ts';
+  import { moment } from '../ui/time.ts';
 
   interface Props {
     versions: PathVersion[];

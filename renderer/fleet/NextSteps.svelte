@@ -1,7 +1,7 @@
 <script lang="ts">
   import { type BestCopy, type FleetCopy, NEEDS_ANOTHER_KEY } from '#shared/fleet.ts';
+  import { mirrorRoute } from '../navigation/routes.ts';
   import { useClient } from '../service/client.svelte.ts';
-  import { mirrorRoute } from '../shell/routes.ts';
   import CopyText from '../ui/CopyText.svelte';
   import Name from '../ui/Name.svelte';
   import { restoreCommand } from './command.ts';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import SshConfigField from '../add/SshConfigField.svelte';
+  import SshConfigField from '../forms/SshConfigField.svelte';
   import Button from '../ui/Button.svelte';
   import Panel from '../ui/Panel.svelte';
   import TextField from '../ui/TextField.svelte';

@@ -1,11 +1,10 @@
 <!-- @component Why there is no new reading, and that what is on screen is therefore old. -->
 <script lang="ts">
   import { formatDuration } from '#shared/format.ts';
-  import { unknownHostKey } from '../add/failures.ts';
-  import HostKeyQuestion from '../add/HostKeyQuestion.svelte';
-  import { changedHostKey } from '../mirror/changed-key.ts';
-  import ChangedHostKey from '../mirror/ChangedHostKey.svelte';
-  import { forWindow } from '../mirror/wording.ts';
+  import ChangedHostKey from '../connection/ChangedHostKey.svelte';
+  import { changedHostKey, unknownHostKey } from '../connection/host-keys.ts';
+  import HostKeyQuestion from '../connection/HostKeyQuestion.svelte';
+  import { forWindow } from '../service/advice.ts';
   import { useClient } from '../service/client.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';

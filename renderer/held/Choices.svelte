@@ -6,7 +6,7 @@
   import RefreshCw from '@lucide/svelte/icons/refresh-cw';
   import { type Hold, packagesBehind } from '#shared/guard.ts';
   import type { Controls } from '../mirror/controls.svelte.ts';
-  import { mirrorRoute } from '../shell/routes.ts';
+  import { mirrorRoute } from '../navigation/routes.ts';
   import Button from '../ui/Button.svelte';
   import Choice from '../ui/Choice.svelte';
   import AcceptChange from './AcceptChange.svelte';

@@ -1,9 +1,10 @@
 <!-- @component Who paused a mirror, and the way to resume it if that is the user's to do. -->
 <script lang="ts">
   import type { MirrorStatus } from '#shared/status.ts';
+  import { forWindow } from '../service/advice.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
-  import { forWindow, STOPPED } from './wording.ts';
+  import { STOPPED } from './wording.ts';
 
   interface Props {
     status: MirrorStatus;

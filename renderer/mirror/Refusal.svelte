@@ -1,7 +1,7 @@
 <script lang="ts">
+  import { forWindow } from '../service/advice.ts';
   import Callout from '../ui/Callout.svelte';
   import type { Controls } from './controls.svelte.ts';
-  import { forWindow } from './wording.ts';
 
   const { controls }: { controls: Controls } = $props();
 </script>

@@ -2,13 +2,13 @@
   import FolderOpen from '@lucide/svelte/icons/folder-open';
   import Plus from '@lucide/svelte/icons/plus';
   import type { Overview } from '#shared/api.ts';
+  import MirrorCard from '../card/MirrorCard.svelte';
   import PolicyNotes from '../computer/PolicyNotes.svelte';
-  import MirrorCard from '../mirror/MirrorCard.svelte';
+  import { go } from '../navigation/routes.ts';
   import Drills from '../practice/Drills.svelte';
   import { isRehearsing } from '../practice/drills.ts';
   import PracticeGuide from '../practice/PracticeGuide.svelte';
   import { useClient } from '../service/client.svelte.ts';
-  import { go } from '../shell/routes.ts';
   import Button from '../ui/Button.svelte';
   import { takeFocus } from '../ui/focus.ts';
   import { headline } from './headline.ts';

@@ -8,8 +8,8 @@
   import type { MirrorStatus } from '#shared/status.ts';
   import { Controls } from '../mirror/controls.svelte.ts';
   import Refusal from '../mirror/Refusal.svelte';
+  import { mirrorRoute } from '../navigation/routes.ts';
   import { useClient } from '../service/client.svelte.ts';
-  import { mirrorRoute } from '../shell/routes.ts';
   import Button from '../ui/Button.svelte';
   import Choice from '../ui/Choice.svelte';
   import Panel from '../ui/Panel.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { forWindow } from '../mirror/wording.ts';
+  import { forWindow } from '../service/advice.ts';
   import Callout from '../ui/Callout.svelte';
   import type { Draft } from './draft.svelte.ts';
   import SnapshotField from './SnapshotField.svelte';

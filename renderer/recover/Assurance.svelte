@@ -2,10 +2,10 @@
 <script lang="ts">
   import { formatBytes, plural } from '#shared/format.ts';
   import type { MirrorStatus } from '#shared/status.ts';
-  import { moment } from '../files/wording.ts';
+  import { mirrorRoute } from '../navigation/routes.ts';
   import { useClient } from '../service/client.svelte.ts';
-  import { mirrorRoute } from '../shell/routes.ts';
   import Callout from '../ui/Callout.svelte';
+  import { moment } from '../ui/time.ts';
 
   const { status }: { status: MirrorStatus } = $props();
   const client = useClient();

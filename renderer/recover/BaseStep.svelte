@@ -3,14 +3,14 @@
   import { plural } from '#shared/format.ts';
   import type { BaseInfo } from '#shared/reconcile.ts';
   import { changeWords } from '#shared/run-wording.ts';
-  import { moment } from '../files/wording.ts';
-  import { forWindow } from '../mirror/wording.ts';
+  import { forWindow } from '../service/advice.ts';
   import { useClient } from '../service/client.svelte.ts';
   import Disclosure from '../ui/Disclosure.svelte';
   import Field from '../ui/Field.svelte';
   import Options from '../ui/Options.svelte';
   import { Query } from '../ui/query.svelte.ts';
   import TextField from '../ui/TextField.svelte';
+  import { moment } from '../ui/time.ts';
   import AsOfField from './AsOfField.svelte';
   import { type BaseKind, baseOptions, kindOfBase } from './bases.ts';
   import { Draft } from './draft.svelte.ts';

@@ -1,7 +1,6 @@
 <script lang="ts">
   import ListChecks from '@lucide/svelte/icons/list-checks';
   import { formatCount, plural } from '#shared/format.ts';
-  import { moment } from '../files/wording.ts';
   import { useClient } from '../service/client.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
@@ -10,6 +9,7 @@
   import Name from '../ui/Name.svelte';
   import Panel from '../ui/Panel.svelte';
   import { Query } from '../ui/query.svelte.ts';
+  import { moment } from '../ui/time.ts';
   import { type Guide, toCheck } from './guide.ts';
   import Listed from './Listed.svelte';
   import { TO_REVIEW } from './review/queue.svelte.ts';

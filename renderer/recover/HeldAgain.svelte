@@ -1,6 +1,6 @@
 <!-- @component Nobody pressed Finish, and the guard has since caught something new. -->
 <script lang="ts">
-  import { moment } from '../files/wording.ts';
+  import { moment } from '../ui/time.ts';
   import type { Guide } from './guide.ts';
   import Step from './Step.svelte';
 

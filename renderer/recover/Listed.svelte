@@ -3,7 +3,7 @@
   import { plural } from '#shared/format.ts';
   import type { Excerpt } from '#shared/jobs.ts';
   import type { PathTrouble } from '#shared/restore.ts';
-  import { forWindow } from '../mirror/wording.ts';
+  import { forWindow } from '../service/advice.ts';
   import Callout from '../ui/Callout.svelte';
   import PathList from '../ui/PathList.svelte';
   import type { Tone } from '../ui/tone.ts';

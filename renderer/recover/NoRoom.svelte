@@ -2,7 +2,7 @@
 <script lang="ts">
   import { formatBytes } from '#shared/format.ts';
   import type { Room } from '#shared/restore.ts';
-  import { forWindow } from '../mirror/wording.ts';
+  import { forWindow } from '../service/advice.ts';
   import Callout from '../ui/Callout.svelte';
 
   const { room }: { room: Room } = $props();

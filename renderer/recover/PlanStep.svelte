@@ -1,9 +1,9 @@
 <script lang="ts">
   import { formatBytes, formatCount, plural } from '#shared/format.ts';
-  import { moment } from '../files/wording.ts';
   import Callout from '../ui/Callout.svelte';
   import FigureRow from '../ui/FigureRow.svelte';
   import Name from '../ui/Name.svelte';
+  import { moment } from '../ui/time.ts';
   import { type Guide, placeOf } from './guide.ts';
   import Listed from './Listed.svelte';
   import NeverHeld from './NeverHeld.svelte';

@@ -3,7 +3,7 @@
   import type { SheetRemark } from '#shared/docket.ts';
   import { plural } from '#shared/format.ts';
   import type { Excerpt } from '#shared/jobs.ts';
-  import { forWindow } from '../mirror/wording.ts';
+  import { forWindow } from '../service/advice.ts';
   import { useClient } from '../service/client.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';

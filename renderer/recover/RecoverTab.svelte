@@ -4,9 +4,9 @@
   import { isActive } from '#shared/jobs.ts';
   import { Controls } from '../mirror/controls.svelte.ts';
   import { isInTheWay } from '../mirror/outcomes.ts';
+  import { go } from '../navigation/routes.ts';
+  import type { TabProps } from '../navigation/tabs.ts';
   import { useClient } from '../service/client.svelte.ts';
-  import { go } from '../shell/routes.ts';
-  import type { TabProps } from '../shell/tabs.ts';
   import Callout from '../ui/Callout.svelte';
   import StepList from '../ui/StepList.svelte';
   import AppliedStep from './AppliedStep.svelte';

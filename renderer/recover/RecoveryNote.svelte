@@ -3,9 +3,9 @@
   import { jobDoing } from '#shared/api/recover.ts';
   import type { Job } from '#shared/jobs.ts';
   import type { Controls } from '../mirror/controls.svelte.ts';
-  import { forWindow } from '../mirror/wording.ts';
+  import { mirrorRoute } from '../navigation/routes.ts';
+  import { forWindow } from '../service/advice.ts';
   import { useClient } from '../service/client.svelte.ts';
-  import { mirrorRoute } from '../shell/routes.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
   import { WORK_WORDS } from './wording.ts';

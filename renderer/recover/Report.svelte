@@ -1,7 +1,7 @@
 <!-- @component The small print of a run that wrote: what it could not prove or carry over, and where its report is. -->
 <script lang="ts">
   import type { RestoreOutcome } from '#shared/api/recover.ts';
-  import ShowInFolder from '../files/ShowInFolder.svelte';
+  import ShowInFolder from '../contents/ShowInFolder.svelte';
   import Callout from '../ui/Callout.svelte';
   import Name from '../ui/Name.svelte';
   import Listed from './Listed.svelte';

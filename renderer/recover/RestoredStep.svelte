@@ -2,12 +2,12 @@
   import Replace from '@lucide/svelte/icons/replace';
   import StepForward from '@lucide/svelte/icons/step-forward';
   import { plural } from '#shared/format.ts';
-  import { moment } from '../files/wording.ts';
   import Button from '../ui/Button.svelte';
   import Choice from '../ui/Choice.svelte';
   import Deliberate from '../ui/Deliberate.svelte';
   import Name from '../ui/Name.svelte';
   import Panel from '../ui/Panel.svelte';
+  import { moment } from '../ui/time.ts';
   import { type Guide, placeOf, toResume } from './guide.ts';
   import RestoreResult from './RestoreResult.svelte';
   import Step from './Step.svelte';

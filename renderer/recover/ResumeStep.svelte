@@ -1,9 +1,9 @@
 <script lang="ts">
   import DoorOpen from '@lucide/svelte/icons/door-open';
   import { printable } from '#shared/format.ts';
+  import SyncTrouble from '../connection/SyncTrouble.svelte';
   import Paused from '../mirror/Paused.svelte';
-  import SyncTrouble from '../mirror/SyncTrouble.svelte';
-  import { forWindow } from '../mirror/wording.ts';
+  import { forWindow } from '../service/advice.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
   import Choice from '../ui/Choice.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { CallInput, CallOutput, Result } from '#shared/api.ts';
   import { plural } from '#shared/format.ts';
-  import { forWindow } from '../mirror/wording.ts';
+  import { forWindow } from '../service/advice.ts';
   import { useClient } from '../service/client.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import SshConfigField from '../add/SshConfigField.svelte';
+  import SshConfigField from '../forms/SshConfigField.svelte';
   import TextField from '../ui/TextField.svelte';
 
   let { target = $bindable(), sshConfig = $bindable() }: { target: string; sshConfig: string } = $props();

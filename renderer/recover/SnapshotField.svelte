@@ -2,8 +2,8 @@
   import { plural } from '#shared/format.ts';
   import type { SnapshotInfo } from '#shared/reports.ts';
   import type { ReplacedInfo } from '#shared/restore.ts';
-  import { moment } from '../files/wording.ts';
   import Field from '../ui/Field.svelte';
+  import { moment } from '../ui/time.ts';
 
   interface Props {
     value: string;

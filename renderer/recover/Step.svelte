@@ -4,7 +4,7 @@
   import type { Snippet } from 'svelte';
   import type { RecoveryStep } from '#shared/api/recover.ts';
   import { isActive } from '#shared/jobs.ts';
-  import FormPanel from '../add/FormPanel.svelte';
+  import FormPanel from '../forms/FormPanel.svelte';
   import { isInTheWay } from '../mirror/outcomes.ts';
   import Refusal from '../mirror/Refusal.svelte';
   import RunningJob from '../mirror/RunningJob.svelte';

@@ -4,12 +4,12 @@
   import { printable } from '#shared/format.ts';
   import type { Hold } from '#shared/guard.ts';
   import { isActive } from '#shared/jobs.ts';
+  import SyncTrouble from '../connection/SyncTrouble.svelte';
   import AcceptChange from '../held/AcceptChange.svelte';
   import Differences from '../held/Differences.svelte';
+  import { isFrozen } from '../mirror/frozen.ts';
   import Refusal from '../mirror/Refusal.svelte';
   import RunningJob from '../mirror/RunningJob.svelte';
-  import SyncTrouble from '../mirror/SyncTrouble.svelte';
-  import { isFrozen } from '../mirror/frozen.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
   import Choice from '../ui/Choice.svelte';

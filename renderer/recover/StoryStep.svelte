@@ -2,13 +2,13 @@
   import ListChecks from '@lucide/svelte/icons/list-checks';
   import { untrack } from 'svelte';
   import { plural } from '#shared/format.ts';
-  import { moment } from '../files/wording.ts';
   import { useClient } from '../service/client.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Choice from '../ui/Choice.svelte';
   import Options from '../ui/Options.svelte';
   import Panel from '../ui/Panel.svelte';
   import { Query } from '../ui/query.svelte.ts';
+  import { moment } from '../ui/time.ts';
   import { firstStepOf, type Guide } from './guide.ts';
   import Step from './Step.svelte';
   import { STORY_OPTIONS } from './wording.ts';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Undo2 from '@lucide/svelte/icons/undo-2';
   import { plural } from '#shared/format.ts';
-  import { forWindow } from '../mirror/wording.ts';
+  import { forWindow } from '../service/advice.ts';
   import { useClient } from '../service/client.svelte.ts';
   import Callout from '../ui/Callout.svelte';
   import Choice from '../ui/Choice.svelte';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
-  import PatternsField from '../add/PatternsField.svelte';
+  import PatternsField from '../forms/PatternsField.svelte';
   import Disclosure from '../ui/Disclosure.svelte';
   import Name from '../ui/Name.svelte';
   import TextField from '../ui/TextField.svelte';

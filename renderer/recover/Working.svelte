@@ -1,11 +1,11 @@
 <!-- @component Work that has begun: its progress, or why it stopped and how to carry on. -->
 <script lang="ts">
   import { jobDoing, type RecoveryStep, type Work, WORKS } from '#shared/api/recover.ts';
-  import { unknownHostKey } from '../add/failures.ts';
-  import HostKeyQuestion from '../add/HostKeyQuestion.svelte';
+  import { unknownHostKey } from '../connection/host-keys.ts';
+  import HostKeyQuestion from '../connection/HostKeyQuestion.svelte';
   import Refusal from '../mirror/Refusal.svelte';
   import RunningJob from '../mirror/RunningJob.svelte';
-  import { forWindow } from '../mirror/wording.ts';
+  import { forWindow } from '../service/advice.ts';
   import { useClient } from '../service/client.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';

@@ -1,6 +1,6 @@
 import type { BaseInfo } from '#shared/reconcile.ts';
-import { moment } from '../files/wording.ts';
 import type { Option } from '../ui/Options.svelte';
+import { moment } from '../ui/time.ts';
 
 export type BaseKind = 'recorded' | 'folder' | 'snapshot' | 'none';
 

@@ -1,9 +1,9 @@
 <script lang="ts">
   import { formatBytes, plural } from '#shared/format.ts';
   import type { MirrorStatus } from '#shared/status.ts';
-  import { forWindow } from '../mirror/wording.ts';
+  import { go } from '../navigation/routes.ts';
+  import { forWindow } from '../service/advice.ts';
   import { useClient } from '../service/client.svelte.ts';
-  import { go } from '../shell/routes.ts';
   import Deliberate from '../ui/Deliberate.svelte';
   import Name from '../ui/Name.svelte';
   import { Query } from '../ui/query.svelte.ts';

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { printable } from '#shared/format.ts';
-  import { forWindow } from '../mirror/wording.ts';
+  import { forWindow } from '../service/advice.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
   import PathList from '../ui/PathList.svelte';

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Lock from '@lucide/svelte/icons/lock';
-  import PatternsField from '../add/PatternsField.svelte';
-  import TransportField from '../add/TransportField.svelte';
+  import PatternsField from '../forms/PatternsField.svelte';
+  import TransportField from '../forms/TransportField.svelte';
   import TextField from '../ui/TextField.svelte';
   import type { FieldSpec } from './fields.ts';
   import TimetableField from './TimetableField.svelte';

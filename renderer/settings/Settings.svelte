@@ -4,15 +4,15 @@
   import type { Failure } from '#shared/errors.ts';
   import { plural } from '#shared/format.ts';
   import Paused from '../mirror/Paused.svelte';
-  import { forWindow } from '../mirror/wording.ts';
+  import { go } from '../navigation/routes.ts';
+  import type { TabProps } from '../navigation/tabs.ts';
+  import { forWindow } from '../service/advice.ts';
   import { useClient } from '../service/client.svelte.ts';
-  import { go } from '../shell/routes.ts';
-  import type { TabProps } from '../shell/tabs.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
+  import Section from '../ui/Section.svelte';
   import Confirm from './Confirm.svelte';
   import Retire from './Retire.svelte';
-  import Section from './Section.svelte';
   import SettingsForm from './SettingsForm.svelte';
   import Space from './Space.svelte';
 

@@ -6,8 +6,8 @@
   import { useClient } from '../service/client.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
+  import Section from '../ui/Section.svelte';
   import { type FieldSpec, GROUPS } from './fields.ts';
-  import Section from './Section.svelte';
   import SettingField from './SettingField.svelte';
 
   let {

@@ -4,12 +4,12 @@
   import { formatBytes, plural } from '#shared/format.ts';
   import { isActive } from '#shared/jobs.ts';
   import type { PruneReport } from '#shared/reports.ts';
-  import { moment } from '../files/wording.ts';
+  import type { TabProps } from '../navigation/tabs.ts';
   import { useClient } from '../service/client.svelte.ts';
-  import type { TabProps } from '../shell/tabs.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
   import { Query } from '../ui/query.svelte.ts';
+  import { moment } from '../ui/time.ts';
   import Confirm from './Confirm.svelte';
 
   const { status, jobs, excludes }: TabProps & { excludes: string } = $props();

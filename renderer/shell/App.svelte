@@ -10,6 +10,7 @@
   import RetiredMirrors from '../computer/RetiredMirrors.svelte';
   import Fleet from '../fleet/Fleet.svelte';
   import { Reading } from '../fleet/reading.svelte.ts';
+  import { parseMirrorRoute, ROUTES } from '../navigation/routes.ts';
   import Overview from '../overview/Overview.svelte';
   import Questions from '../questions/Questions.svelte';
   import { Client, provideClient } from '../service/client.svelte.ts';
@@ -18,7 +19,6 @@
   import Callout from '../ui/Callout.svelte';
   import Welcome from '../welcome/Welcome.svelte';
   import MirrorScreen from './MirrorScreen.svelte';
-  import { parseMirrorRoute, ROUTES } from './routes.ts';
 
   const ELSEWHERE: string[] = [ROUTES.fleet, ROUTES.computer];
   const { backend }: { backend: Backend } = $props();

@@ -1,9 +1,9 @@
 <!-- @component Stands in for a tab while the mirror cannot be read, when "never" or "not held" would be a guess. -->
 <script lang="ts">
-  import { forWindow } from '../mirror/wording.ts';
+  import { go } from '../navigation/routes.ts';
+  import { forWindow } from '../service/advice.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
-  import { go } from './routes.ts';
 
   const { reason }: { reason: string } = $props();
 </script>

@@ -4,12 +4,13 @@
   import { formatDuration } from '#shared/format.ts';
   import { concernOf } from '../mirror/concern.ts';
   import { VERDICT_LOOKS } from '../mirror/verdicts.ts';
+  import { mirrorRoute, ROUTES } from '../navigation/routes.ts';
+  import { type TabProps, TABS } from '../navigation/tabs.ts';
   import { useClient } from '../service/client.svelte.ts';
   import { takeFocus } from '../ui/focus.ts';
   import Name from '../ui/Name.svelte';
   import Away from './Away.svelte';
-  import { mirrorRoute, ROUTES } from './routes.ts';
-  import { type TabProps, TABS } from './tabs.ts';
+  import { SCREENS } from './screens.ts';
 
   const { status, jobs, tab }: TabProps & { tab: string } = $props();
   const client = useClient();
@@ -49,7 +50,8 @@
 {#if status.verdict === 'unavailable' && !shown?.worksAway}
   <Away reason={status.reason} />
 {:else if shown}
-  <shown.screen {status} {jobs} />
+  {const Screen = $derived(SCREENS[shown.name])}
+  <Screen {status} {jobs} />
 {/if}
 
 <style>

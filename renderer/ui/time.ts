@@ -24,3 +24,19 @@ export function ago(time: string, now: number): string {
   if (seconds <= -60) return `dated ${formatDuration(-seconds)} ahead`;
   return seconds < 60 ? 'just now' : `${formatDuration(seconds)} ago`;
 }
+
+export function fromNow(time: string, now: number): string {
+  const seconds = Math.ceil((Date.parse(time) - now) / 1000);
+  return seconds > 0 ? `in ${formatDuration(seconds)}` : 'in a moment';
+}
+
+const DAY = { day: 'numeric', month: 'short' } as const;
+const TIME = { hour: 'numeric', minute: '2-digit' } as const;
+const THIS_YEAR = new Intl.DateTimeFormat(undefined, { ...DAY, ...TIME });
+const ANOTHER_YEAR = new Intl.DateTimeFormat(undefined, { year: 'numeric', ...DAY, ...TIME });
+
+export function moment(time: string): string {
+  const date = new Date(time);
+  if (Number.isNaN(date.getTime())) return 'at an unknown time';
+  return (date.getFullYear() === new Date().getFullYear() ? THIS_YEAR : ANOTHER_YEAR).format(date);
+}

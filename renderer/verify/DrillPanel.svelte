@@ -7,8 +7,8 @@
   import { Controls } from '../mirror/controls.svelte.ts';
   import Refusal from '../mirror/Refusal.svelte';
   import RunningJob from '../mirror/RunningJob.svelte';
+  import type { TabProps } from '../navigation/tabs.ts';
   import { useClient } from '../service/client.svelte.ts';
-  import type { TabProps } from '../shell/tabs.ts';
   import Button from '../ui/Button.svelte';
   import Choice from '../ui/Choice.svelte';
   import Panel from '../ui/Panel.svelte';

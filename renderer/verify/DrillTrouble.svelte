@@ -4,7 +4,7 @@
   import { plural, printable } from '#shared/format.ts';
   import type { Job } from '#shared/jobs.ts';
   import type { MirrorStatus } from '#shared/status.ts';
-  import { forWindow } from '../mirror/wording.ts';
+  import { forWindow } from '../service/advice.ts';
   import Callout from '../ui/Callout.svelte';
   import PathList from '../ui/PathList.svelte';
   import { DRILL_PROBLEMS, drillFault } from './drills.ts';

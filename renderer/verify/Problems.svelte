@@ -2,7 +2,7 @@
   import { plural } from '#shared/format.ts';
   import type { Problem } from '#shared/reports.ts';
   import type { LastVerify } from '#shared/status.ts';
-  import { forWindow } from '../mirror/wording.ts';
+  import { forWindow } from '../service/advice.ts';
   import Callout from '../ui/Callout.svelte';
   import Name from '../ui/Name.svelte';
   import PathList from '../ui/PathList.svelte';

@@ -9,9 +9,9 @@
   import { isInTheWay, verifyFailure, verifySummary } from '../mirror/outcomes.ts';
   import Refusal from '../mirror/Refusal.svelte';
   import RunningJob from '../mirror/RunningJob.svelte';
-  import { forWindow } from '../mirror/wording.ts';
+  import type { TabProps } from '../navigation/tabs.ts';
+  import { forWindow } from '../service/advice.ts';
   import { useClient } from '../service/client.svelte.ts';
-  import type { TabProps } from '../shell/tabs.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
   import Choice from '../ui/Choice.svelte';

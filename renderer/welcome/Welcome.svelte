@@ -3,8 +3,8 @@
   import Plus from '@lucide/svelte/icons/plus';
   import type { Failure } from '#shared/errors.ts';
   import NoOtherMirrors from '../computer/NoOtherMirrors.svelte';
+  import { go, ROUTES } from '../navigation/routes.ts';
   import { useClient } from '../service/client.svelte.ts';
-  import { go, ROUTES } from '../shell/routes.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
   import { takeFocus } from '../ui/focus.ts';

@@ -3,7 +3,7 @@ import { alertRoute } from '#shared/api/alerts.ts';
 import type { ErrorCode } from '#shared/errors.ts';
 import type { MirrorStatus } from '#shared/status.ts';
 import type { WatchState } from '#shared/unattended.ts';
-import { mirrorRoute } from '../../../renderer/shell/routes.ts';
+import { mirrorRoute } from '../../../renderer/navigation/routes.ts';
 import { decide } from './decide.ts';
 import { type Memory, memorySchema } from './memory.ts';
 

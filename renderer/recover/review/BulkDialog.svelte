@@ -3,9 +3,9 @@
   import { FACETS, type ReviewFilter } from '#shared/api/review.ts';
   import { formatCount, plural } from '#shared/format.ts';
   import type { Decision } from '#shared/reconcile.ts';
-  import Modal from '../../files/Modal.svelte';
   import Button from '../../ui/Button.svelte';
   import Callout from '../../ui/Callout.svelte';
+  import Modal from '../../ui/Modal.svelte';
   import Name from '../../ui/Name.svelte';
   import { Query } from '../../ui/query.svelte.ts';
   import type { Queue } from './queue.svelte.ts';

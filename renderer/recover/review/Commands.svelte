@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { ReviewRow } from '#shared/api/review.ts';
   import { printable } from '#shared/format.ts';
-  import { nameOf } from '../../files/paths.ts';
+  import { nameOf } from '../../ui/paths.ts';
   import Key from './Key.svelte';
   import type { Queue } from './queue.svelte.ts';
 

@@ -1,7 +1,7 @@
 <!-- @component The two versions of a row, compared as well as their kinds allow. The way of looking outlasts the row. -->
 <script lang="ts">
   import type { ReviewRow } from '#shared/api/review.ts';
-  import { forWindow } from '../../mirror/wording.ts';
+  import { forWindow } from '../../service/advice.ts';
   import Button from '../../ui/Button.svelte';
   import Name from '../../ui/Name.svelte';
   import Overlay from './Overlay.svelte';

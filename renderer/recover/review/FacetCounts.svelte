@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { Facet, FacetCount } from '#shared/api/review.ts';
   import { formatCount, printable } from '#shared/format.ts';
-  import { parentOf } from '../../files/paths.ts';
+  import { parentOf } from '../../ui/paths.ts';
   import type { Queue } from './queue.svelte.ts';
   import { FACET_NAMES, valueName } from './wording.ts';
 

@@ -2,7 +2,7 @@
   import type { ReviewRow } from '#shared/api/review.ts';
   import { plural } from '#shared/format.ts';
   import { choiceOf } from '#shared/docket.ts';
-  import RowPath from '../../files/RowPath.svelte';
+  import RowPath from '../../ui/RowPath.svelte';
   import VirtualList from '../../ui/VirtualList.svelte';
   import type { Queue } from './queue.svelte.ts';
   import { CHOICES } from './wording.ts';

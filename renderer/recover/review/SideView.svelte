@@ -1,8 +1,8 @@
 <!-- @component One version by itself: its text, its picture, or why it has neither. -->
 <script lang="ts">
   import type { Side } from '#shared/api/review.ts';
-  import Lines from '../../files/Lines.svelte';
-  import Picture from '../../files/Picture.svelte';
+  import Lines from '../../contents/Lines.svelte';
+  import Picture from '../../contents/Picture.svelte';
   import Button from '../../ui/Button.svelte';
   import Name from '../../ui/Name.svelte';
   import type { Viewer } from './viewer.svelte.ts';

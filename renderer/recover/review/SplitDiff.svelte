@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { TextPreview } from '#shared/api/review.ts';
   import { plural } from '#shared/format.ts';
-  import { printableLine } from '../../files/printable-line.ts';
+  import { printableLine } from '../../contents/printable-line.ts';
   import { type Half, splitRows } from './split.ts';
 
   const {

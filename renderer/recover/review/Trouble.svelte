@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { Failure } from '#shared/errors.ts';
   import { plural } from '#shared/format.ts';
-  import { forWindow } from '../../mirror/wording.ts';
+  import { forWindow } from '../../service/advice.ts';
   import Button from '../../ui/Button.svelte';
   import Callout from '../../ui/Callout.svelte';
   import type { Queue } from './queue.svelte.ts';

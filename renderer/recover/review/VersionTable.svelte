@@ -1,8 +1,8 @@
 <script lang="ts">
   import { formatBytes, formatCount } from '#shared/format.ts';
   import type { PlanRow } from '#shared/reconcile.ts';
-  import { moment } from '../../files/wording.ts';
   import Name from '../../ui/Name.svelte';
+  import { moment } from '../../ui/time.ts';
 
   const TREES = { mirror: 'Mirror', server: 'Server', base: 'Base' } as const;
   const { row }: { row: PlanRow } = $props();

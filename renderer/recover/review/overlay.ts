@@ -1,5 +1,5 @@
 import type { Picture } from '#shared/api/files.ts';
-import { decodePicture, fitCanvas } from '../../files/pixels.ts';
+import { decodePicture, fitCanvas } from '../../contents/pixels.ts';
 
 const FADED_ALPHA = 50;
 const CHANGED = [230, 0, 126, 255];

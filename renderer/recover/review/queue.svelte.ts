@@ -3,8 +3,8 @@ import { type ReviewFilter, type Standing, unpackMark } from '#shared/api/review
 import type { Failure } from '#shared/errors.ts';
 import { plural } from '#shared/format.ts';
 import type { Decision } from '#shared/reconcile.ts';
-import { parentOf } from '../../files/paths.ts';
 import type { Client } from '../../service/client.svelte.ts';
+import { parentOf } from '../../ui/paths.ts';
 import { Listing } from './listing.svelte.ts';
 import { Outbox } from './outbox.svelte.ts';
 import { decidedWords } from './wording.ts';

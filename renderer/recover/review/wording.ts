@@ -1,8 +1,8 @@
 import type { Facet, Mark, ReviewCounts, Side } from '#shared/api/review.ts';
 import { formatBytes, plural } from '#shared/format.ts';
 import { type Decision, type PlanRow, RULES } from '#shared/reconcile.ts';
-import { nameOf } from '../../files/paths.ts';
-import { forWindow } from '../../mirror/wording.ts';
+import { forWindow } from '../../service/advice.ts';
+import { nameOf } from '../../ui/paths.ts';
 
 export const CHOICES: Record<Decision, string> = { mirror: 'Mirror', server: 'Server', merged: 'Merged' };
 

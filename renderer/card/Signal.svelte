@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { MirrorStatus } from '#shared/status.ts';
+  import { VERDICT_LOOKS } from '../mirror/verdicts.ts';
   import { useClient } from '../service/client.svelte.ts';
   import Signal from '../ui/Signal.svelte';
-  import { VERDICT_LOOKS } from './verdicts.ts';
 
   const { status }: { status: MirrorStatus } = $props();
   const client = useClient();

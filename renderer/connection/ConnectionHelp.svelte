@@ -4,8 +4,8 @@
   import type { ErrorCode, Failure } from '#shared/errors.ts';
   import type { MirrorStatus } from '#shared/status.ts';
   import type { Controls } from '../mirror/controls.svelte.ts';
+  import { goAndTest } from '../navigation/asked.ts';
   import Button from '../ui/Button.svelte';
-  import { goAndTest } from './asked.ts';
   import KeySetup from './KeySetup.svelte';
 
   const TESTABLE: ErrorCode[] = [

@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
 import type { Job } from '#shared/jobs.ts';
 import type { MirrorStatus } from '#shared/status.ts';
+import { forWindow } from '../service/advice.ts';
 import { nextRun, nextStep } from './next-step.ts';
-import { forWindow } from './wording.ts';
 
 const mirror = (fields: object) =>
   ({ verdict: 'fresh', paused: false, drill: { failing: false }, ...fields }) as MirrorStatus;

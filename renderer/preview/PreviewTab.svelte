@@ -7,19 +7,19 @@
   import type { Failure } from '#shared/errors.ts';
   import { isActive } from '#shared/jobs.ts';
   import type { SyncPreview } from '#shared/preview.ts';
+  import { Controls } from '../mirror/controls.svelte.ts';
+  import { isFrozen } from '../mirror/frozen.ts';
+  import Refusal from '../mirror/Refusal.svelte';
+  import RunningJob from '../mirror/RunningJob.svelte';
+  import type { TabProps } from '../navigation/tabs.ts';
+  import { forWindow } from '../service/advice.ts';
   import { useClient } from '../service/client.svelte.ts';
-  import type { TabProps } from '../shell/tabs.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
   import Meter from '../ui/Meter.svelte';
   import Panel from '../ui/Panel.svelte';
   import { ago } from '../ui/time.ts';
-  import { Controls } from './controls.svelte.ts';
-  import { isFrozen } from './frozen.ts';
   import PreviewResult from './PreviewResult.svelte';
-  import Refusal from './Refusal.svelte';
-  import RunningJob from './RunningJob.svelte';
-  import { forWindow } from './wording.ts';
 
   const { status, jobs }: TabProps = $props();
   const client = useClient();

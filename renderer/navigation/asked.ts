@@ -1,4 +1,4 @@
-import { mirrorRoute } from '../shell/routes.ts';
+import { mirrorRoute } from './routes.ts';
 
 let asked: string | undefined;
 

@@ -4,10 +4,10 @@
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert';
   import { describeEstimate, ESTIMATE_SCOPE } from '#shared/drill.ts';
   import type { MirrorStatus } from '#shared/status.ts';
+  import type { Controls } from '../mirror/controls.svelte.ts';
   import { useClient } from '../service/client.svelte.ts';
   import Button from '../ui/Button.svelte';
   import { drillOutcome } from '../verify/drills.ts';
-  import type { Controls } from './controls.svelte.ts';
 
   const { status, controls, busy }: { status: MirrorStatus; controls: Controls; busy: boolean } = $props();
   const client = useClient();

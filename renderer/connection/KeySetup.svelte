@@ -5,7 +5,7 @@
   import type { AskedSubject } from '#shared/api/doctor.ts';
   import type { Failure } from '#shared/errors.ts';
   import { printable } from '#shared/format.ts';
-  import { forWindow } from '../mirror/wording.ts';
+  import { forWindow } from '../service/advice.ts';
   import { useClient } from '../service/client.svelte.ts';
   import Button from '../ui/Button.svelte';
   import { Query } from '../ui/query.svelte.ts';

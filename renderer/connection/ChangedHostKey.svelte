@@ -1,10 +1,10 @@
 <!-- @component A reinstalled server has a new key. So has an impostor, and only its administrator can tell them apart. -->
 <script lang="ts">
   import type { Failure } from '#shared/errors.ts';
+  import { forWindow } from '../service/advice.ts';
   import { useClient } from '../service/client.svelte.ts';
   import Callout from '../ui/Callout.svelte';
   import Deliberate from '../ui/Deliberate.svelte';
-  import { forWindow } from './wording.ts';
 
   interface Props {
     failure: Failure;

@@ -1,7 +1,7 @@
 <script lang="ts">
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
-  import type { HostKey } from './failures.ts';
+  import type { HostKey } from './host-keys.ts';
 
   const { host, keyType, fingerprint, ontrust }: HostKey & { ontrust: (fingerprint: string) => void } =
     $props();

@@ -1,7 +1,7 @@
 <!-- @component A form above its row of buttons. After a refusal, the keyboard goes to the field at fault. -->
 <script lang="ts">
   import { tick, type Snippet } from 'svelte';
-  import { go } from '../shell/routes.ts';
+  import { go } from '../navigation/routes.ts';
   import Button from '../ui/Button.svelte';
 
   interface Props {

@@ -1,9 +1,9 @@
-import { formatDuration } from '#shared/format.ts';
 import { isActive, type Job } from '#shared/jobs.ts';
 import type { MirrorStatus } from '#shared/status.ts';
 import type { Outlook } from '#shared/unattended.ts';
+import { syncFailure } from '../mirror/outcomes.ts';
+import { fromNow } from '../ui/time.ts';
 import { isBeyondRepair } from '../verify/drills.ts';
-import { syncFailure } from './outcomes.ts';
 
 export type Step =
   'cancel' | 'find' | 'review' | 'repair' | 'inspect' | 'stopped' | 'resume' | 'sign-in' | 'retry' | 'sync';
@@ -18,11 +18,6 @@ export function nextStep(status: MirrorStatus, jobs: Job[], outlook: Outlook | u
   if (status.paused) return 'resume';
   if (syncFailure(status, jobs)?.code === 'sign-in-needed') return 'sign-in';
   return outlook?.retry ? 'retry' : 'sync';
-}
-
-export function fromNow(time: string, now: number): string {
-  const seconds = Math.ceil((Date.parse(time) - now) / 1000);
-  return seconds > 0 ? `in ${formatDuration(seconds)}` : 'in a moment';
 }
 
 /** The next run in a word or two, and a line beneath. */

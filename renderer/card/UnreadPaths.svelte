@@ -1,11 +1,11 @@
 <script lang="ts">
   import { plural } from '#shared/format.ts';
   import type { MirrorStatus } from '#shared/status.ts';
+  import type { Controls } from '../mirror/controls.svelte.ts';
+  import { UNREAD_CAUSES } from '../mirror/wording.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
   import PathList from '../ui/PathList.svelte';
-  import type { Controls } from './controls.svelte.ts';
-  import { UNREAD_CAUSES } from './wording.ts';
 
   const { status, busy, controls }: { status: MirrorStatus; busy: boolean; controls: Controls } = $props();
   const isManaged = $derived(status.managed?.locked.includes('exclude'));

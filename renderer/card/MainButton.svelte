@@ -9,10 +9,10 @@
   import Wrench from '@lucide/svelte/icons/wrench';
   import X from '@lucide/svelte/icons/x';
   import type { Job } from '#shared/jobs.ts';
+  import type { Controls } from '../mirror/controls.svelte.ts';
+  import { go, mirrorRoute } from '../navigation/routes.ts';
   import { useClient } from '../service/client.svelte.ts';
-  import { go, mirrorRoute } from '../shell/routes.ts';
   import Button from '../ui/Button.svelte';
-  import type { Controls } from './controls.svelte.ts';
   import type { Step } from './next-step.ts';
 
   interface Props {

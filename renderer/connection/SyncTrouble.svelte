@@ -2,17 +2,16 @@
 <script lang="ts">
   import type { Job } from '#shared/jobs.ts';
   import type { MirrorStatus } from '#shared/status.ts';
-  import HostKeyQuestion from '../add/HostKeyQuestion.svelte';
-  import { unknownHostKey } from '../add/failures.ts';
-  import ConnectionHelp from '../doctor/ConnectionHelp.svelte';
+  import type { Controls } from '../mirror/controls.svelte.ts';
+  import { syncFailure } from '../mirror/outcomes.ts';
+  import { forWindow } from '../service/advice.ts';
   import { useClient } from '../service/client.svelte.ts';
   import Callout from '../ui/Callout.svelte';
-  import { changedHostKey } from './changed-key.ts';
+  import { fromNow } from '../ui/time.ts';
   import ChangedHostKey from './ChangedHostKey.svelte';
-  import type { Controls } from './controls.svelte.ts';
-  import { fromNow } from './next-step.ts';
-  import { syncFailure } from './outcomes.ts';
-  import { forWindow } from './wording.ts';
+  import ConnectionHelp from './ConnectionHelp.svelte';
+  import { changedHostKey, unknownHostKey } from './host-keys.ts';
+  import HostKeyQuestion from './HostKeyQuestion.svelte';
 
   const { status, jobs, controls }: { status: MirrorStatus; jobs: Job[]; controls: Controls } = $props();
   const client = useClient();

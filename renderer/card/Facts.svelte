@@ -2,11 +2,11 @@
   import { formatBytes, plural } from '#shared/format.ts';
   import type { Job } from '#shared/jobs.ts';
   import type { MirrorStatus } from '#shared/status.ts';
+  import { syncSummary } from '../mirror/outcomes.ts';
+  import { describeChanges, SYNC_OUTCOMES } from '../mirror/wording.ts';
   import { useClient } from '../service/client.svelte.ts';
   import { ago } from '../ui/time.ts';
   import { nextRun } from './next-step.ts';
-  import { syncSummary } from './outcomes.ts';
-  import { describeChanges, SYNC_OUTCOMES } from './wording.ts';
 
   const { status, jobs }: { status: MirrorStatus; jobs: Job[] } = $props();
   const client = useClient();

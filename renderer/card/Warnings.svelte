@@ -4,23 +4,25 @@
   import { isActive, type Job } from '#shared/jobs.ts';
   import { WAIT_CAUSES } from '#shared/line.ts';
   import type { MirrorStatus } from '#shared/status.ts';
+  import SyncTrouble from '../connection/SyncTrouble.svelte';
+  import type { Controls } from '../mirror/controls.svelte.ts';
+  import { isFrozen } from '../mirror/frozen.ts';
+  import { syncFailure, syncSummary, verifyFailure } from '../mirror/outcomes.ts';
+  import Paused from '../mirror/Paused.svelte';
+  import { NOTES, NOTICES } from '../mirror/wording.ts';
+  import { mirrorRoute } from '../navigation/routes.ts';
   import RecoveryNote from '../recover/RecoveryNote.svelte';
   import { useClient } from '../service/client.svelte.ts';
-  import { mirrorRoute } from '../shell/routes.ts';
   import Callout from '../ui/Callout.svelte';
   import PathList from '../ui/PathList.svelte';
   import { ago } from '../ui/time.ts';
   import DrillTrouble from '../verify/DrillTrouble.svelte';
   import Problems from '../verify/Problems.svelte';
-  import type { Controls } from './controls.svelte.ts';
-  import { isFrozen } from './frozen.ts';
   import { soon } from './line-times.ts';
   import type { Step } from './next-step.ts';
-  import { syncFailure, syncSummary, verifyFailure } from './outcomes.ts';
-  import Paused from './Paused.svelte';
-  import SyncTrouble from './SyncTrouble.svelte';
   import UnreadPaths from './UnreadPaths.svelte';
-  import { forWindow, NOTES, NOTICES, SFTP_COST } from './wording.ts';
+  import { SFTP_COST } from '#shared/doctor.ts';
+  import { forWindow } from '../service/advice.ts';
 
   interface Props {
     status: MirrorStatus;

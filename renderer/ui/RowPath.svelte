@@ -1,7 +1,7 @@
 <!-- @component A path on one line: its name, then its folder, each cut short if it must be. -->
 <script lang="ts">
   import { printable } from '#shared/format.ts';
-  import Name from '../ui/Name.svelte';
+  import Name from './Name.svelte';
   import { nameOf, parentOf } from './paths.ts';
 
   const { path, note = parentOf(path) }: { path: string; note?: string } = $props();

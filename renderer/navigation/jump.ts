@@ -1,5 +1,5 @@
-import { mirrorRoute } from '../shell/routes.ts';
-import type { Place } from './paths.ts';
+import type { Place } from '../ui/paths.ts';
+import { mirrorRoute } from './routes.ts';
 
 export type Jump = Place & { snapshot: string };
 

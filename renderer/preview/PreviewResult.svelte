@@ -1,9 +1,9 @@
 <script lang="ts">
   import { formatBytes, formatCount, plural, printable } from '#shared/format.ts';
   import { CHANGE_KINDS, describeEstimate, describeGuard, type SyncPreview } from '#shared/preview.ts';
+  import { UNREAD_CAUSES } from '../mirror/wording.ts';
   import Callout from '../ui/Callout.svelte';
   import PathList from '../ui/PathList.svelte';
-  import { UNREAD_CAUSES } from './wording.ts';
 
   const { preview }: { preview: SyncPreview } = $props();
   const { headline, caveat } = $derived(describeEstimate(preview));

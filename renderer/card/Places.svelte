@@ -3,7 +3,7 @@
   import Lock from '@lucide/svelte/icons/lock';
   import Server from '@lucide/svelte/icons/server';
   import type { MirrorStatus } from '#shared/status.ts';
-  import { DISK_LOOKS } from '../computer/disks.ts';
+  import { DISK_LOOKS } from '../mirror/disks.ts';
   import { useClient } from '../service/client.svelte.ts';
   import Name from '../ui/Name.svelte';
 

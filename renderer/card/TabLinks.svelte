@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { MirrorStatus } from '#shared/status.ts';
-  import { mirrorRoute } from '../shell/routes.ts';
-  import { TABS } from '../shell/tabs.ts';
+  import { mirrorRoute } from '../navigation/routes.ts';
+  import { TABS } from '../navigation/tabs.ts';
 
   const { status }: { status: MirrorStatus } = $props();
 </script>
