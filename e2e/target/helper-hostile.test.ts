@@ -29,6 +29,10 @@ test.each([
     { write: (stream) => flood(stream, () => Buffer.concat(Array(2000).fill(outcome(1)))) },
   ],
   ['no outcome', answering()],
+  [
+    'a version that is not a number',
+    answering(frame(FAILURE, Buffer.from('{"cause":"version","detail":""}'))),
+  ],
   ['an outcome that means nothing', answering(outcome(1, 9))],
   ['data that ends too soon', answering(frame(DATA, Buffer.of(1, 0)))],
   ['an answer out of turn', { write: () => frame(END, Buffer.alloc(4, 255)) }],

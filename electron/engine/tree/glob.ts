@@ -16,7 +16,8 @@ const NAMED_CLASSES: Record<string, string> = {
   upper: 'A-Z',
   xdigit: '0-9A-Fa-f',
 };
-const CLASS_MEMBER = /\[:([^\]]*):\]|(\\.|[^\\])(?:-(\\.|[^\\\]]))?/sy;
+/** A class's name is bounded, or each `[:` would search the rest of the pattern. */
+const CLASS_MEMBER = /\[:([^\]]{0,64}):\]|(\\.|[^\\])(?:-(\\.|[^\\\]]))?/sy;
 const STAR = '*';
 const STARS = '**';
 /** Python reads a reference to a later group as an octal number. */

@@ -129,6 +129,10 @@ test('a pattern may be as long as a path, and no longer', () => {
   );
 });
 
+test('a class of endless openings is refused without a search for the end of each', () => {
+  expect(() => new Patterns(['[:'.repeat(200_000)])).toThrow(/never closed/);
+});
+
 test('the pattern offered for a path matches that path alone', () => {
   for (const path of FILES) {
     const patterns = new Patterns([patternFor(path)]);

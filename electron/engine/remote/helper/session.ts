@@ -150,7 +150,8 @@ export class Session {
     if (cause === 'unwritable')
       return targetUnwritable(onServer(this.sourcePath), printable(detail.slice(0, 200)));
     if (cause !== 'version') return sourceError(cause, this.sourcePath);
-    const version = Number.parseInt(detail);
+    if (!/^\d{1,9}$/.test(detail)) return protocolError('a version that is not a number');
+    const version = Number(detail);
     const remedy =
       version > PROTOCOL_VERSION
         ? 'update Lifeboat on this computer'
