@@ -48,7 +48,7 @@ async function runTarget(name: string, { seed, length, cases, only }: Plan) {
   const samples = await target.samples(folder);
   const indexes = only === undefined ? [...Array(cases ?? target[length]).keys()] : [only];
   const [outcomes, faults, began] = [{}, {}, Date.now()];
-  let slowest = { index: 0, ms: 0 };
+  let slowest = { index: 0, ms: 0, mutations: [] };
 
   for (const index of indexes) {
     await tell({ begins: `${name} --seed ${seed} --only ${index}` });
@@ -68,7 +68,7 @@ async function runTarget(name: string, { seed, length, cases, only }: Plan) {
         .times++;
     }
     process.removeAllListeners('uncaughtException');
-    if (Date.now() - start > slowest.ms) slowest = { index, ms: Date.now() - start };
+    if (Date.now() - start > slowest.ms) slowest = { index, ms: Date.now() - start, mutations: mutate.log };
   }
   const seconds = Math.round((Date.now() - began) / 100) / 10;
   return { target: name, cases: indexes.length, outcomes, faults: Object.values(faults), seconds, slowest };

@@ -18,6 +18,7 @@ await fuzz({ seed, length: 'long', targets: positionals, cases, only }, (result)
     `${target}: ${result.cases} cases in ${seconds} s (the slowest, ${slowest.index}, took ${slowest.ms} ms), ` +
       `${outcomes.accepted ?? 0} accepted, ${kinds.length} kinds of outcome, ${faults.length} kinds of fault`,
   );
+  if (only !== undefined) console.log(slowest.mutations.join('\n'));
   if (values.outcomes) for (const [outcome, count] of kinds) console.log(`  ${count}\t${outcome}`);
   for (const { index, times, mutations, error } of faults) {
     console.log(`\n  npm run fuzz -- ${target} --seed ${seed} --only ${index}  # and ${times - 1} like it`);

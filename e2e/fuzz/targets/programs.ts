@@ -16,6 +16,7 @@ import { syncsIn } from '../recordings.ts';
 import { SECRET } from '../scene.ts';
 import { framesIn, GREETING, type Message, packRequest } from '../wire.ts';
 
+const DETOURS = ['/out', '/out/', '/../outside', '/shots/../out', '//./out/.', '/shots'];
 const GIVEAWAYS = [Buffer.from(SECRET), Buffer.from(sha256(SECRET), 'hex'), Buffer.from('secret')];
 
 async function conversations(folder: string): Promise<Message[][]> {
@@ -80,8 +81,20 @@ export const confinedRequests: Target<Message[]> = {
   quick: 20,
   long: 1000,
   samples: conversations,
-  run: (requests, mutate, folder) =>
-    play(folder, spoil(requests, mutate, 0), 'confined', [`tree=${folder}/tree`], bootstrap(HELPER)),
+  run([open, ...rest], mutate, folder) {
+    const root = `${folder}/tree${mutate.oneIn(6) ? mutate.roll.pick(DETOURS) : ''}`;
+    const asked = {
+      ...open,
+      body: Buffer.from(JSON.stringify({ ...JSON.parse(open.body.toString()), root })),
+    };
+    return play(
+      folder,
+      spoil([asked, ...rest], mutate, 0),
+      'confined',
+      [`tree=${folder}/tree`],
+      bootstrap(HELPER),
+    );
+  },
 };
 
 export const confinedReports: Target<string> = {
