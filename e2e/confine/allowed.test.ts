@@ -6,7 +6,7 @@ import { examine } from '../../electron/engine/doctor/doctor.ts';
 import { PUT, putReport } from '../../electron/engine/fleet/put.ts';
 import * as engine from '../../electron/engine/index.ts';
 import { loadMirror } from '../../electron/engine/mirror/mirror.ts';
-import { provision } from '../../electron/engine/policy/provision.ts';
+import { provision } from '../../electron/engine/provision/provision.ts';
 import { subjectOf } from '../../electron/engine/setup/subject.ts';
 import { connect } from '../../electron/engine/ssh/connect.ts';
 import { watchSource } from '../../electron/engine/watch/source.ts';

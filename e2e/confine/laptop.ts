@@ -1,9 +1,9 @@
 import fs from 'node:fs';
 import { onTestFinished } from 'vitest';
 import { authorize, type AuthorizeRequest } from '../../electron/engine/confine/authorize.ts';
+import { connectOptionsFor } from '../../electron/engine/reach/own-files.ts';
 import { connect } from '../../electron/engine/ssh/connect.ts';
 import type { SshClient } from '../../electron/engine/ssh/connection.ts';
-import { connectOptionsFor } from '../../electron/engine/ssh/own-files.ts';
 import { start } from '../rig/process.ts';
 import type { Site } from '../rig/site.ts';
 import { write } from '../rig/trees.ts';

@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { afterAll, beforeAll, expect, test } from 'vitest';
+import { ensureOwnKey } from '../../electron/engine/reach/own-key.ts';
 import { installKey } from '../../electron/engine/setup/key/install.ts';
 import { subjectOf } from '../../electron/engine/setup/subject.ts';
-import { ensureOwnKey } from '../../electron/engine/ssh/own-key.ts';
 import { openServerRoom, type ServerOptions } from '../servers/server.ts';
 
 let room: Awaited<ReturnType<typeof openServerRoom>>;

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { readFleet } from '../../electron/engine/fleet/read.ts';
 import * as engine from '../../electron/engine/index.ts';
-import { provision } from '../../electron/engine/policy/provision.ts';
+import { provision } from '../../electron/engine/provision/provision.ts';
 import { lifeboatAt } from '../rig/lifeboat.ts';
 import { put } from '../rig/scene.ts';
 import type { Site } from '../rig/site.ts';

@@ -2,7 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { addMirror } from '../../electron/engine/mirror/add.ts';
+import { addMirror } from '../../electron/engine/manage/add.ts';
 import { restoreMirror } from '../../electron/engine/restore/restore.ts';
 import { syncMirror } from '../../electron/engine/sync/sync.ts';
 import { curves, dice, write } from '../rig/trees.ts';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { buffer, text } from 'node:stream/consumers';
 import { expect, test } from 'vitest';
-import { FULL_SPEED } from '../../electron/engine/line/pacer.ts';
+import { FULL_SPEED } from '../../electron/engine/ssh/pace/pacer.ts';
 import { openSite } from '../rig/site.ts';
 import { dice } from '../rig/trees.ts';
 import { exec, expectToWork } from '../ssh/dial.ts';

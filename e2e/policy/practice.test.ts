@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import { afterEach, expect, test, vi } from 'vitest';
 import { addMirror, mirrorNames, mirrorStatus, syncMirror } from '../../electron/engine/index.ts';
-import { followPolicy } from '../../electron/engine/policy/provision.ts';
+import { followPolicy } from '../../electron/engine/provision/provision.ts';
 import { practiceMirrorFolder, studioFolder } from '../../electron/practice/places.ts';
 import { openStudio } from '../../electron/practice/studio.ts';
 import { lifeboatAt } from '../rig/lifeboat.ts';

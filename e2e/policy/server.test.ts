@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
 import { setPaused, syncMirror } from '../../electron/engine/index.ts';
-import { followPolicy } from '../../electron/engine/policy/provision.ts';
-import { replaceHostKey } from '../../electron/engine/ssh/keys/replace-host-key.ts';
+import { followPolicy } from '../../electron/engine/provision/provision.ts';
+import { replaceHostKey } from '../../electron/engine/setup/replace-host-key.ts';
 import { fingerprintOf } from '../../electron/engine/ssh/known-hosts.ts';
 import { openSite } from '../rig/site.ts';
 

@@ -1,11 +1,11 @@
 import { type Command, Option } from 'commander';
 import { LifeboatError, toFailure } from '#shared/errors.ts';
 import { formatBytes, plural } from '#shared/format.ts';
-import { type AddedSeed, addMirror, isUsed } from '../engine/mirror/add.ts';
+import { type AddedSeed, addMirror, isUsed } from '../engine/manage/add.ts';
+import { interval } from '../engine/mirror/typed-settings.ts';
 import { type Skipped, takeSeedIn } from '../engine/seed/intake.ts';
 import { NEEDS_THE_APP } from './advice.ts';
 import { askingAboutHost, collect, command, type CommonOptions, hostKeyOption, run } from './run.ts';
-import { interval } from '../engine/mirror/typed-settings.ts';
 import { listed, quoted } from './wording.ts';
 
 interface Options extends CommonOptions {

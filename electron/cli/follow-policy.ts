@@ -12,7 +12,7 @@ export async function followPolicyFirst(_program: Command, command: Command): Pr
   const home = defaultHome();
   const { file, problem } = policyFor(home);
   if (file === undefined) return;
-  const { followPolicy } = await import('../engine/policy/provision.ts');
+  const { followPolicy } = await import('../engine/provision/provision.ts');
   const { obstacle } = await followPolicy(home);
   print(
     [problem, obstacle].flatMap((trouble) => trouble?.split('\n') ?? []),

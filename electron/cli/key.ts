@@ -44,7 +44,7 @@ export function registerKey(program: Command): void {
     'print its public line, for an administrator to install; it is made if need be',
   ).action((options: CommonOptions) =>
     run(options, async ({ home }) => {
-      const { ensureOwnKey, readOwnKey } = await import('../engine/ssh/own-key.ts');
+      const { ensureOwnKey, readOwnKey } = await import('../engine/reach/own-key.ts');
       const { file, line, fingerprint } = readOwnKey(home) ?? ensureOwnKey(home);
       return { json: { file, publicKey: line, fingerprint }, lines: [line] };
     }),

@@ -47,7 +47,7 @@ export function registerProvision(program: Command): void {
     .addHelpText('after', "\nExits 4 when a mirror's disk is away.")
     .action((file: string, options: CommonOptions & { dryRun?: boolean }) =>
       run(options, async (context) => {
-        const { provision } = await import('../engine/policy/provision.ts');
+        const { provision } = await import('../engine/provision/provision.ts');
         const report = await provision(file, options, context);
         const isAway = report.mirrors.some(({ action }) => action === 'away');
         return { json: report, lines: describe(report), exit: isAway ? EXIT.attention : EXIT.fine };

@@ -2,8 +2,8 @@ import type { Command } from 'commander';
 import { LifeboatError } from '#shared/errors.ts';
 import { formatBytes, plural } from '#shared/format.ts';
 import type { Context } from '../engine/context.ts';
-import type { RetirementPlan, RetireReport } from '../engine/host/retire.ts';
-import { allowAgain } from '../engine/host/retired.ts';
+import { allowAgain } from '../engine/mirror/retired.ts';
+import type { RetirementPlan, RetireReport } from '../engine/retire/retire.ts';
 import { command, type CommonOptions, EXIT, type Outcome, print, run } from './run.ts';
 import { approved, canAsk } from './terminal.ts';
 import { quoted, section } from './wording.ts';
@@ -39,7 +39,7 @@ function forget(home: string, name: string): Outcome {
 }
 
 async function retire(name: string, options: Options, context: Context): Promise<Outcome> {
-  const { NO_WIPE, planRetirement, refuseHeld, retireMirror } = await import('../engine/host/retire.ts');
+  const { NO_WIPE, planRetirement, refuseHeld, retireMirror } = await import('../engine/retire/retire.ts');
   const plan = planRetirement(context.home, name);
   if (options.dryRun) return { json: { plan }, lines: [...describePlan(plan), NO_WIPE] };
   if (plan.held && !options.evenIfHeld) refuseHeld(name);

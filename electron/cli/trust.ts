@@ -10,7 +10,7 @@ export function registerTrust(program: Command): void {
     .addHelpText('after', '\nOn the server, "ssh-keygen -lf /etc/ssh/ssh_host_ed25519_key.pub" prints it.')
     .action((name: string, typed: string, options: CommonOptions & { sshConfig?: string }) =>
       run(options, async (context) => {
-        const { replaceHostKey } = await import('../engine/ssh/keys/replace-host-key.ts');
+        const { replaceHostKey } = await import('../engine/setup/replace-host-key.ts');
         const sshConfig = options.sshConfig && path.resolve(options.sshConfig);
         const replaced = await replaceHostKey({ name, sshConfig, fingerprint: typed }, context);
         const { host, fingerprint, knownFingerprint } = replaced;

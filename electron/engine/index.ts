@@ -4,12 +4,14 @@ export type { Context } from './context.ts';
 export { drillMirror } from './drill/drill.ts';
 export { listChanges, listSnapshots, listVersions } from './history/browse.ts';
 export { pruneMirror } from './history/tidy.ts';
-export { addMirror, openMirror } from './mirror/add.ts';
-export { type Configuration, configurationOf, configure, excludedInCopy } from './mirror/configure.ts';
-export { discardEdits, listEdits, setPaused, setPinned } from './mirror/controls.ts';
+export { addMirror, openMirror } from './manage/add.ts';
+export { configurationOf, configure } from './manage/configure.ts';
+export type { Configuration } from './mirror/configuration.ts';
+export { excludedInCopy } from './history/excluded.ts';
+export { discardEdits, listEdits, setPaused, setPinned } from './manage/controls.ts';
 export { defaultHome, mirrorNames } from './mirror/registry.ts';
-export { removeMirror } from './mirror/remove.ts';
-export { mirrorStatus, mirrorStatuses } from './mirror/status.ts';
+export { removeMirror } from './manage/remove.ts';
+export { mirrorStatus, mirrorStatuses } from './status/status.ts';
 export {
   type ApplyOptions,
   applyPlan,

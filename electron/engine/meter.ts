@@ -1,7 +1,7 @@
 import { setImmediate } from 'node:timers/promises';
 import { LifeboatError } from '#shared/errors.ts';
 import type { Phase } from '#shared/progress.ts';
-import { CANCELLED, type Context } from './context.ts';
+import { type Caller, CANCELLED } from './caller.ts';
 import { type BytePath, display } from './tree/names.ts';
 
 const REPORT_MS = 200;
@@ -29,12 +29,12 @@ export class Meter {
   private turnBegan = this.began;
   private readonly timer: NodeJS.Timeout | undefined;
 
-  private constructor(private readonly context: Context) {
-    if (context.onProgress) this.timer = setInterval(() => this.report(), REPORT_MS);
+  private constructor(private readonly caller: Caller) {
+    if (caller.onProgress) this.timer = setInterval(() => this.report(), REPORT_MS);
   }
 
-  static async during<Result>(context: Context, job: (meter: Meter) => Promise<Result>): Promise<Result> {
-    const meter = new Meter(context);
+  static async during<Result>(caller: Caller, job: (meter: Meter) => Promise<Result>): Promise<Result> {
+    const meter = new Meter(caller);
     try {
       return await job(meter);
     } finally {
@@ -98,7 +98,7 @@ export class Meter {
 
   /** Await this in every long loop. It costs nothing until the loop has had its turn. */
   breathe(): Promise<void> | undefined {
-    if (this.context.signal?.aborted) {
+    if (this.caller.signal?.aborted) {
       throw new LifeboatError('cancelled', CANCELLED);
     }
     this.breaths++;
@@ -107,7 +107,7 @@ export class Meter {
   }
 
   private report(): void {
-    if (!this.context.onProgress) return;
+    if (!this.caller.onProgress) return;
     const at = performance.now();
     // A retried file is counted twice.
     const files = Math.min(this.done.files, this.total?.files ?? Infinity);
@@ -116,7 +116,7 @@ export class Meter {
     const [oldest = { at, bytes }] = this.samples;
     const bytesPerSecond =
       at > oldest.at ? Math.round(((bytes - oldest.bytes) * 1000) / (at - oldest.at)) : 0;
-    this.context.onProgress({
+    this.caller.onProgress({
       phase: this.phase === 'connecting' && this.isReconnecting ? 'reconnecting' : this.phase,
       files,
       bytes,

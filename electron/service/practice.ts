@@ -5,7 +5,7 @@ import type { Drill, Rehearsals } from '#shared/api/mirror.ts';
 import { LifeboatError } from '#shared/errors.ts';
 import type { MirrorStatus } from '#shared/status.ts';
 import type { Context } from '../engine/context.ts';
-import { mirrorStatuses } from '../engine/mirror/status.ts';
+import { mirrorStatuses } from '../engine/status/status.ts';
 import { damageOneFile, Disasters } from '../practice/disasters.ts';
 import { isPracticeMirror, practiceMirrorFolder, studioFolder } from '../practice/places.ts';
 import type { Studio } from '../practice/studio.ts';

@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { answersSchema, NEW_RECOVERY, type Recovery } from '#shared/api/recover.ts';
 import { diskPath, makeFolderAndParents, removeAll } from '../engine/disk/files.ts';
 import { findRegistration, registrationOf } from '../engine/mirror/registry.ts';
-import { mirrorStatus } from '../engine/mirror/status.ts';
+import { mirrorStatus } from '../engine/status/status.ts';
 import { readDocument, writeDocument } from '../engine/store/document.ts';
 import { type BytePath, fromText, join, parentOf } from '../engine/tree/names.ts';
 

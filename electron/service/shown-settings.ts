@@ -1,5 +1,5 @@
 import type { TypedSettings } from '#shared/api/settings.ts';
-import type { Configuration } from '../engine/mirror/configure.ts';
+import type { Configuration } from '../engine/mirror/configuration.ts';
 import { SETTINGS } from '../engine/mirror/typed-settings.ts';
 
 export function showSettings(configuration: Configuration): TypedSettings {

@@ -2,7 +2,7 @@
 import assert from 'node:assert';
 import fs from 'node:fs';
 import { isWhole } from '#shared/restore.ts';
-import { mirrorStatus } from '../../../electron/engine/mirror/status.ts';
+import { mirrorStatus } from '../../../electron/engine/status/status.ts';
 import { verifyMirror } from '../../../electron/engine/verify/verify.ts';
 import { differences } from '../../rig/trees.ts';
 import type { Target } from '../cases.ts';

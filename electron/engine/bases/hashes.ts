@@ -2,9 +2,9 @@
 import { chunks } from '../collections.ts';
 import { type Hash, hashOfHashes } from '../hash.ts';
 import type { Meter } from '../meter.ts';
+import type { Prospect } from '../prospect/prospect.ts';
 import { treeOf } from '../remote/listing.ts';
 import type { Computer, Miss, Remote } from '../remote/remote.ts';
-import type { Prospect } from '../sync/prospect.ts';
 import {
   type Entry,
   type FolderEntry,

@@ -3,10 +3,10 @@ import { isDeepStrictEqual } from 'node:util';
 import { toFailure } from '#shared/errors.ts';
 import type { Hold } from '#shared/guard.ts';
 import type { Meter } from '../meter.ts';
+import type { Prospect } from '../prospect/prospect.ts';
 import type { Remote } from '../remote/remote.ts';
 import type { SavedListing } from '../store/saved-listing.ts';
 import type { Store } from '../store/store.ts';
-import type { Prospect } from '../sync/prospect.ts';
 import { decodeTree } from '../tree/codec.ts';
 import type { Entry } from '../tree/entry.ts';
 import {

@@ -9,7 +9,7 @@ import { readPolicyText } from '../policy/file.ts';
 import { noPolicy, type Policy } from '../policy/model.ts';
 import { parsePolicy } from '../policy/parse.ts';
 import { type InForce, inForce } from '../policy/policy.ts';
-import { ensureOwnKey, readOwnKey } from '../ssh/own-key.ts';
+import { ensureOwnKey, readOwnKey } from '../reach/own-key.ts';
 import { exportHelper, readGivenKey } from './files.ts';
 import { grantsFor, type ServerGrant } from './grants.ts';
 import { authorizedLine, expiryDate } from './line.ts';

@@ -97,3 +97,6 @@ export function hashFile(
     (content) => hashContent(content, content.size, onBytes),
   );
 }
+
+/** Offers each copy that may have a file's content until `attempt` accepts one. Any of them may be damaged. */
+export type Supply = (attempt: (content: Content) => Promise<boolean>) => Promise<boolean>;

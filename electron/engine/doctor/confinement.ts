@@ -1,6 +1,6 @@
 // A sync works just as well over a key that may do anything, so nothing else would show that one is in use.
-import { refusalIn } from '../confine/refusal.ts';
 import { policyFor } from '../policy/policy.ts';
+import { refusalIn } from '../remote/refusal.ts';
 import { waitFor } from '../remote/waits.ts';
 import type { Connection } from '../ssh/connection.ts';
 import type { Outcome } from './sheet.ts';

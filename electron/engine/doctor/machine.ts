@@ -34,7 +34,7 @@ async function openSsh(): Promise<Outcome> {
 }
 
 async function ownKey(home: string): Promise<Outcome> {
-  const key = (await import('../ssh/own-key.ts')).readOwnKey(home);
+  const key = (await import('../reach/own-key.ts')).readOwnKey(home);
   return key
     ? { state: 'fine', detail: key.fingerprint }
     : { state: 'note', detail: 'None has been set up.' };

@@ -1,13 +1,13 @@
 // How much room the next sync will want. No content is read, so the answer is a range.
 import { sum } from '../collections.ts';
 import { leavesOf } from '../disk/files.ts';
-import { reading } from '../history/reader.ts';
 import type { Meter } from '../meter.ts';
 import type { Mirror } from '../mirror/mirror.ts';
+import { scanSource, type Sighting } from '../prospect/prospect.ts';
 import type { Remote } from '../remote/remote.ts';
+import { reading } from '../store/reader.ts';
 import { rootOf } from '../store/snapshot.ts';
 import { readState } from '../store/state.ts';
-import { scanSource, type Sighting } from '../sync/prospect.ts';
 import { diff } from '../tree/diff.ts';
 import { type FileEntry, isFile, wholeSeconds } from '../tree/entry.ts';
 

@@ -2,14 +2,15 @@
 import { SFTP_COST } from '#shared/doctor.ts';
 import { hasCode } from '#shared/errors.ts';
 import { causeAndRemedy } from '#shared/remedy.ts';
-import type { AskSecret, Context } from '../context.ts';
+import type { AskSecret } from '../caller.ts';
+import type { Context } from '../context.ts';
 import type { Line } from '../line/line.ts';
 import type { Meter } from '../meter.ts';
+import { connectOptionsFor } from '../reach/own-files.ts';
 import { openRemote } from '../remote/open.ts';
 import type { Subject } from '../setup/subject.ts';
 import type { Connection, ConnectStep } from '../ssh/connection.ts';
 import { sparingServer } from '../ssh/keys/refusals.ts';
-import { connectOptionsFor } from '../ssh/own-files.ts';
 import { parseSource } from '../ssh/source.ts';
 import type { Outcome, Sheet } from './sheet.ts';
 

@@ -7,10 +7,10 @@ import { type ErrorCode, LifeboatError, toFailure } from '#shared/errors.ts';
 import { version } from '../../../package.json';
 import { disk } from '../disk/disk.ts';
 import { diskPath, typedPath, withFile, writeFlushed } from '../disk/files.ts';
-import { statusOf } from '../mirror/status.ts';
 import type { Subject } from '../setup/subject.ts';
 import { resolveHost } from '../ssh/config.ts';
 import { parseSource } from '../ssh/source.ts';
+import { statusOf } from '../status/status.ts';
 import { isoTime } from '../time.ts';
 
 const TITLE = 'Lifeboat support report';

@@ -2,6 +2,7 @@
 import { groupBy } from '../collections.ts';
 import { excuser, type Need, neededVersions } from '../history/needs.ts';
 import { filtered } from '../lazy.ts';
+import type { Suspect } from '../status/drill-record.ts';
 import type { Catalog } from '../store/catalog.ts';
 import { hasVersion } from '../store/history.ts';
 import type { Layout } from '../store/layout.ts';
@@ -9,7 +10,6 @@ import { rootOf, type Snapshot } from '../store/snapshot.ts';
 import { readState } from '../store/state.ts';
 import { hashOf, type Located } from '../tree/entry.ts';
 import { atRoot, finder, walk } from '../tree/walk.ts';
-import type { Suspect } from './record.ts';
 import {
   amountOf,
   type Bounds,

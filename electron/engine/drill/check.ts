@@ -7,11 +7,12 @@ import { hashFile } from '../disk/source.ts';
 import { accepts, type Traits } from '../disk/traits.ts';
 import { excuser } from '../history/needs.ts';
 import type { Meter } from '../meter.ts';
-import { Sources } from '../restore/sources.ts';
+import type { Suspect } from '../status/drill-record.ts';
 import type { Catalog } from '../store/catalog.ts';
 import { hasVersion } from '../store/history.ts';
 import type { Layout } from '../store/layout.ts';
 import { rootOf, snapshotId } from '../store/snapshot.ts';
+import { Sources } from '../store/sources.ts';
 import { readState } from '../store/state.ts';
 import { hashOf, isFile, type Located, type LocatedFile } from '../tree/entry.ts';
 import { type BytePath, display, join, parentOf, ROOT } from '../tree/names.ts';
@@ -19,7 +20,6 @@ import { Patterns } from '../tree/patterns.ts';
 import { holdsEveryName } from '../tree/spelling.ts';
 import { atRoot, walk } from '../tree/walk.ts';
 import type { Batch } from './batches.ts';
-import type { Suspect } from './record.ts';
 import { sizeOf } from './sample.ts';
 
 export interface Checked {

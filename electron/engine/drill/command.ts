@@ -5,7 +5,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { stripVTControlCharacters } from 'node:util';
 import { LifeboatError } from '#shared/errors.ts';
 import { formatDuration } from '#shared/format.ts';
-import { CANCELLED } from '../context.ts';
+import { CANCELLED } from '../caller.ts';
 import { windowsProgram } from '../host/programs.ts';
 
 const OUTPUT = { bytes: 4096, lines: 30 };

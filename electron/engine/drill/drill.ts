@@ -3,19 +3,26 @@ import type { DrillProblem, DrillReport, DrillResult } from '#shared/drill.ts';
 import { hasCode, toFailure } from '#shared/errors.ts';
 import type { Context } from '../context.ts';
 import { reportedAfter } from '../fleet/after-run.ts';
-import { reading } from '../history/reader.ts';
 import { chooseSnapshot } from '../history/when.ts';
 import { refusePlainScratch } from '../host/requirement.ts';
 import { loadMirror, type Mirror } from '../mirror/mirror.ts';
+import {
+  type DrillRecord,
+  isMended,
+  MAX_SUSPECTS,
+  readRecord,
+  saveFault,
+  saveResult,
+} from '../status/drill-record.ts';
 import { untilWanted } from '../store/background.ts';
 import { logRun } from '../store/log.ts';
+import { reading } from '../store/reader.ts';
 import { snapshotId } from '../store/snapshot.ts';
 import { readState } from '../store/state.ts';
 import { isoTime } from '../time.ts';
 import { display, parentOf } from '../tree/names.ts';
 import { type Batch, planBatches } from './batches.ts';
 import { estimateRecovery } from './estimate.ts';
-import { type DrillRecord, isMended, MAX_SUSPECTS, readRecord, saveFault, saveResult } from './record.ts';
 import { Rehearsal } from './rehearsal.ts';
 import { lockDrills, noRoom, Scratch } from './scratch.ts';
 

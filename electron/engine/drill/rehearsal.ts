@@ -5,17 +5,17 @@ import type { PathTrouble } from '#shared/restore.ts';
 import type { Context } from '../context.ts';
 import { removeAll } from '../disk/files.ts';
 import { probeTraits, type Traits } from '../disk/traits.ts';
-import { reading } from '../history/reader.ts';
 import { Meter } from '../meter.ts';
 import type { Mirror } from '../mirror/mirror.ts';
 import { restoreMirror } from '../restore/restore.ts';
+import type { Suspect } from '../status/drill-record.ts';
+import { reading } from '../store/reader.ts';
 import { snapshotId } from '../store/snapshot.ts';
 import { type BytePath, display, join } from '../tree/names.ts';
 import type { Batch } from './batches.ts';
 import { checkBatch, type Checked } from './check.ts';
 import { runCommand } from './command.ts';
 import type { Timed } from './estimate.ts';
-import type { Suspect } from './record.ts';
 
 export class Rehearsal {
   readonly proved = { files: 0, bytes: 0, earlierVersions: 0 };

@@ -6,9 +6,9 @@ import { diskPath, makeFolderAndParents, readWhole, removeAll, writeAtomically }
 import { sha256 } from '../hash.ts';
 import { mirrorAround, realFolder } from '../mirror/folders.ts';
 import type { Mirror } from '../mirror/mirror.ts';
+import { drillFolder } from '../status/drill-record.ts';
 import { type Lock, lockMirror } from '../store/lock.ts';
 import { type BytePath, display, fromBuffer, join, nameOf, parentOf, toBuffer } from '../tree/names.ts';
-import { drillFolder } from './record.ts';
 import type { Bounds } from './sample.ts';
 
 /** A block for each file, and something to spare for the disk's other users. */

@@ -1,7 +1,7 @@
 import { hasCode } from '#shared/errors.ts';
 import type { Context } from '../context.ts';
-import { mirrorStatus } from '../mirror/status.ts';
 import { policyFor } from '../policy/policy.ts';
+import { mirrorStatus } from '../status/status.ts';
 
 /** With no fleet, nothing more is loaded. */
 async function reportToFleet({ home, signal }: Context): Promise<void> {

@@ -1,7 +1,7 @@
 // What this machine last told the fleet, and whether that still holds.
-import { mirrorStatuses } from '../mirror/status.ts';
 import { HomeFile } from '../notify/home-file.ts';
 import { policyFor } from '../policy/policy.ts';
+import { mirrorStatuses } from '../status/status.ts';
 import { type Report, reportSchema } from './report.ts';
 
 export const lastReport = (home: string): HomeFile<Report> =>

@@ -1,12 +1,12 @@
 import { hasCode, LifeboatError, toFailure } from '#shared/errors.ts';
 import type { Reporting } from '#shared/fleet.ts';
 import { sha256 } from '../hash.ts';
-import { mirrorStatuses } from '../mirror/status.ts';
 import { type Policy, policyFor } from '../policy/policy.ts';
+import { connectOptionsFor } from '../reach/own-files.ts';
 import { connect } from '../ssh/connect.ts';
 import { sparingServer } from '../ssh/keys/refusals.ts';
-import { connectOptionsFor } from '../ssh/own-files.ts';
 import { parseSource, type Source } from '../ssh/source.ts';
+import { mirrorStatuses } from '../status/status.ts';
 import { isoTime, MINUTE_MS } from '../time.ts';
 import { askIfInside, neighboursOf, refuseIfInside } from './apart.ts';
 import { composeReport } from './compose.ts';

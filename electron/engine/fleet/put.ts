@@ -2,8 +2,8 @@
 import { randomBytes } from 'node:crypto';
 import { LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
-import { refusalIn } from '../confine/refusal.ts';
 import { startSftp } from '../remote/open.ts';
+import { refusalIn } from '../remote/refusal.ts';
 import { SftpClient, SftpError } from '../remote/sftp/client.ts';
 import { expandHome } from '../remote/sftp/home.ts';
 import { type Requests, tolerate } from '../remote/sftp/requests.ts';

@@ -1,7 +1,7 @@
 import type { HoldMap } from '#shared/api/mirror.ts';
 import { LifeboatError } from '#shared/errors.ts';
-import { reading } from '../history/reader.ts';
 import { loadMirror } from '../mirror/mirror.ts';
+import { reading } from '../store/reader.ts';
 import { rootOf } from '../store/snapshot.ts';
 import { readState } from '../store/state.ts';
 import type { Located } from '../tree/entry.ts';

@@ -8,6 +8,7 @@ import { listReplaced } from '../replaced/listing.ts';
 import type { Catalog } from '../store/catalog.ts';
 import { hasVersion } from '../store/history.ts';
 import type { Layout } from '../store/layout.ts';
+import { findTyped, reading } from '../store/reader.ts';
 import { rootOf, type Snapshot, snapshotId } from '../store/snapshot.ts';
 import { readState } from '../store/state.ts';
 import { diff } from '../tree/diff.ts';
@@ -16,7 +17,6 @@ import { type BytePath, display } from '../tree/names.ts';
 import { atRoot } from '../tree/walk.ts';
 import { pathFinder } from './listing.ts';
 import { neededVersions } from './needs.ts';
-import { findTyped, reading } from './reader.ts';
 import { chooseSnapshot } from './when.ts';
 
 const MAX_DATE_MS = 8.64e15;

@@ -3,10 +3,10 @@ import type { FileRow } from '#shared/api/files.ts';
 import { LifeboatError } from '#shared/errors.ts';
 import { MAX_ROWS } from '#shared/pages.ts';
 import { loadMirror } from '../mirror/mirror.ts';
+import { findTyped, reading } from '../store/reader.ts';
 import { rootOf, snapshotId } from '../store/snapshot.ts';
 import { atRoot } from '../tree/walk.ts';
 import { folderRows, searchRows, toRow } from './listing.ts';
-import { findTyped, reading } from './reader.ts';
 import { chooseSnapshot } from './when.ts';
 
 export interface Found {

@@ -6,7 +6,7 @@ import { removeAll } from '../disk/files.ts';
 import { livePins } from '../guard/pins.ts';
 import type { Meter } from '../meter.ts';
 import type { Mirror } from '../mirror/mirror.ts';
-import { statusOf } from '../mirror/status.ts';
+import { statusOf } from '../status/status.ts';
 import { catchUp, writeCheckpoint } from '../store/books.ts';
 import type { Store } from '../store/store.ts';
 import { DAY_MS, isoTime } from '../time.ts';

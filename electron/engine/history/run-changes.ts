@@ -4,12 +4,12 @@ import { firstRows } from '#shared/pages.ts';
 import { append } from '../collections.ts';
 import type { Layout } from '../store/layout.ts';
 import { loggedRuns } from '../store/log.ts';
+import { reading } from '../store/reader.ts';
 import { rootOf, snapshotId } from '../store/snapshot.ts';
 import { diff } from '../tree/diff.ts';
 import { type FolderEntry, type Located, sameEntry } from '../tree/entry.ts';
 import { display } from '../tree/names.ts';
 import type { TreeReader } from '../tree/trees.ts';
-import { reading } from './reader.ts';
 
 interface Difference {
   item: Located;

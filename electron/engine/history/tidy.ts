@@ -4,15 +4,15 @@ import type { PruneReport } from '#shared/reports.ts';
 import { sum } from '../collections.ts';
 import type { Context } from '../context.ts';
 import { Meter } from '../meter.ts';
-import { excludedInCopy } from '../mirror/configure.ts';
 import { loadMirror, type Mirror } from '../mirror/mirror.ts';
 import { checkKept, freeReplaced } from '../replaced/listing.ts';
 import { storedVersions } from '../store/history.ts';
+import { reading } from '../store/reader.ts';
 import { snapshotId } from '../store/snapshot.ts';
 import { Store } from '../store/store.ts';
+import { excludedInCopy } from './excluded.ts';
 import { pack } from './pack.ts';
 import { prune, whyNotPrune } from './prune.ts';
-import { reading } from './reader.ts';
 
 const POLL_MS = 50;
 

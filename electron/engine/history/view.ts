@@ -3,13 +3,13 @@ import type { NoPreviewCause, Preview } from '#shared/api/files.ts';
 import { LifeboatError } from '#shared/errors.ts';
 import { disk } from '../disk/disk.ts';
 import { Meter } from '../meter.ts';
-import { Sources } from '../restore/sources.ts';
 import type { Layout } from '../store/layout.ts';
+import { reading } from '../store/reader.ts';
+import { Sources } from '../store/sources.ts';
 import { isFile, type Located } from '../tree/entry.ts';
 import { type BytePath, display, join, parentOf } from '../tree/names.ts';
 import { itemAt, pathFinder } from './listing.ts';
 import { MAX_PREVIEW_BYTES, previewOf } from './preview.ts';
-import { reading } from './reader.ts';
 import { chooseSnapshot } from './when.ts';
 
 interface Place {

@@ -3,11 +3,11 @@ import { unlessFaulty } from '#shared/errors.ts';
 import type { MirrorStatus } from '#shared/status.ts';
 import type { Notice } from '#shared/notices.ts';
 import type { Mirror } from '../mirror/mirror.ts';
+import { retirementOf } from '../mirror/retired.ts';
 import { cloudAround } from './cloud.ts';
 import { type Answer, lastAnswer } from './encryption.ts';
 import { isOpenToOthers } from './privacy.ts';
 import { needsEncryption, notEncrypted } from './requirement.ts';
-import { retirementOf } from './retired.ts';
 
 function cloudNotice({ registration: { folder }, identity }: Mirror): Notice[] {
   const cloud = cloudAround(folder);

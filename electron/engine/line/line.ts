@@ -2,11 +2,11 @@
 import { hasCode, LifeboatError } from '#shared/errors.ts';
 import { type LineWait, WAIT_CAUSES } from '#shared/line.ts';
 import type { Context } from '../context.ts';
+import { limitAt, type Rules, rulesSchema, waitAt } from '../mirror/line-rules.ts';
 import { findRegistration, type Registration } from '../mirror/registry.ts';
 import { connect } from '../ssh/connect.ts';
 import type { Connection, ConnectOptions, SshTarget } from '../ssh/connection.ts';
-import { FULL_SPEED, type Pace } from './pacer.ts';
-import { limitAt, type Rules, rulesSchema, waitAt } from './rules.ts';
+import { FULL_SPEED, type Pace } from '../ssh/pace/pacer.ts';
 import { Usage } from './usage.ts';
 
 const REVIEW_MS = 1000;

@@ -1,6 +1,6 @@
 import type { LineStatus } from '#shared/line.ts';
+import { lineStatusAt, rulesSchema } from '../mirror/line-rules.ts';
 import type { Registration } from '../mirror/registry.ts';
-import { lineStatusAt, rulesSchema } from './rules.ts';
 import { Usage } from './usage.ts';
 
 /** It is all in `home`, so it can be told while the mirror's disk is away. */

@@ -2,8 +2,8 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
+import { rulesSchema } from '../mirror/line-rules.ts';
 import { DAY_MS } from '../time.ts';
-import { rulesSchema } from './rules.ts';
 import { Usage } from './usage.ts';
 
 const from = (budgetDay: number) => rulesSchema.parse({ budgetDay });

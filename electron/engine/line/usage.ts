@@ -11,9 +11,9 @@ import {
   withFile,
   writeAtomically,
 } from '../disk/files.ts';
+import { monthAround, type Rules } from '../mirror/line-rules.ts';
 import { DAY_MS, HOUR_MS } from '../time.ts';
 import { type BytePath, fromText, join } from '../tree/names.ts';
-import { monthAround, type Rules } from './rules.ts';
 
 const KEPT_DAYS = 70;
 /** One block: a shorter file would take no less room. */

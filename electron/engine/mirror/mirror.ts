@@ -1,11 +1,10 @@
 import { z } from 'zod';
 import { LifeboatError } from '#shared/errors.ts';
-import { disk, hasErrno } from '../disk/disk.ts';
+import { hasErrno } from '../disk/disk.ts';
 import { MACOS_CONSENT } from '../disk/failures.ts';
 import { readWhole } from '../disk/files.ts';
 import { ON_MACOS, ON_WINDOWS } from '../disk/system.ts';
 import { type Traits, traitsHere, traitsSchema } from '../disk/traits.ts';
-import { managedOf } from '../policy/enforce.ts';
 import { readDocument, readJson } from '../store/document.ts';
 import { type Layout, layoutOf } from '../store/layout.ts';
 import { type Registration, registrationOf } from './registry.ts';
@@ -101,9 +100,4 @@ export function loadMirror(home: string, name: string): Mirror {
     traits: traitsHere(identity.traits),
     settings: readSettings(layout, folder),
   };
-}
-
-/** By its owner, or by the policy. */
-export function isPaused({ home, name, layout, registration: { folder } }: Mirror): boolean {
-  return disk.lstat(layout.paused) !== undefined || Boolean(managedOf(home, { name, folder })?.stopped);
 }

@@ -10,9 +10,9 @@ import {
   typedPath,
   writeAtomically,
 } from '../disk/files.ts';
-import { rulesSchema } from '../line/rules.ts';
 import { readJson } from '../store/document.ts';
 import { type BytePath, display, fromText, join } from '../tree/names.ts';
+import { rulesSchema } from './line-rules.ts';
 
 const NAME = /^[\p{L}\p{N}][\p{L}\p{M}\p{N} ._-]{0,59}$/u;
 

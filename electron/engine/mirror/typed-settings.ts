@@ -2,8 +2,8 @@
 import { LifeboatError } from '#shared/errors.ts';
 import { parseSpan, rowsOf, showSpan, splitRow } from '#shared/timetable.ts';
 import { parseBytes, parseDuration, parseRate, parseShare, RATE_EXAMPLE } from '#shared/units.ts';
-import type { Rules } from '../line/rules.ts';
-import type { Configuration } from './configure.ts';
+import type { Configuration } from './configuration.ts';
+import type { Rules } from './line-rules.ts';
 
 interface Unit<Value> {
   example: string;

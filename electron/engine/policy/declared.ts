@@ -1,5 +1,5 @@
 // A [[mirror]] table with the policy's defaults, checked by the rules of `lifeboat set`.
-import { checkConfiguration } from '../mirror/check-configuration.ts';
+import { checkConfiguration } from '../mirror/configuration.ts';
 import { checkName } from '../mirror/registry.ts';
 import { parseSource } from '../ssh/source.ts';
 import { type Faults, refuse } from './faults.ts';

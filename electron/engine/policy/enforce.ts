@@ -1,9 +1,11 @@
 // What the policy keeps a user from doing. The command line and the window both come through here.
 import { LifeboatError } from '#shared/errors.ts';
 import type { Managed } from '#shared/policy.ts';
-import { retirementOf } from '../host/retired.ts';
-import type { Configuration } from '../mirror/configure.ts';
+import { disk } from '../disk/disk.ts';
+import type { Configuration } from '../mirror/configuration.ts';
 import { realFolder } from '../mirror/folders.ts';
+import type { Mirror } from '../mirror/mirror.ts';
+import { retirementOf } from '../mirror/retired.ts';
 import { valueOf } from './fields.ts';
 import type { DeclaredMirror, Policy } from './model.ts';
 import { policyFor } from './policy.ts';
@@ -46,6 +48,11 @@ export function managedOf(home: string, { name, folder }: Listed): Managed | und
   else if (!listed && !policy.allowOtherMirrors)
     stopped = `The policy ${file} allows only the mirrors that it lists, and ${name} is not one.`;
   return { file, listed, locked: declared?.locked ?? [], stopped };
+}
+
+/** By its owner, or by the policy. */
+export function isPaused({ home, name, layout, registration: { folder } }: Mirror): boolean {
+  return disk.lstat(layout.paused) !== undefined || Boolean(managedOf(home, { name, folder })?.stopped);
 }
 
 /** The mirrors that the policy would have here, had they not been retired. */

@@ -1,5 +1,5 @@
 // Everything of a mirror's that a policy can set or lock, as text.
-import type { Configuration } from '../mirror/configure.ts';
+import type { Configuration } from '../mirror/configuration.ts';
 import { unattendedSchema } from '../mirror/registry.ts';
 import { settingsSchema } from '../mirror/settings.ts';
 import { type Setting, SETTINGS } from '../mirror/typed-settings.ts';

@@ -1,6 +1,7 @@
 import { LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
 import { fingerprintOf, keyTypeOf } from '../ssh/known-hosts.ts';
+import type { Pin } from '../ssh/pin.ts';
 import type { Policy } from './model.ts';
 import { policyFor } from './policy.ts';
 
@@ -8,14 +9,6 @@ interface Server {
   alias: string;
   hostName: string;
   port: number;
-}
-
-/** The only keys that a server may show, whatever any known_hosts file or option says. */
-export interface Pin {
-  /** To ask for first. Empty where the policy gives only fingerprints. */
-  types: string[];
-  /** Undefined if the key is one of them. */
-  objection(key: Buffer): LifeboatError | undefined;
 }
 
 /** Undefined if the policy pins no key under any of this server's names. */

@@ -1,10 +1,10 @@
 import { LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
-import { NO_SFTP, refusalIn } from '../confine/refusal.ts';
 import type { Meter } from '../meter.ts';
 import type { Channel, Connection } from '../ssh/connection.ts';
 import { bootstrap, HELPER } from './helper/launch.ts';
 import { HelperRemote, type Pipe } from './helper/remote.ts';
+import { NO_SFTP, refusalIn } from './refusal.ts';
 import type { ServerRemote } from './remote.ts';
 import { SftpClient } from './sftp/client.ts';
 import { expandHome } from './sftp/home.ts';

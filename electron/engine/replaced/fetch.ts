@@ -9,7 +9,7 @@ import { EMPTY_HASH, type Hash, sha256 } from '../hash.ts';
 import type { Meter } from '../meter.ts';
 import { askHashes, type Hashes } from '../plan/identify.ts';
 import type { Remote } from '../remote/remote.ts';
-import type { Sources } from '../restore/sources.ts';
+import type { Sources } from '../store/sources.ts';
 import { Assembly } from '../transfer/assembly.ts';
 import { type Delta, matchAll } from '../transfer/rounds.ts';
 import type { LocatedFile } from '../tree/entry.ts';

@@ -4,9 +4,9 @@ import { draftOf, removeAll } from '../disk/files.ts';
 import { flushAll } from '../disk/flush.ts';
 import { hashFile } from '../disk/source.ts';
 import type { Meter } from '../meter.ts';
-import { Sources } from '../restore/sources.ts';
 import { isDocumentSound } from '../store/document.ts';
 import type { Layout } from '../store/layout.ts';
+import { Sources } from '../store/sources.ts';
 import type { FileEntry } from '../tree/entry.ts';
 import { type BytePath, display, join, nameOf, parentOf } from '../tree/names.ts';
 import {

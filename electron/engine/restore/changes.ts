@@ -1,11 +1,11 @@
 // The changes that a survey calls for, made one at a time as the target takes them.
+import type { Sources } from '../store/sources.ts';
 import { draftOf } from '../target/draft.ts';
 import type { Change } from '../target/target.ts';
 import { isFile, type Located } from '../tree/entry.ts';
 import type { BytePath } from '../tree/names.ts';
 import { linkGroupOf } from './link-group.ts';
 import { pairs } from './pairs.ts';
-import type { Sources } from './sources.ts';
 import type { Spares } from './spares.ts';
 import { standingOf, type Survey } from './survey.ts';
 

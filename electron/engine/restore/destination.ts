@@ -8,9 +8,9 @@ import { ON_WINDOWS } from '../disk/system.ts';
 import type { Meter } from '../meter.ts';
 import { mirrorAround, realFolder } from '../mirror/folders.ts';
 import type { Mirror } from '../mirror/mirror.ts';
-import type { Route } from '../mirror/reach.ts';
+import { Patience } from '../reach/patience.ts';
+import type { Route } from '../reach/reach.ts';
 import { parseSource } from '../ssh/source.ts';
-import { Patience } from '../sync/patience.ts';
 import { type Place, withTarget } from '../target/open.ts';
 import type { Target } from '../target/target.ts';
 

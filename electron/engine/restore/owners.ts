@@ -1,7 +1,7 @@
 // On a reinstalled server the same people may have other numbers, so owners go by name.
 import type { Accounts, Target } from '../target/target.ts';
+import type { View } from '../target/view.ts';
 import type { Entry } from '../tree/entry.ts';
-import type { View } from './view.ts';
 
 const SET_ID = 0o6000;
 

@@ -1,9 +1,9 @@
 // Walks what is wanted and what the target holds side by side, so that neither is ever a list in memory.
 import { DRAFT_NAME } from '../target/target.ts';
+import { isUnmade, type View } from '../target/view.ts';
 import type { Located } from '../tree/entry.ts';
 import { ancestorsOf, type BytePath, display, ROOT } from '../tree/names.ts';
 import { atRoot, eachChild, zipByName } from '../tree/walk.ts';
-import { isUnmade, type View } from './view.ts';
 import type { Wanted } from './wanted.ts';
 
 export interface Pair {

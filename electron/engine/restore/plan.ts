@@ -1,9 +1,9 @@
 import type { RestorePlan, RestoreSubject } from '#shared/restore.ts';
 import { sum } from '../collections.ts';
 import type { Remote } from '../remote/remote.ts';
+import { isUnmade } from '../target/view.ts';
 import { isFile } from '../tree/entry.ts';
 import type { Survey } from './survey.ts';
-import { isUnmade } from './view.ts';
 
 /** All that is known before connecting. */
 export type Subject = Omit<RestoreSubject, 'transport'>;

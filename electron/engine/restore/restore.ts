@@ -2,11 +2,11 @@ import type { RestoreOptions, RestorePlan, RestoreReport } from '#shared/restore
 import type { Context } from '../context.ts';
 import { disk } from '../disk/disk.ts';
 import { diskPath } from '../disk/files.ts';
-import { reading } from '../history/reader.ts';
 import { Meter } from '../meter.ts';
 import { loadMirror, type Mirror } from '../mirror/mirror.ts';
 import { isSameFolder } from '../remote/local/entries.ts';
 import { Keeper } from '../replaced/keeper.ts';
+import { reading } from '../store/reader.ts';
 import type { Place } from '../target/open.ts';
 import { isoTime } from '../time.ts';
 import { type BytePath, display, join, ROOT } from '../tree/names.ts';

@@ -5,6 +5,7 @@ import type { Meter } from '../meter.ts';
 import type { Remote } from '../remote/remote.ts';
 import type { Keeper } from '../replaced/keeper.ts';
 import type { Change, Outcome, Target } from '../target/target.ts';
+import { lookAt } from '../target/view.ts';
 import { display } from '../tree/names.ts';
 import { changesOf } from './changes.ts';
 import { Owners } from './owners.ts';
@@ -17,7 +18,6 @@ import { Shortfalls } from './shortfalls.ts';
 import { Spares } from './spares.ts';
 import { Survey } from './survey.ts';
 import type { Unfinished } from './unfinished.ts';
-import { lookAt } from './view.ts';
 import type { Wanted } from './wanted.ts';
 
 const NOT_SAVED = 'what the target holds there could not be read and saved, so it was left alone';

@@ -2,14 +2,15 @@
 import { LifeboatError } from '#shared/errors.ts';
 import type { RestoreOptions } from '#shared/restore.ts';
 import { excuser } from '../history/needs.ts';
-import { findTyped } from '../history/reader.ts';
 import { chooseSnapshot } from '../history/when.ts';
 import type { Meter } from '../meter.ts';
 import type { Mirror } from '../mirror/mirror.ts';
 import { folderOf, REPLACED_ID } from '../replaced/listing.ts';
 import { openReplaced } from '../replaced/tree.ts';
 import type { Catalog } from '../store/catalog.ts';
+import { findTyped } from '../store/reader.ts';
 import { rootOf, snapshotId } from '../store/snapshot.ts';
+import { Sources } from '../store/sources.ts';
 import { readState } from '../store/state.ts';
 import type { Accounts } from '../target/target.ts';
 import type { FolderEntry, LocatedFile } from '../tree/entry.ts';
@@ -18,7 +19,6 @@ import { Patterns } from '../tree/patterns.ts';
 import type { TreeStore } from '../tree/trees.ts';
 import { atRoot, finder } from '../tree/walk.ts';
 import { cached } from './cached-trees.ts';
-import { Sources } from './sources.ts';
 
 export const NO_SOUND_COPY = 'the mirror holds no sound copy of it; run verify --repair';
 export const NOT_KEPT = 'history does not keep this version: it was scratch, freed, or reported lost';

@@ -4,10 +4,11 @@ import type { Context } from '../context.ts';
 import { disk } from '../disk/disk.ts';
 import { diskPath, makeFolderAndParents } from '../disk/files.ts';
 import { itemAt } from '../history/listing.ts';
-import { reading } from '../history/reader.ts';
 import { chooseSnapshot } from '../history/when.ts';
 import { Meter } from '../meter.ts';
 import { loadMirror } from '../mirror/mirror.ts';
+import { reading } from '../store/reader.ts';
+import { Sources } from '../store/sources.ts';
 import { withTarget } from '../target/open.ts';
 import type { Change, Outcome } from '../target/target.ts';
 import { type Entry, isFile } from '../tree/entry.ts';
@@ -15,7 +16,6 @@ import { type BytePath, display, fromText, join, nameOf, ROOT } from '../tree/na
 import { walk } from '../tree/walk.ts';
 import { placing } from './changes.ts';
 import { checkFolder } from './destination.ts';
-import { Sources } from './sources.ts';
 
 export type Filled = Pick<RestoreReport, 'restored' | 'bytes' | 'present' | 'differing' | 'failed'>;
 

@@ -1,8 +1,8 @@
 import { hasCode } from '#shared/errors.ts';
 import { typedPath } from '../disk/files.ts';
 import { loadMirror, type Mirror } from '../mirror/mirror.ts';
-import type { Route } from '../mirror/reach.ts';
 import { registrationOf } from '../mirror/registry.ts';
+import type { Route } from '../reach/reach.ts';
 import type { Transport } from '../remote/open.ts';
 import { parseSource } from '../ssh/source.ts';
 import { parseServer, sourceOf } from './address.ts';

@@ -1,8 +1,8 @@
 import type { Duplex } from 'node:stream';
-import type { AskSecret } from '../context.ts';
-import type { Pace } from '../line/pacer.ts';
-import type { Pin } from '../policy/pins.ts';
+import type { AskSecret } from '../caller.ts';
 import type { HostSettings } from './config.ts';
+import type { Pace } from './pace/pacer.ts';
+import type { Pin } from './pin.ts';
 
 export interface SshTarget {
   /** A host name, an address without brackets, or an ssh_config alias. */

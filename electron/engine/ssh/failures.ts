@@ -1,10 +1,10 @@
 import { type ErrorCode, LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
-import { configError, type Directive } from './config-file.ts';
+import { CANCELLED } from '../caller.ts';
 import type { HostSettings } from './config.ts';
+import { configError, type Directive } from './config-file.ts';
 import type { SshTarget } from './connection.ts';
 import { NeedsOpenSsh } from './openssh/handover.ts';
-import { CANCELLED } from '../context.ts';
 
 const LONGEST_QUOTE = 80;
 

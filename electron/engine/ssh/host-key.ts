@@ -1,6 +1,5 @@
 import { LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
-import type { Pin } from '../policy/pins.ts';
 import type { HostSettings } from './config.ts';
 import type { ConnectOptions } from './connection.ts';
 import { isTooShort } from './keys/fields.ts';
@@ -14,6 +13,7 @@ import {
   replaceKeys,
 } from './known-hosts.ts';
 import { NeedsOpenSsh } from './openssh/handover.ts';
+import type { Pin } from './pin.ts';
 
 /** Forgives what copying adds or drops: spaces, padding, and the name of the hash. */
 export function namesFingerprint(typed: string | undefined, fingerprint: string): boolean {

@@ -1,7 +1,7 @@
 import type { AnyAuthMethod, Client } from 'ssh2';
 import { hasCode, LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
-import type { AskSecret } from '../context.ts';
+import type { AskSecret } from '../caller.ts';
 import type { HostSettings } from './config.ts';
 import { accountOf, type SignInOptions, Tried } from './keys/dialling.ts';
 import { explainRefusal } from './keys/explain.ts';

@@ -1,8 +1,8 @@
 // Puts a pacer between ssh2 and the wire. ssh2 goes on believing in its 2 MB window; what it grants is kept back
 // here and passed on at the pacer's word. At full speed there is no pacer and no timer.
 import type { Client, ClientChannel } from 'ssh2';
-import { type Pace, Pacer, TICK_MS, type Valve } from '../line/pacer.ts';
 import { isRekeying } from './internals.ts';
+import { type Pace, Pacer, TICK_MS, type Valve } from './pace/pacer.ts';
 import type { Wire } from './wire.ts';
 
 const FULL_WINDOW = 2 * 2 ** 20;

@@ -1,7 +1,7 @@
 import type { AnyAuthMethod, Prompt } from 'ssh2';
 import { printable } from '#shared/format.ts';
 import type { SecretRequest } from '#shared/secrets.ts';
-import type { AskSecret } from '../context.ts';
+import type { AskSecret } from '../caller.ts';
 import type { HostSettings } from './config.ts';
 import { accountOf } from './keys/dialling.ts';
 import { allows } from './keys/identities.ts';

@@ -1,5 +1,5 @@
 import { hasCode, LifeboatError } from '#shared/errors.ts';
-import type { Context } from '../context.ts';
+import type { Caller } from '../caller.ts';
 import type { Traits } from '../disk/traits.ts';
 import { Meter } from '../meter.ts';
 import type { Layout } from './layout.ts';
@@ -9,7 +9,7 @@ import { Store } from './store.ts';
 const POLL_MS = 100;
 
 /** Stops `job`, by the signal of the context that it is given, once another wants the lock. It then rejects with `busy`. */
-export async function untilWanted<Result>(
+export async function untilWanted<Context extends Caller, Result>(
   lock: Lock,
   context: Context,
   job: (context: Context) => Promise<Result>,
@@ -37,7 +37,7 @@ export async function untilWanted<Result>(
  * Work that nobody is waiting for. It rejects with `busy` if the mirror has a writer, and also when it has stopped
  * to let another one in. `job` must use the context that it is given, whose signal tells it to stop.
  */
-export function writeInBackground<Result>(
+export function writeInBackground<Context extends Caller, Result>(
   mirror: { layout: Layout; traits: Traits },
   context: Context,
   job: (store: Store, meter: Meter, context: Context) => Promise<Result>,

@@ -2,10 +2,11 @@
 import { LifeboatError } from '#shared/errors.ts';
 import type { ChangeCounts } from '#shared/reports.ts';
 import type { Meter } from '../meter.ts';
-import { isPaused, type Mirror } from '../mirror/mirror.ts';
-import { refuseIfStopped } from '../policy/enforce.ts';
+import type { Mirror } from '../mirror/mirror.ts';
 import { advance } from '../plan/advance.ts';
 import type { Move } from '../plan/plan.ts';
+import { isPaused, refuseIfStopped } from '../policy/enforce.ts';
+import type { Prospect } from '../prospect/prospect.ts';
 import { commit } from '../store/commit.ts';
 import type { Staging } from '../store/staging.ts';
 import { EXAMPLES } from '../store/state.ts';
@@ -16,7 +17,6 @@ import type { FileEntry, LocatedFile } from '../tree/entry.ts';
 import { type BytePath, display } from '../tree/names.ts';
 import { Patterns } from '../tree/patterns.ts';
 import { Drafts } from '../tree/trees.ts';
-import type { Prospect } from './prospect.ts';
 import type { Task } from './workload.ts';
 
 /** The second bound is on memory. */

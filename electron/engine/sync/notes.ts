@@ -1,9 +1,9 @@
 import { posix } from 'node:path';
 import type { Note } from '#shared/reports.ts';
+import type { Prospect } from '../prospect/prospect.ts';
 import { EXAMPLES } from '../store/state.ts';
 import { diff } from '../tree/diff.ts';
 import { display, parentOf } from '../tree/names.ts';
-import type { Prospect } from './prospect.ts';
 
 /** Special files at every sync; a link when it arrives, if what it points to is not in the copy. */
 export function notesOn({ trees, head, scan }: Prospect): Note[] {

@@ -4,13 +4,15 @@ import type { Context } from '../context.ts';
 import { Holding } from '../guard/hold.ts';
 import { Ledger } from '../guard/ledger.ts';
 import { Watch } from '../guard/watch.ts';
-import { reading } from '../history/reader.ts';
 import { Meter } from '../meter.ts';
 import { loadMirror, type Mirror } from '../mirror/mirror.ts';
-import { withSource } from '../mirror/reach.ts';
 import { refuseOwnLimit } from '../policy/enforce.ts';
+import { type Prospect, prospect, scanSource } from '../prospect/prospect.ts';
+import { Patience } from '../reach/patience.ts';
+import { withSource } from '../reach/reach.ts';
 import type { Remote, ServerRemote } from '../remote/remote.ts';
 import { lockMirror } from '../store/lock.ts';
+import { reading } from '../store/reader.ts';
 import { rootOf } from '../store/snapshot.ts';
 import { EXAMPLES, readState } from '../store/state.ts';
 import type { Store } from '../store/store.ts';
@@ -20,9 +22,7 @@ import { diff } from '../tree/diff.ts';
 import { isFile, type LocatedFile, sameEntry } from '../tree/entry.ts';
 import { filesOf } from '../tree/moves.ts';
 import { display } from '../tree/names.ts';
-import { Patience } from './patience.ts';
 import { probeRate } from './probe.ts';
-import { type Prospect, prospect, scanSource } from './prospect.ts';
 import { Workload } from './workload.ts';
 
 export interface PreviewOptions {

@@ -7,13 +7,13 @@ import type { Meter } from '../meter.ts';
 import type { Mirror } from '../mirror/mirror.ts';
 import { arrivals } from '../plan/arrivals.ts';
 import type { Plan } from '../plan/plan.ts';
+import type { Prospect } from '../prospect/prospect.ts';
 import { dropLeftoversExcept } from '../store/leftovers.ts';
 import type { Staging } from '../store/staging.ts';
 import type { Store } from '../store/store.ts';
 import type { Survey } from '../store/survey.ts';
 import type { LocatedFile } from '../tree/entry.ts';
 import { untrusted } from './local.ts';
-import type { Prospect } from './prospect.ts';
 
 /** Where the server cannot say which files are sparse, a huge one may need next to no room. */
 const SURELY_DENSE_BYTES = 1 << 30;

@@ -1,16 +1,16 @@
 // The replacements that the guard has not seen yet. Other files may land ahead of them only while, at their very
 // worst, they could not make it object. Each is still judged in full before it lands itself.
 import { chunks } from '../collections.ts';
-import type { Mark } from '../guard/judge.ts';
 import { provenUnharmed } from '../guard/ends.ts';
+import type { Mark } from '../guard/judge.ts';
 import { signOf } from '../guard/signs.ts';
 import type { Watch } from '../guard/watch.ts';
 import type { Meter } from '../meter.ts';
 import type { Replacement } from '../plan/plan.ts';
+import type { Prospect } from '../prospect/prospect.ts';
 import type { Remote } from '../remote/remote.ts';
 import { hashOf } from '../tree/entry.ts';
 import type { BytePath } from '../tree/names.ts';
-import type { Prospect } from './prospect.ts';
 import type { ReplacingTask, Task } from './workload.ts';
 
 /** A smaller file is fetched rather than sampled. */

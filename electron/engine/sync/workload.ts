@@ -3,6 +3,7 @@ import type { Mirror } from '../mirror/mirror.ts';
 import { splitMoves } from '../plan/carries.ts';
 import { asLocal } from '../plan/library.ts';
 import type { Move, Replacement } from '../plan/plan.ts';
+import type { Prospect } from '../prospect/prospect.ts';
 import type { Survey } from '../store/survey.ts';
 import type { Order } from '../transfer/fetcher.ts';
 import type { FolderMove } from '../tree/diff.ts';
@@ -13,7 +14,6 @@ import { Patterns } from '../tree/patterns.ts';
 import { holdsEveryName } from '../tree/spelling.ts';
 import { finder } from '../tree/walk.ts';
 import { untrusted } from './local.ts';
-import type { Prospect } from './prospect.ts';
 
 /** Files up to this size go first, in the order of the tree. Larger ones follow, smallest first. */
 const SMALL_BYTES = 8 << 20;

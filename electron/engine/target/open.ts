@@ -1,7 +1,7 @@
 import type { Context } from '../context.ts';
 import { Line } from '../line/line.ts';
 import type { Meter } from '../meter.ts';
-import { dial, type Route } from '../mirror/reach.ts';
+import { dial, type Route } from '../reach/reach.ts';
 import { openOver, type Transport } from '../remote/open.ts';
 import { expandHome } from '../remote/sftp/home.ts';
 import type { Connection } from '../ssh/connection.ts';

@@ -1,11 +1,8 @@
 // A tree that Lifeboat writes to. A sync never gets one: it has only a `Remote`, which cannot write.
-import type { Content } from '../disk/source.ts';
+import type { Supply } from '../disk/source.ts';
 import type { Remote, Scan } from '../remote/remote.ts';
 import type { Entry, FileEntry, FolderEntry, LinkEntry, Located, LocatedFile } from '../tree/entry.ts';
 import type { BytePath } from '../tree/names.ts';
-
-/** Offers each copy that may have a file's content until `attempt` accepts one. Any of them may be damaged. */
-export type Supply = (attempt: (content: Content) => Promise<boolean>) => Promise<boolean>;
 
 interface Placement {
   path: BytePath;

@@ -2,9 +2,9 @@
 import { LifeboatError } from '#shared/errors.ts';
 import type { Context } from '../context.ts';
 import { loadMirror } from '../mirror/mirror.ts';
-import { withSource } from '../mirror/reach.ts';
+import { scanSource } from '../prospect/prospect.ts';
+import { withSource } from '../reach/reach.ts';
 import { writeInBackground } from '../store/background.ts';
-import { scanSource } from '../sync/prospect.ts';
 import { isoTime } from '../time.ts';
 import { ROOT } from '../tree/names.ts';
 import { withFindings } from './findings.ts';

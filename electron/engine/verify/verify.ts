@@ -3,27 +3,27 @@ import type { Problem, VerifyReport } from '#shared/reports.ts';
 import type { Context } from '../context.ts';
 import { hasErrno } from '../disk/disk.ts';
 import { reportedAfter } from '../fleet/after-run.ts';
-import { reading } from '../history/reader.ts';
 import { refusePlainDisk } from '../host/requirement.ts';
 import { Meter } from '../meter.ts';
 import { loadMirror, type Mirror } from '../mirror/mirror.ts';
-import { withSource } from '../mirror/reach.ts';
 import { refuseOwnLimit } from '../policy/enforce.ts';
+import { scanSource, type Sighting } from '../prospect/prospect.ts';
+import { withSource } from '../reach/reach.ts';
 import type { Remote } from '../remote/remote.ts';
 import { inspectReplaced } from '../replaced/inspect.ts';
 import type { Catalog } from '../store/catalog.ts';
 import { logRun } from '../store/log.ts';
+import { reading } from '../store/reader.ts';
 import { rootOf } from '../store/snapshot.ts';
 import { EXAMPLES, readState, type State } from '../store/state.ts';
 import { Store } from '../store/store.ts';
-import { scanSource, type Sighting } from '../sync/prospect.ts';
 import { isoTime } from '../time.ts';
 import { display } from '../tree/names.ts';
 import { inspectBooks, repairBooks } from './books.ts';
 import { keyOf } from './findings.ts';
 import { inspect } from './inspect.ts';
 import { type AskServer, mend } from './mend.ts';
-import { type Comparison, compareWithSource, sourceProblems } from './source.ts';
+import { compareWithSource, type Comparison, sourceProblems } from './source.ts';
 
 export interface VerifyOptions {
   /** Also have the server hash its files. */

@@ -1,9 +1,9 @@
 import { join } from 'node:path';
 import type { AskedSubject, DOCTOR_INPUTS, DoctorOutputs } from '#shared/api/doctor.ts';
 import { hasCode, LifeboatError } from '#shared/errors.ts';
-import { mirrorStatus } from '../../engine/mirror/status.ts';
 import { objectionToKeySetup } from '../../engine/policy/policy.ts';
 import type { Wanted } from '../../engine/setup/subject.ts';
+import { mirrorStatus } from '../../engine/status/status.ts';
 import type { Handlers } from '../dispatch.ts';
 import type { Jobs } from '../jobs/jobs.ts';
 import { runInWorker } from '../jobs/run-in-worker.ts';

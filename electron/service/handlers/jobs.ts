@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Job } from '#shared/jobs.ts';
-import { mirrorStatus } from '../../engine/mirror/status.ts';
+import { mirrorStatus } from '../../engine/status/status.ts';
 import type { Handlers } from '../dispatch.ts';
 import { askToStop } from '../jobs/beacons.ts';
 import type { Jobs } from '../jobs/jobs.ts';

@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { MirrorOutputs } from '#shared/api/mirror.ts';
-import { setPaused } from '../../engine/mirror/controls.ts';
+import { setPaused } from '../../engine/manage/controls.ts';
 import type { Handlers } from '../dispatch.ts';
 import { askToStop, commandLineJobs } from '../jobs/beacons.ts';
 import type { Jobs } from '../jobs/jobs.ts';

@@ -1,14 +1,14 @@
 import { jobDoing, NEW_RECOVERY, type RecoverOutputs, WORKS } from '#shared/api/recover.ts';
 import { hasCode, LifeboatError, toFailure } from '#shared/errors.ts';
 import { isActive } from '#shared/jobs.ts';
-import { mirrorStatus } from '../../engine/mirror/status.ts';
+import { mirrorStatus } from '../../engine/status/status.ts';
 import type { Handlers } from '../dispatch.ts';
 import type { Jobs } from '../jobs/jobs.ts';
 import type { PracticeRun } from '../practice.ts';
 import { checkReady, outOfStep, withAnswers } from '../recover/answers.ts';
-import type { Recoveries } from '../recoveries.ts';
 import { undoable } from '../recover/undo.ts';
 import { carryOut } from '../recover/work.ts';
+import type { Recoveries } from '../recoveries.ts';
 import type { Questions } from '../secrets/questions.ts';
 import { typedPath } from '../typed-path.ts';
 

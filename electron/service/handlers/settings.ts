@@ -1,8 +1,8 @@
 import { randomUUID } from 'node:crypto';
 import type { SETTINGS_INPUTS } from '#shared/api/settings.ts';
 import { isActive } from '#shared/jobs.ts';
-import { configurationOf } from '../../engine/mirror/configure.ts';
-import { removeMirror } from '../../engine/mirror/remove.ts';
+import { configurationOf } from '../../engine/manage/configure.ts';
+import { removeMirror } from '../../engine/manage/remove.ts';
 import type { Handlers } from '../dispatch.ts';
 import type { Jobs } from '../jobs/jobs.ts';
 import { runInWorker } from '../jobs/run-in-worker.ts';

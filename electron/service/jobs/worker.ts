@@ -1,6 +1,7 @@
 import { parentPort } from 'node:worker_threads';
 import { LifeboatError, toFailure } from '#shared/errors.ts';
-import type { AskSecret, Context } from '../../engine/context.ts';
+import type { AskSecret } from '../../engine/caller.ts';
+import type { Context } from '../../engine/context.ts';
 import { capHeapGrowth } from '../../engine/heap.ts';
 import type { FromWorker, ToWorker, WorkerOrder } from './task-thread.ts';
 import { TASKS } from './tasks.ts';

@@ -3,13 +3,13 @@ import { pageOf } from '#shared/pages.ts';
 import { listSnapshots, versionsAt } from '../../engine/history/browse.ts';
 import { editRows, placeOfEdit, previewEdit } from '../../engine/history/edits.ts';
 import { folderRows, itemAt, searchRows } from '../../engine/history/listing.ts';
-import { reading } from '../../engine/history/reader.ts';
 import { changesOfRun } from '../../engine/history/run-changes.ts';
 import { chartRuns, listRuns } from '../../engine/history/runs.ts';
 import { placeInCopy, previewVersion } from '../../engine/history/view.ts';
 import { chooseSnapshot } from '../../engine/history/when.ts';
 import { loadMirror } from '../../engine/mirror/mirror.ts';
 import { loggedRuns } from '../../engine/store/log.ts';
+import { reading } from '../../engine/store/reader.ts';
 import { type BytePath, ROOT } from '../../engine/tree/names.ts';
 
 const REMEMBERED_LISTS = 3;

@@ -1,13 +1,13 @@
 import { hostname } from 'node:os';
 import { type Failure, LifeboatError } from '#shared/errors.ts';
 import type { LastSync, MirrorStatus } from '#shared/status.ts';
-import { afterQuietHours } from '../../engine/line/rules.ts';
+import { afterQuietHours } from '../../engine/mirror/line-rules.ts';
 import { loadMirror } from '../../engine/mirror/mirror.ts';
 import { layoutOf } from '../../engine/store/layout.ts';
 import { readState } from '../../engine/store/state.ts';
 import { HOUR_MS, isoTime } from '../../engine/time.ts';
-import { dueChores } from './chores.ts';
 import type { Chore } from '../jobs/tasks/schedule.ts';
+import { dueChores } from './chores.ts';
 import { staggerOf, type Timing } from './next-run.ts';
 
 export type Work = 'sync' | 'drill' | Chore;

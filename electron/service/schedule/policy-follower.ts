@@ -3,7 +3,7 @@ import type { PolicyState } from '#shared/policy.ts';
 import { changedSinceReport } from '../../engine/fleet/last-report.ts';
 import { listedButRetired } from '../../engine/policy/enforce.ts';
 import { policyFor } from '../../engine/policy/policy.ts';
-import { followPolicy } from '../../engine/policy/provision.ts';
+import { followPolicy } from '../../engine/provision/provision.ts';
 
 /** Polled, since tools replace the file, its folder or a link to it, and a watch follows none of those. */
 const LOOK_EVERY_MS = 3000;

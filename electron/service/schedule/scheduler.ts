@@ -2,7 +2,7 @@ import { type Failure, toFailure } from '#shared/errors.ts';
 import type { MirrorStatus } from '#shared/status.ts';
 import type { Outlook } from '#shared/unattended.ts';
 import { mirrorNames } from '../../engine/mirror/registry.ts';
-import { mirrorStatus, mirrorStatuses } from '../../engine/mirror/status.ts';
+import { mirrorStatus, mirrorStatuses } from '../../engine/status/status.ts';
 import { isoTime } from '../../engine/time.ts';
 import { Agenda, type Work } from './agenda.ts';
 import { isDischarging } from './battery.ts';

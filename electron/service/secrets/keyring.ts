@@ -1,5 +1,5 @@
 import type { SecretRequest } from '#shared/secrets.ts';
-import type { AskSecret } from '../../engine/context.ts';
+import type { AskSecret } from '../../engine/caller.ts';
 
 const keyOf = ({ kind, subject }: SecretRequest): string => `${kind} ${subject}`;
 

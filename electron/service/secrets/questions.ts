@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import type { Question } from '#shared/secrets.ts';
-import type { AskSecret } from '../../engine/context.ts';
+import type { AskSecret } from '../../engine/caller.ts';
 import type { Keyring } from './keyring.ts';
 
 /** What jobs are waiting to be told by whoever is at the window. */

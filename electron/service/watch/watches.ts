@@ -1,8 +1,9 @@
 import { LifeboatError } from '#shared/errors.ts';
 import type { WatchState } from '#shared/unattended.ts';
 import { lineStatus } from '../../engine/line/status.ts';
-import { isPaused, loadMirror, type Mirror } from '../../engine/mirror/mirror.ts';
+import { loadMirror, type Mirror } from '../../engine/mirror/mirror.ts';
 import { mirrorNames } from '../../engine/mirror/registry.ts';
+import { isPaused } from '../../engine/policy/enforce.ts';
 import { readState } from '../../engine/store/state.ts';
 import { runInWorker } from '../jobs/run-in-worker.ts';
 import { CopyWatch } from './copy-watch.ts';

@@ -5,7 +5,7 @@ import type { Meter } from '../../meter.ts';
 import type { Guess } from '../../plan/identify.ts';
 import type { Remote } from '../../remote/remote.ts';
 import type { Prover } from '../../restore/prover.ts';
-import type { View } from '../../restore/view.ts';
+import type { View } from '../../target/view.ts';
 import {
   type Entry,
   type FileEntry,

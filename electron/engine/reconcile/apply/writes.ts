@@ -2,7 +2,7 @@
 import type { Content } from '../../disk/source.ts';
 import type { Guess } from '../../plan/identify.ts';
 import type { Owners } from '../../restore/owners.ts';
-import type { Sources } from '../../restore/sources.ts';
+import type { Sources } from '../../store/sources.ts';
 import type { Change } from '../../target/target.ts';
 import { type FileEntry, hashOf, isFile, isFolder, type Located } from '../../tree/entry.ts';
 import type { BytePath } from '../../tree/names.ts';

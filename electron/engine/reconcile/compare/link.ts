@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import type { Context } from '../../context.ts';
 import { Meter } from '../../meter.ts';
-import { type Route, withSource } from '../../mirror/reach.ts';
+import { type Route, withSource } from '../../reach/reach.ts';
 import type { Delivery, Remote, Want } from '../../remote/remote.ts';
 import { EMPTY_ROOT } from '../../tree/codec.ts';
 import type { Located } from '../../tree/entry.ts';

@@ -5,7 +5,7 @@ import type { Range } from '../../delta/blocks.ts';
 import { type Content, pour } from '../../disk/source.ts';
 import { sha256 } from '../../hash.ts';
 import type { Meter } from '../../meter.ts';
-import type { Sources } from '../../restore/sources.ts';
+import type { Sources } from '../../store/sources.ts';
 import { type FileEntry, isFile, type LocatedFile } from '../../tree/entry.ts';
 import type { Case, Copy } from './case.ts';
 import { isZeros } from './zeros.ts';

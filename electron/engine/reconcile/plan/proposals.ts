@@ -3,7 +3,7 @@ import { chunks } from '../../collections.ts';
 import { sha256 } from '../../hash.ts';
 import type { Meter } from '../../meter.ts';
 import type { Remote } from '../../remote/remote.ts';
-import type { Sources } from '../../restore/sources.ts';
+import type { Sources } from '../../store/sources.ts';
 import { isFile, type Located, type LocatedFile } from '../../tree/entry.ts';
 import type { Base } from './base.ts';
 import { baseOf, type Case } from './case.ts';

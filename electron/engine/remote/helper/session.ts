@@ -4,9 +4,9 @@ import { z } from 'zod';
 import { LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
 import { ByteReader, ByteWriter } from '../../bytes.ts';
-import { refusal } from '../../confine/refusal.ts';
-import { targetFull, targetUnwritable } from '../../target/steps/medium.ts';
+import { refusal } from '../refusal.ts';
 import { protocolError, sourceError } from '../remote.ts';
+import { targetFull, targetUnwritable } from '../write-failures.ts';
 import { FrameReader } from './frame-reader.ts';
 import type { Inbox } from './inbox.ts';
 

@@ -1,7 +1,7 @@
+import type { OwnKey } from '../../reach/own-key.ts';
 import { SftpClient, SftpError } from '../../remote/sftp/client.ts';
 import { Requests, tolerate } from '../../remote/sftp/requests.ts';
 import type { Connection } from '../../ssh/connection.ts';
-import type { OwnKey } from '../../ssh/own-key.ts';
 import { ifRefused, SftpWriter } from '../../target/sftp/writer.ts';
 import { cannotWrite } from './failures.ts';
 

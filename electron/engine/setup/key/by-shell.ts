@@ -1,6 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import type { OwnKey } from '../../reach/own-key.ts';
 import type { Connection } from '../../ssh/connection.ts';
-import type { OwnKey } from '../../ssh/own-key.ts';
 import { cannotWrite } from './failures.ts';
 
 const KEPT_OUTPUT = 4096;

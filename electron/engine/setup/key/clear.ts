@@ -1,7 +1,7 @@
 import { LifeboatError } from '#shared/errors.ts';
 import { loadMirror } from '../../mirror/mirror.ts';
-import type { Route } from '../../mirror/reach.ts';
 import { mirrorNames } from '../../mirror/registry.ts';
+import type { Route } from '../../reach/reach.ts';
 import { forgetRefusals } from '../../ssh/keys/refusals.ts';
 import { parseSource } from '../../ssh/source.ts';
 import { readState, type State } from '../../store/state.ts';

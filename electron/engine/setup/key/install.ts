@@ -2,10 +2,10 @@
 import type { InstalledKey } from '#shared/doctor.ts';
 import { hasCode } from '#shared/errors.ts';
 import type { Context } from '../../context.ts';
-import type { Route } from '../../mirror/reach.ts';
 import { objectionToKeySetup } from '../../policy/policy.ts';
+import { connectOptionsFor } from '../../reach/own-files.ts';
+import type { Route } from '../../reach/reach.ts';
 import { connect } from '../../ssh/connect.ts';
-import { connectOptionsFor } from '../../ssh/own-files.ts';
 import { parseSource } from '../../ssh/source.ts';
 import { addBySftp, type Addition, takeBack } from './by-sftp.ts';
 import { addByShell } from './by-shell.ts';
@@ -17,7 +17,7 @@ export async function installKey(route: Route, context: Context): Promise<Instal
   const { home, signal, askSecret, signedIn } = context;
   const objection = objectionToKeySetup(home);
   if (objection) throw objection;
-  const { ensureOwnKey } = await import('../../ssh/own-key.ts');
+  const { ensureOwnKey } = await import('../../reach/own-key.ts');
   const key = ensureOwnKey(home);
   const { host, user, port } = parseSource(route.settings.source);
   const target = { host, user, port };

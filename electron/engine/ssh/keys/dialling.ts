@@ -1,5 +1,5 @@
 // One sign-in may take several connections, since a server allows only a few tries on each.
-import type { AskSecret } from '../../context.ts';
+import type { AskSecret } from '../../caller.ts';
 import type { HostSettings } from '../config.ts';
 import type { Connection, ConnectOptions } from '../connection.ts';
 

@@ -1,6 +1,6 @@
 import type { AnyAuthMethod, ParsedKey } from 'ssh2';
 import { printable } from '#shared/format.ts';
-import type { AskSecret } from '../../context.ts';
+import type { AskSecret } from '../../caller.ts';
 import { type Signer, SingleKeyAgent } from '../agent.ts';
 import type { KeyFile } from '../key-file.ts';
 import { signWithAgent } from './agent-protocol.ts';

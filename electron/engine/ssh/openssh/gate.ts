@@ -1,5 +1,5 @@
 import { Duplex } from 'node:stream';
-import { type Pace, type PacedLink, Pacer, TICK_MS, type Valve } from '../../line/pacer.ts';
+import { type Pace, type PacedLink, Pacer, TICK_MS, type Valve } from '../pace/pacer.ts';
 
 /** The byte stream of one channel, whose two directions open as far as a pacer says. */
 export abstract class PacedStream extends Duplex implements Valve {

@@ -1,6 +1,6 @@
 import { printable } from '#shared/format.ts';
 import type { SecretRequest } from '#shared/secrets.ts';
-import type { AskSecret } from '../../context.ts';
+import type { AskSecret } from '../../caller.ts';
 import type { HostSettings } from '../config.ts';
 import { accountOf } from '../keys/dialling.ts';
 import { answersRefused, noneGiven, stillLocked } from '../keys/wording.ts';

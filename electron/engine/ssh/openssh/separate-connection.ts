@@ -1,9 +1,9 @@
 // For an ssh with no ControlMaster, as on Windows: each channel is a process, and a sign-in, of its own.
 import { finished as onFinished } from 'node:stream';
 import { LifeboatError } from '#shared/errors.ts';
-import type { Pace } from '../../line/pacer.ts';
 import type { Channel, Connection } from '../connection.ts';
 import { cancelled } from '../failures.ts';
+import type { Pace } from '../pace/pacer.ts';
 import { ifKnown } from './arguments.ts';
 import { Gate, PacedStream } from './gate.ts';
 import type { Host } from './host.ts';

@@ -1,7 +1,7 @@
 import type { LifeboatError } from '#shared/errors.ts';
-import type { Pace } from '../../line/pacer.ts';
 import type { Channel, Connection } from '../connection.ts';
 import { cancelled } from '../failures.ts';
+import type { Pace } from '../pace/pacer.ts';
 import type { ControlSocket, Field } from './control-socket.ts';
 import { Gate } from './gate.ts';
 import { FULL_WINDOW, LARGEST_PACKET, MESSAGE, SharedChannel } from './shared-channel.ts';

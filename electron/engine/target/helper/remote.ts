@@ -2,8 +2,8 @@ import type { Meter } from '../../meter.ts';
 import { HelperRemote, type Pipe, startSession } from '../../remote/helper/remote.ts';
 import { onServer } from '../../remote/helper/session.ts';
 import { emptyScan, type Scan, type ScanRequest } from '../../remote/remote.ts';
+import { targetUnwritable } from '../../remote/write-failures.ts';
 import { fromText } from '../../tree/names.ts';
-import { targetUnwritable } from '../steps/medium.ts';
 import { WRITER } from './program.ts';
 
 /** A tree whose helper was sent with writer.py, and whose root need not exist yet. */

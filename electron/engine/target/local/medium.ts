@@ -11,19 +11,13 @@ import { accepts } from '../../disk/traits.ts';
 import { FileWriter } from '../../disk/writer.ts';
 import { Gate } from '../../gate.ts';
 import { entryAt, identityOf, isSameFolder } from '../../remote/local/entries.ts';
+import { targetFull, targetUnwritable } from '../../remote/write-failures.ts';
 import type { Entry, FileEntry } from '../../tree/entry.ts';
 import { type BytePath, display, join, partsOf, toBuffer } from '../../tree/names.ts';
 import { isWindowsName } from '../../tree/spelling.ts';
 import { giveAttributes, type Held } from '../steps/attributes.ts';
 import { tryCopies } from '../steps/content.ts';
-import {
-  type DraftOrder,
-  type Medium,
-  Refusal,
-  type Standing,
-  targetFull,
-  targetUnwritable,
-} from '../steps/medium.ts';
+import { type DraftOrder, type Medium, Refusal, type Standing } from '../steps/medium.ts';
 import type { Shortfall } from '../target.ts';
 import { FlushBatches } from './flush-batches.ts';
 

@@ -5,18 +5,12 @@ import { Gate } from '../../gate.ts';
 import type { SftpClient } from '../../remote/sftp/client.ts';
 import { tolerate } from '../../remote/sftp/requests.ts';
 import { sameSecond, toEntry } from '../../remote/sftp/scan.ts';
+import { targetUnwritable } from '../../remote/write-failures.ts';
 import type { Entry, FileEntry } from '../../tree/entry.ts';
 import { type BytePath, fromBuffer, fromText, join, nameOf, parentOf, toBuffer } from '../../tree/names.ts';
 import { draftOf } from '../draft.ts';
 import { giveAttributes } from '../steps/attributes.ts';
-import {
-  type DraftOrder,
-  type Medium,
-  Refusal,
-  shrug,
-  type Standing,
-  targetUnwritable,
-} from '../steps/medium.ts';
+import { type DraftOrder, type Medium, Refusal, shrug, type Standing } from '../steps/medium.ts';
 import type { Shortfall } from '../target.ts';
 import { DraftWriter } from './drafts.ts';
 import { asRefusal, Refusals } from './refusals.ts';

@@ -1,9 +1,10 @@
 // SFTP 3 has one word for a read-only server and a locked folder, and another for a full disk and nearly all else.
 import { randomBytes } from 'node:crypto';
 import { SftpError } from '../../remote/sftp/packets.ts';
+import { targetFull, targetUnwritable } from '../../remote/write-failures.ts';
 import { type BytePath, join, toBuffer } from '../../tree/names.ts';
 import { draftOf } from '../draft.ts';
-import { Refusal, targetFull, targetUnwritable } from '../steps/medium.ts';
+import { Refusal } from '../steps/medium.ts';
 import type { SftpWriter } from './writer.ts';
 
 /** File systems give up a little before their last block. */

@@ -1,9 +1,9 @@
 // The few operations from which `applyChanges` makes every change, on a local disk or over SFTP.
-import { LifeboatError } from '#shared/errors.ts';
+import type { Supply } from '../../disk/source.ts';
 import type { Meter } from '../../meter.ts';
 import type { Entry, FileEntry } from '../../tree/entry.ts';
 import type { BytePath } from '../../tree/names.ts';
-import type { Outcome, Shortfall, Supply } from '../target.ts';
+import type { Outcome, Shortfall } from '../target.ts';
 
 /** One change cannot be made. The others go on. */
 export class Refusal extends Error {
@@ -19,16 +19,6 @@ export class Refusal extends Error {
 export function shrug(error: unknown): undefined {
   if (error instanceof Refusal) return undefined;
   throw error;
-}
-
-export function targetFull(where: string): LifeboatError {
-  const message = `The disk that holds ${where} is full; what has landed there is whole and the mirror is untouched, so free some space there and run this again.`;
-  return new LifeboatError('disk-full', message);
-}
-
-export function targetUnwritable(where: string, why: string): LifeboatError {
-  const message = `Lifeboat cannot write to ${where} (${why}); the mirror is untouched, so have writing allowed there, or choose another place.`;
-  return new LifeboatError('folder-unusable', message);
 }
 
 /** What stands at a path: `special` is a pipe, a socket or a device. */

@@ -2,7 +2,7 @@ import { isAbsolute } from 'node:path';
 import type { CallInput, CallOutput } from '#shared/api.ts';
 import { hasCode, LifeboatError } from '#shared/errors.ts';
 import type { Context } from '../../../engine/context.ts';
-import { allowAgain } from '../../../engine/host/retired.ts';
+import { allowAgain } from '../../../engine/mirror/retired.ts';
 import { policyFor } from '../../../engine/policy/policy.ts';
 import { parseSource } from '../../../engine/ssh/source.ts';
 import { typedPath } from '../../typed-path.ts';
@@ -43,13 +43,13 @@ export const FLEET_TASKS = {
   },
 
   async publicKey({ make }: CallInput<'publicKey'>, { home }: Context): Promise<CallOutput<'publicKey'>> {
-    const { ensureOwnKey, readOwnKey } = await import('../../../engine/ssh/own-key.ts');
+    const { ensureOwnKey, readOwnKey } = await import('../../../engine/reach/own-key.ts');
     const key = readOwnKey(home) ?? (make ? ensureOwnKey(home) : undefined);
     return key ? { line: key.line, fingerprint: key.fingerprint } : null;
   },
 
   async planRetirement({ name }: { name: string }, { home }: Context): Promise<CallOutput<'planRetirement'>> {
-    const { NO_WIPE, planRetirement } = await import('../../../engine/host/retire.ts');
+    const { NO_WIPE, planRetirement } = await import('../../../engine/retire/retire.ts');
     return { ...planRetirement(home, name), limits: NO_WIPE };
   },
 
@@ -62,7 +62,7 @@ export const FLEET_TASKS = {
     { name, evenIfHeld }: CallInput<'retireMirror'>,
     context: Context,
   ): Promise<CallOutput<'retireMirror'>> {
-    const { retireMirror } = await import('../../../engine/host/retire.ts');
+    const { retireMirror } = await import('../../../engine/retire/retire.ts');
     return retireMirror(name, { evenIfHeld }, context);
   },
 };

@@ -4,8 +4,8 @@ import { packagesBehind } from '#shared/guard.ts';
 import type { Context } from '../../../engine/context.ts';
 import { mapHold } from '../../../engine/guard/hold-map.ts';
 import { configure, mirrorStatus, setPinned } from '../../../engine/index.ts';
-import { recentDays } from '../../../engine/mirror/days.ts';
-import { replaceHostKey } from '../../../engine/ssh/keys/replace-host-key.ts';
+import { replaceHostKey } from '../../../engine/setup/replace-host-key.ts';
+import { recentDays } from '../../../engine/status/days.ts';
 import { patternFor } from '../../../engine/tree/patterns.ts';
 
 interface Named {

@@ -9,7 +9,7 @@ import {
   excludedInCopy,
   pruneMirror,
 } from '../../../engine/index.ts';
-import { checkConfiguration } from '../../../engine/mirror/check-configuration.ts';
+import { checkConfiguration } from '../../../engine/mirror/configuration.ts';
 import { SETTINGS } from '../../../engine/mirror/typed-settings.ts';
 import { showSettings } from '../../shown-settings.ts';
 import { typedPath } from '../../typed-path.ts';

@@ -1,6 +1,6 @@
 import { LifeboatError } from '#shared/errors.ts';
 import type { Context } from '../../../engine/context.ts';
-import { addMirror, checkSeededPlace, type NewMirror } from '../../../engine/mirror/add.ts';
+import { addMirror, checkSeededPlace, type NewMirror } from '../../../engine/manage/add.ts';
 import { type Destination, Visit } from '../../../engine/setup/visit.ts';
 import { syncMirror } from '../../../engine/sync/sync.ts';
 import { summarise } from '../summary.ts';

@@ -1,14 +1,14 @@
 // What this user's own folder holds about a mirror's files: their names, and from a drill their content.
 import { z } from 'zod';
 import { diskPath, listIfPresent, removeAll } from '../disk/files.ts';
-import { drillFolder } from '../drill/record.ts';
 import { Scratch } from '../drill/scratch.ts';
 import { sha256 } from '../hash.ts';
+import { answerPath } from '../host/encryption.ts';
+import type { Retirement } from '../mirror/retired.ts';
 import { HomeFile } from '../notify/home-file.ts';
 import { notePrefix } from '../restore/unfinished.ts';
+import { drillFolder } from '../status/drill-record.ts';
 import { display, fromText, join } from '../tree/names.ts';
-import { answerPath } from './encryption.ts';
-import type { Retirement } from './retired.ts';
 
 const AFTER_REPORTS_NAME = /^-[a-z]+-\d{4}-\d\d-\d\dT/;
 

@@ -23,7 +23,7 @@ import type { BytePath } from '../tree/names.ts';
 import { Patterns } from '../tree/patterns.ts';
 import { spellTree } from '../tree/spelling.ts';
 import { Drafts } from '../tree/trees.ts';
-import { stillRotted } from '../verify/rotted.ts';
+import { stillRotted } from './rotted.ts';
 
 const VERSIONS_OFFERED = 50_000;
 

@@ -3,11 +3,11 @@ import { groupBy } from '../collections.ts';
 import { arrivals } from '../plan/arrivals.ts';
 import type { Remote } from '../remote/remote.ts';
 import type { State } from '../store/state.ts';
-import type { Sighting } from '../sync/prospect.ts';
 import { type FileEntry, type FolderEntry, isFile, type LocatedFile } from '../tree/entry.ts';
 import { ancestorsOf, type BytePath, join, nameOf, ROOT } from '../tree/names.ts';
 import type { Drafts } from '../tree/trees.ts';
 import { finder } from '../tree/walk.ts';
+import type { Sighting } from './prospect.ts';
 
 type Suspect = State['rotted'][number];
 

@@ -1,18 +1,17 @@
-import { type Content, FileContent, pour, tryContent } from '../disk/source.ts';
+import { append } from '../collections.ts';
+import { type Content, FileContent, pour, type Supply, tryContent } from '../disk/source.ts';
 import { type Hash, sha256 } from '../hash.ts';
 import type { Meter } from '../meter.ts';
-import { copyChecked, fileOpener, localOpeners, type Opener } from '../store/contents.ts';
-import { openPacked } from '../store/history.ts';
-import { pendingJournalPath, readJournal } from '../store/journal.ts';
-import type { Layout } from '../store/layout.ts';
-import { recordNumbers } from '../store/records.ts';
-import { rootOf } from '../store/snapshot.ts';
-import type { Supply } from '../target/target.ts';
-import { append } from '../collections.ts';
 import { hashOf, type LocatedFile } from '../tree/entry.ts';
 import { ancestorsOf, type BytePath, join } from '../tree/names.ts';
 import { atRoot, walkFiles } from '../tree/walk.ts';
-import { reading } from '../history/reader.ts';
+import { copyChecked, fileOpener, localOpeners, type Opener } from './contents.ts';
+import { openPacked } from './history.ts';
+import { pendingJournalPath, readJournal } from './journal.ts';
+import type { Layout } from './layout.ts';
+import { reading } from './reader.ts';
+import { recordNumbers } from './records.ts';
+import { rootOf } from './snapshot.ts';
 
 const TWINS = 4;
 /** Up to this size, reading the wrong version costs less than looking in history first. */

@@ -1,6 +1,6 @@
 import { afterAll, beforeAll, expect, test, vi } from 'vitest';
-import { SETTINGS } from '../mirror/typed-settings.ts';
-import { lineStatusAt, rulesSchema } from './rules.ts';
+import { lineStatusAt, rulesSchema } from './line-rules.ts';
+import { SETTINGS } from './typed-settings.ts';
 
 beforeAll(() => void vi.stubEnv('TZ', 'Europe/Berlin'));
 afterAll(() => void vi.unstubAllEnvs());

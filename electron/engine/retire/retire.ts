@@ -10,6 +10,7 @@ import { lockDrills } from '../drill/scratch.ts';
 import { publishReport } from '../fleet/publish.ts';
 import { Meter } from '../meter.ts';
 import { findRegistration, mirrorNames, unregister } from '../mirror/registry.ts';
+import { recordRetirement, type Retirement } from '../mirror/retired.ts';
 import { type Layout, layoutOf } from '../store/layout.ts';
 import { isLitter } from '../store/litter.ts';
 import { lockMirror } from '../store/lock.ts';
@@ -17,11 +18,10 @@ import { readState } from '../store/state.ts';
 import { isoTime } from '../time.ts';
 import { type BytePath, display, join } from '../tree/names.ts';
 import { eraseTree } from './erase.ts';
-import { checkReachable, HELD, isMarked, markOf, subjectOf } from './retire-plan.ts';
-import { recordRetirement, type Retirement } from './retired.ts';
+import { checkReachable, HELD, isMarked, markOf, subjectOf } from './plan.ts';
 import { eraseDrills, eraseTraces } from './traces.ts';
 
-export { NO_WIPE, planRetirement, type RetirementPlan } from './retire-plan.ts';
+export { NO_WIPE, planRetirement, type RetirementPlan } from './plan.ts';
 
 export interface RetireReport {
   name: string;

@@ -2,12 +2,12 @@
 import { append } from '../collections.ts';
 import type { Meter } from '../meter.ts';
 import type { Remote, Scan } from '../remote/remote.ts';
-import { DRAFT_NAME } from '../target/target.ts';
 import { EMPTY_ROOT } from '../tree/codec.ts';
 import type { FolderEntry } from '../tree/entry.ts';
 import { ancestorsOf, type BytePath, nameOf, parentOf, ROOT } from '../tree/names.ts';
 import { Patterns } from '../tree/patterns.ts';
 import { Drafts, type TreeStore } from '../tree/trees.ts';
+import { DRAFT_NAME } from './target.ts';
 
 const MAX_PATH_BYTES = 4095;
 /** Each folder on the way to a chosen path is a rule that every name is tried against. */

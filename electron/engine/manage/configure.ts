@@ -1,27 +1,18 @@
 import { isDeepStrictEqual } from 'node:util';
 import { diskPath, typedPath } from '../disk/files.ts';
-import { reading } from '../history/reader.ts';
+import { checkConfiguration, type Configuration } from '../mirror/configuration.ts';
+import { loadMirror } from '../mirror/mirror.ts';
+import { register, type Registration, unattendedSchema } from '../mirror/registry.ts';
+import { settingsSchema } from '../mirror/settings.ts';
 import { refuseLockedChange } from '../policy/enforce.ts';
 import { isDocumentSound, writeDocument } from '../store/document.ts';
-import { rootOf } from '../store/snapshot.ts';
 import { inSqlite, openDatabase } from '../store/sqlite.ts';
 import { Store } from '../store/store.ts';
 import { fromText, join } from '../tree/names.ts';
-import { Patterns } from '../tree/patterns.ts';
-import { atRoot, walkFiles } from '../tree/walk.ts';
-import { checkConfiguration } from './check-configuration.ts';
-import { loadMirror } from './mirror.ts';
-import { register, type Registration, type Unattended, unattendedSchema } from './registry.ts';
-import { type Settings, settingsSchema } from './settings.ts';
 
 const TURN_WAIT_MS = 10_000;
 
 type Change = (configuration: Configuration) => void;
-
-/** Everything that can be set: the mirror's own settings, this user's way to its server, and its schedule. */
-export type Configuration = Settings &
-  Unattended &
-  Pick<Registration, 'sshConfig' | 'beforeSync' | 'afterSync'>;
 
 export function configurationOf(home: string, name: string): Configuration {
   const { settings, registration } = loadMirror(home, name);
@@ -77,19 +68,4 @@ export async function configure(home: string, name: string, change: Change): Pro
   if (!inTurn(home, () => save(home, name, change, false)))
     await Store.write(mirror, () => inTurn(home, () => save(home, name, change, true)));
   return configurationOf(home, name);
-}
-
-/** What the copy still holds of the paths that are now excluded. */
-export function excludedInCopy(home: string, name: string): Promise<{ files: number; bytes: number }> {
-  const { layout, settings } = loadMirror(home, name);
-  const excludes = new Patterns(settings.excludes);
-  return reading(layout, (catalog) => {
-    const total = { files: 0, bytes: 0 };
-    for (const { path, entry } of walkFiles(catalog, atRoot(rootOf(catalog, catalog.head())))) {
-      if (!excludes.covers(path)) continue;
-      total.files++;
-      total.bytes += entry.size;
-    }
-    return total;
-  });
 }

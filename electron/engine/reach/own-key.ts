@@ -5,8 +5,8 @@ import { LifeboatError } from '#shared/errors.ts';
 import { disk, hasErrno } from '../disk/disk.ts';
 import { diskPath, makeFolderAndParents, readWhole, removeAll, writeFlushed } from '../disk/files.ts';
 import { flushFolder } from '../disk/flush.ts';
+import { generateKey, readPlainKey } from '../ssh/keys/generate.ts';
 import { type BytePath, parentOf } from '../tree/names.ts';
-import { generateKey, readPlainKey } from './keys/generate.ts';
 import { connectOptionsFor } from './own-files.ts';
 
 export interface OwnKey {

@@ -5,16 +5,16 @@ import type { LocalEdit } from '#shared/reports.ts';
 import { leavesOf, removeAll, withFile } from '../disk/files.ts';
 import { flushFolder } from '../disk/flush.ts';
 import { withPin } from '../guard/pins.ts';
-import { typedParts } from '../history/reader.ts';
 import { chooseSnapshot } from '../history/when.ts';
+import { loadMirror } from '../mirror/mirror.ts';
 import { refuseIfStopped } from '../policy/enforce.ts';
 import { forgetRefusals } from '../ssh/keys/refusals.ts';
 import type { Layout } from '../store/layout.ts';
+import { typedParts } from '../store/reader.ts';
 import { removeEdit } from '../store/remove-edit.ts';
 import { snapshotId } from '../store/snapshot.ts';
 import { Store } from '../store/store.ts';
 import { type BytePath, display, join, partsOf } from '../tree/names.ts';
-import { loadMirror } from './mirror.ts';
 
 /** Takes no lock, so that it also stops a sync that is running, before its next commit. */
 export function setPaused(home: string, name: string, paused: boolean): void {

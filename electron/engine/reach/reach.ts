@@ -2,14 +2,14 @@ import { LifeboatError } from '#shared/errors.ts';
 import type { Context } from '../context.ts';
 import { Line, type LineOwner } from '../line/line.ts';
 import type { Meter } from '../meter.ts';
+import type { Registration } from '../mirror/registry.ts';
+import type { Settings } from '../mirror/settings.ts';
 import { openRemote } from '../remote/open.ts';
 import type { ServerRemote } from '../remote/remote.ts';
 import type { Connection, ConnectOptions } from '../ssh/connection.ts';
 import { sparingServer } from '../ssh/keys/refusals.ts';
-import { connectOptionsFor } from '../ssh/own-files.ts';
 import { parseSource } from '../ssh/source.ts';
-import type { Registration } from './registry.ts';
-import type { Settings } from './settings.ts';
+import { connectOptionsFor } from './own-files.ts';
 
 /** How long a sync that has lost its connection may spend on a new one, to run the command after. */
 const TIDY_UP_MS = 15_000;

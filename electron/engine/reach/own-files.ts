@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { pinFor } from '../policy/pins.ts';
-import type { ConnectOptions } from './connection.ts';
+import type { ConnectOptions } from '../ssh/connection.ts';
 
 /** Where Lifeboat keeps the host keys that it has accepted, and this machine's own key, and which the policy pins. */
 export function connectOptionsFor(

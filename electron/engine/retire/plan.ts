@@ -3,16 +3,16 @@ import { z } from 'zod';
 import { LifeboatError } from '#shared/errors.ts';
 import { disk } from '../disk/disk.ts';
 import { listIfPresent } from '../disk/files.ts';
+import { cloudAround } from '../host/cloud.ts';
 import { readIdentity } from '../mirror/mirror.ts';
 import { findRegistration, registrationOf } from '../mirror/registry.ts';
-import { mirrorStatus } from '../mirror/status.ts';
+import { type Retirement, retirementOf } from '../mirror/retired.ts';
+import { mirrorStatus } from '../status/status.ts';
 import { readDocument } from '../store/document.ts';
 import { type Layout, layoutOf } from '../store/layout.ts';
 import { readState } from '../store/state.ts';
 import { isoTime } from '../time.ts';
 import { type BytePath, display, join } from '../tree/names.ts';
-import { cloudAround } from './cloud.ts';
-import { type Retirement, retirementOf } from './retired.ts';
 
 export const NO_WIPE =
   'This deletes files, and is no forensic wipe: on a disk that is not encrypted they may be recovered. Snapshots, backups, and files, plans or reports that were saved elsewhere are not touched.';

@@ -1,15 +1,15 @@
 import { hasCode, LifeboatError } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
-import type { Context } from '../../context.ts';
-import { loadMirror } from '../../mirror/mirror.ts';
-import { mirrorNames } from '../../mirror/registry.ts';
-import { parseServer } from '../../setup/address.ts';
-import { connect } from '../connect.ts';
-import type { ConnectOptions, SshTarget } from '../connection.ts';
-import { namesFingerprint } from '../host-key.ts';
-import { replaceKeys } from '../known-hosts.ts';
-import { connectOptionsFor } from '../own-files.ts';
-import { parseSource } from '../source.ts';
+import type { Context } from '../context.ts';
+import { loadMirror } from '../mirror/mirror.ts';
+import { mirrorNames } from '../mirror/registry.ts';
+import { connectOptionsFor } from '../reach/own-files.ts';
+import { connect } from '../ssh/connect.ts';
+import type { ConnectOptions, SshTarget } from '../ssh/connection.ts';
+import { namesFingerprint } from '../ssh/host-key.ts';
+import { replaceKeys } from '../ssh/known-hosts.ts';
+import { parseSource } from '../ssh/source.ts';
+import { parseServer } from './address.ts';
 
 export interface Replacement {
   /** A mirror, or else a server. */

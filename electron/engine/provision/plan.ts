@@ -4,18 +4,18 @@ import { isDeepStrictEqual } from 'node:util';
 import type { MirrorChange, SettingChange } from '#shared/policy.ts';
 import { disk, hasErrno } from '../disk/disk.ts';
 import { diskPath } from '../disk/files.ts';
-import { retirementOf } from '../host/retired.ts';
-import { checkFolderIsFree } from '../mirror/add.ts';
-import type { Configuration } from '../mirror/configure.ts';
+import { checkFolderIsFree } from '../manage/add.ts';
+import type { Configuration } from '../mirror/configuration.ts';
 import { realFolder } from '../mirror/folders.ts';
 import { readIdentity, readSettings } from '../mirror/mirror.ts';
 import { findRegistration, mirrorNames, type Registration, unattendedSchema } from '../mirror/registry.ts';
+import { retirementOf } from '../mirror/retired.ts';
+import { Faults, refuse } from '../policy/faults.ts';
+import { defaultConfiguration, FIELDS, isAlertAddress, setValue, valueOf } from '../policy/fields.ts';
+import { type Applied, type Ledger, ledger } from '../policy/ledger.ts';
+import type { DeclaredMirror, Policy, PolicyText } from '../policy/model.ts';
 import { parseSource } from '../ssh/source.ts';
 import { layoutOf } from '../store/layout.ts';
-import { Faults, refuse } from './faults.ts';
-import { defaultConfiguration, FIELDS, isAlertAddress, setValue, valueOf } from './fields.ts';
-import { type Applied, type Ledger, ledger } from './ledger.ts';
-import type { DeclaredMirror, Policy, PolicyText } from './model.ts';
 
 export interface Step extends MirrorChange {
   /** What to save. With no `id`, the folder is yet to be made. */

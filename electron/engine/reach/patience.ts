@@ -2,7 +2,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { hasCode, LifeboatError } from '#shared/errors.ts';
 import { formatDuration } from '#shared/format.ts';
-import { CANCELLED, type Context } from '../context.ts';
+import { CANCELLED } from '../caller.ts';
+import type { Context } from '../context.ts';
 import type { Meter } from '../meter.ts';
 import { remembering } from '../ssh/keys/dialling.ts';
 

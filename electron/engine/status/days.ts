@@ -1,7 +1,7 @@
 // Good and bad days, replayed from the run log.
 import { type Day, DAY_STATES, type DayState } from '#shared/api/mirror.ts';
+import { loadMirror } from '../mirror/mirror.ts';
 import { type LoggedRun as Run, loggedRuns } from '../store/log.ts';
-import { loadMirror } from './mirror.ts';
 
 const DAYS = 30;
 

@@ -3,10 +3,10 @@
 import { z } from 'zod';
 import { LifeboatError } from '#shared/errors.ts';
 import { diskPath, makeFolderAndParents, writeAtomically } from '../disk/files.ts';
+import type { Mirror } from '../mirror/mirror.ts';
 import { readJson } from '../store/document.ts';
 import { CLOCK_SLACK_MS, MINUTE_MS } from '../time.ts';
 import { fromText, join } from '../tree/names.ts';
-import type { Mirror } from './mirror.ts';
 
 const SAVE_EVERY_MS = 5 * MINUTE_MS;
 

@@ -2,12 +2,12 @@ import { hasCode, LifeboatError, toFailure } from '#shared/errors.ts';
 import type { ProvisionReport, SettingChange } from '#shared/policy.ts';
 import type { Context } from '../context.ts';
 import { typedPath } from '../disk/files.ts';
+import { machinePolicyFile, readPolicyText } from '../policy/file.ts';
+import { noPolicy, type Policy, type PolicyText } from '../policy/model.ts';
+import { parsePolicy } from '../policy/parse.ts';
+import { inForce } from '../policy/policy.ts';
 import { applyPolicy } from './apply.ts';
-import { machinePolicyFile, readPolicyText } from './file.ts';
-import { noPolicy, type Policy, type PolicyText } from './model.ts';
-import { parsePolicy } from './parse.ts';
 import { isChange, planFor } from './plan.ts';
-import { inForce } from './policy.ts';
 
 function topValues(policy: Policy): Record<string, string> {
   const pins = policy.pinnedHosts.map(({ host, keys }) => [

@@ -1,7 +1,7 @@
 // Chooses how many bytes may be under way, from the round trip alone, in the spirit of LEDBAT (RFC 6817): whatever
 // the round trip has above the shortest seen is a queue, and a video call waits in that same queue.
 // Pure; times in milliseconds.
-import { MINUTE_MS } from '../time.ts';
+import { MINUTE_MS } from '../../time.ts';
 
 export const TARGET_QUEUE_MS = 50;
 const SMALLEST_WINDOW = 4096;

@@ -1,13 +1,13 @@
 import { hasCode } from '#shared/errors.ts';
 import { printable } from '#shared/format.ts';
-import { checkAgreement, storedCatalog } from '../store/books.ts';
-import type { Catalog } from '../store/catalog.ts';
-import type { Layout } from '../store/layout.ts';
-import { salvagedCatalog } from '../store/salvage.ts';
 import type { Located } from '../tree/entry.ts';
 import { display } from '../tree/names.ts';
 import type { TreeReader } from '../tree/trees.ts';
 import { childrenOf } from '../tree/walk.ts';
+import { checkAgreement, storedCatalog } from './books.ts';
+import type { Catalog } from './catalog.ts';
+import type { Layout } from './layout.ts';
+import { salvagedCatalog } from './salvage.ts';
 
 /**
  * Takes no lock and writes nothing, so it works beside a writer and on a read-only disk. If the catalog is behind,

@@ -1,7 +1,7 @@
 import { disk } from '../disk/disk.ts';
+import { findRegistration, mirrorNames, registrationOf, unregister } from '../mirror/registry.ts';
 import { refuseToRemove } from '../policy/enforce.ts';
 import { layoutOf } from '../store/layout.ts';
-import { findRegistration, mirrorNames, registrationOf, unregister } from './registry.ts';
 
 /**
  * Takes a mirror off this user's list. It never touches the mirror's folder, so that may be away. Returns the

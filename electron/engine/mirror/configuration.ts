@@ -3,9 +3,13 @@ import { disk } from '../disk/disk.ts';
 import { diskPath, typedPath } from '../disk/files.ts';
 import { parseSource } from '../ssh/source.ts';
 import { Patterns } from '../tree/patterns.ts';
-import type { Configuration } from './configure.ts';
-import { type Unattended, unattendedSchema } from './registry.ts';
+import { type Registration, type Unattended, unattendedSchema } from './registry.ts';
 import { checkedSettings, type Settings, settingsSchema } from './settings.ts';
+
+/** Everything that can be set: the mirror's own settings, this user's way to its server, and its schedule. */
+export type Configuration = Settings &
+  Unattended &
+  Pick<Registration, 'sshConfig' | 'beforeSync' | 'afterSync'>;
 
 /** Throws unless it could be saved. */
 export function checkConfiguration(

@@ -7,26 +7,10 @@ import { disk } from '../disk/disk.ts';
 import { diskPath, makeFolderAndParents, removeAll, typedPath } from '../disk/files.ts';
 import { accepts, probeTraits } from '../disk/traits.ts';
 import { makePrivate } from '../host/privacy.ts';
-import { forgetRetirement } from '../host/retired.ts';
 import { Meter } from '../meter.ts';
-import { refuseToList, refuseToStart } from '../policy/enforce.ts';
-import type { Transport } from '../remote/open.ts';
-import type { Remote } from '../remote/remote.ts';
-import { checkLevel, locateSeed, sizeSeed } from '../seed/check.ts';
-import { hasArrived, moveSeedIn, recordSeed } from '../seed/intake.ts';
-import type { Origin } from '../seed/places.ts';
-import { parseSource } from '../ssh/source.ts';
-import { writeDocument } from '../store/document.ts';
-import { layoutOf } from '../store/layout.ts';
-import { isLitter } from '../store/litter.ts';
-import { INITIAL_STATE } from '../store/state.ts';
-import { isoTime } from '../time.ts';
-import { join } from '../tree/names.ts';
-import { Patterns } from '../tree/patterns.ts';
-import { mirrorAround, mirrorNear, realFolder, upwardsFrom } from './folders.ts';
-import { FORMAT, type Identity, readIdentity, readSettings, refuseIfShut } from './mirror.ts';
-import { withSource } from './reach.ts';
-import { writeReadme } from './readme.ts';
+import { mirrorAround, mirrorNear, realFolder, upwardsFrom } from '../mirror/folders.ts';
+import { FORMAT, type Identity, readIdentity, readSettings, refuseIfShut } from '../mirror/mirror.ts';
+import { writeReadme } from '../mirror/readme.ts';
 import {
   checkName,
   findRegistration,
@@ -34,9 +18,25 @@ import {
   register,
   unattendedSchema,
   unregister,
-} from './registry.ts';
-import { checkedSettings, type Settings, settingsSchema } from './settings.ts';
-import { mirrorStatus } from './status.ts';
+} from '../mirror/registry.ts';
+import { forgetRetirement } from '../mirror/retired.ts';
+import { checkedSettings, type Settings, settingsSchema } from '../mirror/settings.ts';
+import { refuseToList, refuseToStart } from '../policy/enforce.ts';
+import { withSource } from '../reach/reach.ts';
+import type { Transport } from '../remote/open.ts';
+import type { Remote } from '../remote/remote.ts';
+import { checkLevel, locateSeed, sizeSeed } from '../seed/check.ts';
+import { hasArrived, moveSeedIn, recordSeed } from '../seed/intake.ts';
+import type { Origin } from '../seed/places.ts';
+import { parseSource } from '../ssh/source.ts';
+import { mirrorStatus } from '../status/status.ts';
+import { writeDocument } from '../store/document.ts';
+import { layoutOf } from '../store/layout.ts';
+import { isLitter } from '../store/litter.ts';
+import { INITIAL_STATE } from '../store/state.ts';
+import { isoTime } from '../time.ts';
+import { join } from '../tree/names.ts';
+import { Patterns } from '../tree/patterns.ts';
 
 /** What a freshly formatted disk holds, so that its top can be the mirror's folder. */
 const VOLUME_FOLDERS =
