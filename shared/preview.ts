@@ -3,8 +3,6 @@ import { formatBytes, plural } from './format.ts';
 import type { Finding } from './guard.ts';
 import type { ChangeCounts, Unread } from './reports.ts';
 
-export const CHANGE_KINDS = ['added', 'changed', 'moved', 'removed'] as const;
-
 export interface PreviewedPath {
   path: string;
   bytes: number;

@@ -13,6 +13,9 @@ export interface Note {
   kind: 'special-file' | 'outward-link';
 }
 
+export const CHANGE_KINDS = ['added', 'changed', 'moved', 'removed'] as const;
+export type ChangeKind = (typeof CHANGE_KINDS)[number];
+
 export interface ChangeCounts {
   added: number;
   changed: number;

@@ -1,8 +1,7 @@
 // A logged run in words, for the Activity tab and `lifeboat activity`.
 import type { Run } from './api/activity.ts';
 import { formatCount, plural } from './format.ts';
-import { CHANGE_KINDS } from './preview.ts';
-import type { ChangeCounts } from './reports.ts';
+import { CHANGE_KINDS, type ChangeCounts } from './reports.ts';
 
 const JOBS: Record<Run['job'], string> = { sync: 'Sync', verify: 'Verify', drill: 'Drill' };
 

@@ -3,7 +3,7 @@
 export const DAY_MINUTES = 24 * 60;
 /** Monday is day 0. */
 export const DAY_NAMES = ['Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday', 'Sunday'];
-export const EVERY_DAY = [0, 1, 2, 3, 4, 5, 6];
+const EVERY_DAY = [0, 1, 2, 3, 4, 5, 6];
 
 export interface Span {
   /** The days on which it begins. */
@@ -36,7 +36,7 @@ function parseDays(text: string): number[] | undefined {
 }
 
 /** `9`, `09:30`, `6pm` or `24:00`, as minutes after midnight. */
-export function parseClock(text: string): number | undefined {
+function parseClock(text: string): number | undefined {
   const [, hours, minutes = '0', half] = /^(\d{1,2})(?::([0-5]\d))? ?(am|pm)?$/.exec(text) ?? [];
   if (hours === undefined || (half && (+hours < 1 || +hours > 12))) return undefined;
   const minute = (half ? (+hours % 12) + (half === 'pm' ? 12 : 0) : +hours) * 60 + +minutes;

@@ -1,5 +1,6 @@
 import { formatBytes, plural } from '#shared/format.ts';
-import { CHANGE_KINDS, describeEstimate, describeGuard, type SyncPreview } from '#shared/preview.ts';
+import { describeEstimate, describeGuard, type SyncPreview } from '#shared/preview.ts';
+import { CHANGE_KINDS } from '#shared/reports.ts';
 import { describeChanges, describeFinding, listed } from './wording.ts';
 
 export function describePreview(preview: SyncPreview): string[] {

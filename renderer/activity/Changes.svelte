@@ -4,7 +4,8 @@
   import Pencil from '@lucide/svelte/icons/pencil';
   import Plus from '@lucide/svelte/icons/plus';
   import { untrack } from 'svelte';
-  import { CHANGE_KINDS, type ChangeKind, type ChangeRow } from '#shared/api/activity.ts';
+  import type { ChangeRow } from '#shared/api/activity.ts';
+  import { CHANGE_KINDS, type ChangeKind } from '#shared/reports.ts';
   import { formatBytes, plural } from '#shared/format.ts';
   import { jumpToFile } from '../navigation/jump.ts';
   import { useClient } from '../service/client.svelte.ts';

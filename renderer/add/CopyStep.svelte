@@ -4,7 +4,7 @@
   import Field from '../ui/Field.svelte';
   import TextField from '../ui/TextField.svelte';
   import { excludesOf, SCHEDULES, suggestName } from './draft.ts';
-  import { errorsByField } from './failures.ts';
+  import { errorsByField } from './field-errors.ts';
   import type { Flow } from './flow.svelte.ts';
   import SeedFields from './SeedFields.svelte';
   import StepForm from './StepForm.svelte';

@@ -3,7 +3,7 @@
   import type { ServerFolder } from '#shared/api/setup.ts';
   import Button from '../ui/Button.svelte';
   import Field from '../ui/Field.svelte';
-  import { errorsByField } from './failures.ts';
+  import { errorsByField } from './field-errors.ts';
   import type { Flow } from './flow.svelte.ts';
   import FolderList from './FolderList.svelte';
   import KeyOffer from './KeyOffer.svelte';

@@ -8,7 +8,7 @@
   import Callout from '../ui/Callout.svelte';
   import { takeFocus } from '../ui/focus.ts';
   import TextField from '../ui/TextField.svelte';
-  import { errorsByField } from './failures.ts';
+  import { errorsByField } from './field-errors.ts';
 
   const client = useClient();
   let folder = $state('');

@@ -11,7 +11,7 @@
   import Name from '../ui/Name.svelte';
   import Panel from '../ui/Panel.svelte';
   import TextField from '../ui/TextField.svelte';
-  import { errorsByField } from './failures.ts';
+  import { errorsByField } from './field-errors.ts';
   import type { Flow } from './flow.svelte.ts';
   import MoreOptions from './MoreOptions.svelte';
   import StepForm from './StepForm.svelte';

@@ -1,3 +1,5 @@
+import { clockTime } from '../ui/time.ts';
+
 const SIX_DAYS_MS = 6 * 86_400_000;
 
 export function dayOf(time: string): string {
@@ -6,8 +8,5 @@ export function dayOf(time: string): string {
 
 /** No more of a time to come than it takes to tell which is meant. */
 export function soon(time: string, now: number): string {
-  const date = new Date(time);
-  if (date.getTime() - now > SIX_DAYS_MS) return dayOf(time);
-  const weekday = date.toDateString() === new Date(now).toDateString() ? undefined : 'long';
-  return date.toLocaleString(undefined, { weekday, hour: 'numeric', minute: '2-digit' });
+  return Date.parse(time) - now > SIX_DAYS_MS ? dayOf(time) : clockTime(time, now, 'long');
 }

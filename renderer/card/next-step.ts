@@ -2,7 +2,7 @@ import { isActive, type Job } from '#shared/jobs.ts';
 import type { MirrorStatus } from '#shared/status.ts';
 import type { Outlook } from '#shared/unattended.ts';
 import { syncFailure } from '../mirror/outcomes.ts';
-import { fromNow } from '../ui/time.ts';
+import { clockTime, fromNow } from '../ui/time.ts';
 import { isBeyondRepair } from '../verify/drills.ts';
 
 export type Step =
@@ -34,7 +34,5 @@ export function nextRun(
   if (!outlook?.nextRunAt) return ['By hand', 'none is scheduled'];
   const when = fromNow(outlook.nextRunAt, now).replace('in', 'In');
   if (outlook.retry) return [when, `retry ${outlook.retry.attempt}`];
-  const time = new Date(outlook.nextRunAt);
-  const weekday = time.toDateString() === new Date(now).toDateString() ? undefined : 'short';
-  return [when, time.toLocaleString(undefined, { weekday, hour: 'numeric', minute: '2-digit' })];
+  return [when, clockTime(outlook.nextRunAt, now, 'short')];
 }

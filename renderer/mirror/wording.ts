@@ -1,5 +1,11 @@
 import { formatCount } from '#shared/format.ts';
-import type { ChangeCounts, Note, ProblemKind, Unread } from '#shared/reports.ts';
+import {
+  CHANGE_KINDS,
+  type ChangeCounts,
+  type Note,
+  type ProblemKind,
+  type Unread,
+} from '#shared/reports.ts';
 import type { LastSync } from '#shared/status.ts';
 import type { Notice } from '#shared/notices.ts';
 
@@ -52,6 +58,6 @@ export const SYNC_OUTCOMES: Record<LastSync['outcome'], string> = {
 };
 
 export function describeChanges(changes: ChangeCounts): string {
-  const kinds = (['added', 'changed', 'moved', 'removed'] as const).filter((kind) => changes[kind] > 0);
+  const kinds = CHANGE_KINDS.filter((kind) => changes[kind] > 0);
   return kinds.map((kind) => `${formatCount(changes[kind])} ${kind}`).join(', ') || 'Nothing had changed';
 }

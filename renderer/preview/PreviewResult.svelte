@@ -1,6 +1,7 @@
 <script lang="ts">
   import { formatBytes, formatCount, plural, printable } from '#shared/format.ts';
-  import { CHANGE_KINDS, describeEstimate, describeGuard, type SyncPreview } from '#shared/preview.ts';
+  import { describeEstimate, describeGuard, type SyncPreview } from '#shared/preview.ts';
+  import { CHANGE_KINDS } from '#shared/reports.ts';
   import { UNREAD_CAUSES } from '../mirror/wording.ts';
   import Callout from '../ui/Callout.svelte';
   import PathList from '../ui/PathList.svelte';

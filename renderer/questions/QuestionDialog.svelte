@@ -77,7 +77,7 @@
   }
 
   dialog::backdrop {
-    background: #0b131e99;
+    background: var(--scrim);
   }
 
   form {

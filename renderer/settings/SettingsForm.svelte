@@ -6,6 +6,7 @@
   import { useClient } from '../service/client.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Callout from '../ui/Callout.svelte';
+  import Disclosure from '../ui/Disclosure.svelte';
   import Section from '../ui/Section.svelte';
   import { type FieldSpec, GROUPS } from './fields.ts';
   import SettingField from './SettingField.svelte';
@@ -81,7 +82,7 @@
   {#each GROUPS as { title, about, folded, fields } (title)}
     <Section {title} {about}>
       {#if folded}
-        <details><summary>{folded}</summary>{@render grid(fields)}</details>
+        <Disclosure summary={folded}>{@render grid(fields)}</Disclosure>
       {:else}
         {@render grid(fields)}
       {/if}
@@ -111,17 +112,6 @@
   /* Keeps a field that takes the focus clear of the pinned foot. */
   .grid :global(:is(input, select, textarea)) {
     scroll-margin-block: 40px 120px;
-  }
-
-  summary {
-    width: fit-content;
-    border-radius: 4px;
-    font-weight: 600;
-    cursor: pointer;
-  }
-
-  details .grid {
-    margin-top: 16px;
   }
 
   .foot {

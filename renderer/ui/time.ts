@@ -40,3 +40,10 @@ export function moment(time: string): string {
   if (Number.isNaN(date.getTime())) return 'at an unknown time';
   return (date.getFullYear() === new Date().getFullYear() ? THIS_YEAR : ANOTHER_YEAR).format(date);
 }
+
+/** The time of day, with its weekday unless that is today. */
+export function clockTime(time: string, now: number, weekday: 'short' | 'long'): string {
+  const date = new Date(time);
+  const isToday = date.toDateString() === new Date(now).toDateString();
+  return date.toLocaleString(undefined, isToday ? TIME : { weekday, ...TIME });
+}

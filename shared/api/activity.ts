@@ -1,12 +1,7 @@
 import { z } from 'zod';
 import type { Page } from '../pages.ts';
-import type { ChangeCounts } from '../reports.ts';
-import { text as name } from './fields.ts';
-
-const offset = z.number().int().nonnegative();
-
-export const CHANGE_KINDS = ['added', 'changed', 'moved', 'removed'] as const;
-export type ChangeKind = (typeof CHANGE_KINDS)[number];
+import { CHANGE_KINDS, type ChangeCounts, type ChangeKind } from '../reports.ts';
+import { offset, text as name } from './fields.ts';
 
 export const ACTIVITY_INPUTS = {
   listRuns: z.strictObject({ name, offset }),

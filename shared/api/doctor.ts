@@ -1,11 +1,10 @@
 // The calls of "Test connection" and "Set up a key for me".
 import { z } from 'zod';
 import type { Check, Checkup, InstalledKey } from '../doctor.ts';
-import { text } from './fields.ts';
+import { setupId, text } from './fields.ts';
 
 /** The caller's own, to follow and cancel the work by. */
 const jobId = z.uuid();
-const setupId = z.uuid();
 
 const subject = z.union([
   z.strictObject({ name: text }),

@@ -3,10 +3,9 @@ import type { Excerpt } from '../jobs.ts';
 import type { Page } from '../pages.ts';
 import type { Progress } from '../progress.ts';
 import type { LocalEdit, PathVersion, SnapshotInfo } from '../reports.ts';
-import { text as name } from './fields.ts';
+import { offset, text as name } from './fields.ts';
 
 const snapshot = z.string().regex(/^s\d{1,15}$/);
-const offset = z.number().int().nonnegative();
 /** A path by its bytes, one character each. Two names can look alike, and a name need not be text at all. */
 const key = z
   .string()

@@ -4,7 +4,7 @@ import { text as name } from './fields.ts';
 
 const path = z.string().min(1).max(16_384);
 
-export const DRILLS = [
+const DRILLS = [
   'wipe',
   'put-back',
   'bad-restore',

@@ -1,11 +1,9 @@
 // The calls of "Add a mirror", and of signing in.
 import { z } from 'zod';
 import type { MirrorStatus } from '../status.ts';
-import { text } from './fields.ts';
+import { setupId, text } from './fields.ts';
 
 const patterns = z.array(text).max(1000);
-/** Chosen by the caller, who can then end the set-up while it is still signing in. */
-const setupId = z.uuid();
 
 const seed = z.strictObject({ folder: text, move: z.boolean() }).optional();
 

@@ -1,4 +1,5 @@
-import type { ChangeKind, ChangeRow } from '#shared/api/activity.ts';
+import type { ChangeRow } from '#shared/api/activity.ts';
+import type { ChangeKind } from '#shared/reports.ts';
 import { LifeboatError } from '#shared/errors.ts';
 import { firstRows } from '#shared/pages.ts';
 import { append } from '../collections.ts';
