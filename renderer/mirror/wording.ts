@@ -1,11 +1,5 @@
-import { formatCount } from '#shared/format.ts';
-import {
-  CHANGE_KINDS,
-  type ChangeCounts,
-  type Note,
-  type ProblemKind,
-  type Unread,
-} from '#shared/reports.ts';
+import type { ChangeCounts, Note, ProblemKind, Unread } from '#shared/reports.ts';
+import { changeWords } from '#shared/run-wording.ts';
 import type { LastSync } from '#shared/status.ts';
 import type { Notice } from '#shared/notices.ts';
 
@@ -58,6 +52,5 @@ export const SYNC_OUTCOMES: Record<LastSync['outcome'], string> = {
 };
 
 export function describeChanges(changes: ChangeCounts): string {
-  const kinds = CHANGE_KINDS.filter((kind) => changes[kind] > 0);
-  return kinds.map((kind) => `${formatCount(changes[kind])} ${kind}`).join(', ') || 'Nothing had changed';
+  return changeWords(changes) || 'Nothing had changed';
 }
