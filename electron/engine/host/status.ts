@@ -43,10 +43,10 @@ function encryptionNotice(
 }
 
 /** A folder above the mirror that may not be examined must not hide the mirror's status. */
-export function placeStatus(mirror: Mirror, home?: string): Pick<MirrorStatus, 'encryption' | 'notices'> {
+export function placeStatus(mirror: Mirror): Pick<MirrorStatus, 'encryption' | 'notices'> {
   const notices = [cloudNotice, privacyNotice].flatMap((notice) => unlessFaulty(() => notice(mirror)) ?? []);
-  if (home === undefined) return { notices };
-  const { folder } = mirror.registration;
+  const { home, registration } = mirror;
+  const { folder } = registration;
   const answer = unlessFaulty(() => lastAnswer(home, folder));
   if (needsEncryption(home, folder)) notices.push(...encryptionNotice(mirror, answer));
   if (!answer) return { notices };

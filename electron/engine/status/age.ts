@@ -36,7 +36,7 @@ export function reckonAge(
 }
 
 /** In milliseconds. The mark is this user's, since it is about this computer's clock and needs no lock. */
-export function ageOf(home: string, { identity, settings }: Mirror, mirroredAt: string): number {
+export function ageOf({ home, identity, settings }: Mirror, mirroredAt: string): number {
   const folder = join(diskPath(home), 'ages');
   const file = join(folder, fromText(`${encodeURIComponent(identity.id)}.json`));
   const staleAfter = settings.staleAfterSeconds * 1000;

@@ -97,15 +97,14 @@ export function isMended(
   return allReadSince >= last.at && damage + unmended === 0;
 }
 
-function withOutput(last: DrillResult, home: string | undefined, mirror: Mirror): DrillResult {
-  const kept =
-    last.command && home !== undefined ? readJson(outputPath(home, mirror), outputSchema) : undefined;
+function withOutput(last: DrillResult, mirror: Mirror): DrillResult {
+  const kept = last.command ? readJson(outputPath(mirror.home, mirror), outputSchema) : undefined;
   return last.command && kept?.at === last.at
     ? { ...last, command: { ...last.command, output: kept.output } }
     : last;
 }
 
-export function drillStatus(mirror: Mirror, state: State, home: string | undefined): DrillStatus {
+export function drillStatus(mirror: Mirror, state: State): DrillStatus {
   const record = readRecord(mirror);
   const { last, fault = null } = record;
   const { drill, everySeconds, liveWatch } = mirror.registration;
@@ -113,7 +112,7 @@ export function drillStatus(mirror: Mirror, state: State, home: string | undefin
   const since = Date.now() - Date.parse(last?.at ?? mirror.identity.createdAt);
   const isLate = since > every + Math.min(every, GRACE_MS) || (since < -CLOCK_SLACK_MS && every < Infinity);
   return {
-    last: last ? withOutput(last, home, mirror) : null,
+    last: last ? withOutput(last, mirror) : null,
     failing: !!last?.problemCount && !(record.repairable && isMended(record, state)),
     overdue: isLate && state.mirroredAt !== null,
     // Like all upkeep, it leaves alone a mirror that is synced only by hand.

@@ -100,15 +100,15 @@ function overdueNotice({ name, identity }: Mirror, { allReadSince, mirroredAt }:
   return [{ kind: 'verify-overdue', at: isoTime(due), message }];
 }
 
-/** Below zero if the clock is behind the last sync. With no `home`, the clock is taken at its word. */
-function secondsSince(mirroredAt: string, mirror: Mirror, home: string | undefined): number {
+/** Below zero if the clock is behind the last sync. */
+function secondsSince(mirroredAt: string, mirror: Mirror): number {
   const byClock = Date.now() - Date.parse(mirroredAt);
-  const counted = home === undefined ? byClock : ageOf(home, mirror, mirroredAt);
+  const counted = ageOf(mirror, mirroredAt);
   return Math.floor((byClock < -CLOCK_SLACK_MS ? byClock : Math.max(byClock, counted)) / 1000);
 }
 
-export function statusOf(mirror: Mirror, home?: string): MirrorStatus {
-  const { name, layout, settings, registration } = mirror;
+export function statusOf(mirror: Mirror): MirrorStatus {
+  const { home, name, layout, settings, registration } = mirror;
   const state = readState(layout);
   const newest = recordNumbers(layout).at(-1);
   const head = newest === undefined ? undefined : readHeader(recordPath(layout, newest))?.snapshots.at(-1);
@@ -120,11 +120,11 @@ export function statusOf(mirror: Mirror, home?: string): MirrorStatus {
   } else if (!isDocumentSound(layout.settings, settingsSchema)) {
     broken = `Its settings.json is damaged or was edited by hand, so the last saved settings apply. Verify with --repair, and change settings with "lifeboat set".`;
   }
-  const age = state.mirroredAt === null ? null : secondsSince(state.mirroredAt, mirror, home);
+  const age = state.mirroredAt === null ? null : secondsSince(state.mirroredAt, mirror);
   const { staleAfterSeconds } = settings;
-  const drill = drillStatus(mirror, state, home);
+  const drill = drillStatus(mirror, state);
   const interrupted = pendingJournalPath(layout) !== undefined;
-  const place = placeStatus(mirror, home);
+  const place = placeStatus(mirror);
   return {
     name,
     source: settings.source,
@@ -137,7 +137,7 @@ export function statusOf(mirror: Mirror, home?: string): MirrorStatus {
     files: head?.files ?? 0,
     bytes: head?.bytes ?? 0,
     paused: isPaused(mirror),
-    managed: managedOf(mirror.home, { name, folder: registration.folder }),
+    managed: managedOf(home, { name, folder: registration.folder }),
     line: lineStatus(home, registration),
     ...place,
     notices: [...state.notices, ...setAsideNotice(mirror), ...overdueNotice(mirror, state), ...place.notices],
@@ -169,7 +169,7 @@ function reported({
 
 export function mirrorStatus(home: string, name: string): MirrorStatus {
   try {
-    return statusOf(loadMirror(home, name), home);
+    return statusOf(loadMirror(home, name));
   } catch (error) {
     if (!(error instanceof LifeboatError) || error.code === 'unknown-mirror') throw error;
     const registration = findRegistration(home, name);
