@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { encryptionOf, recentAnswer } from '../../electron/engine/host/encryption.ts';
+import { recentAnswer } from '../../electron/engine/host/encryption.ts';
 import { askSystem } from '../../electron/engine/host/encryption/ask.ts';
 import { encrypted, plain } from '../../electron/engine/host/encryption/finding.ts';
 import { addMirror as add, drillMirror, openMirror } from '../../electron/engine/index.ts';
@@ -116,7 +116,7 @@ test('a disk that the system says nothing of is synced to, and status calls it u
   mirror.cli.options.env.LIFEBOAT_POLICY = mirror.at('policy.toml');
   expect((await mirror.cli.run('status')).stdout).toMatch(/requires an encrypted disk, and it is unknown/);
   small.unplug();
-  expect(await encryptionOf(mirror.folder)).toBe('unknown');
+  expect((await askSystem(mirror.folder)).encryption).toBe('unknown');
 });
 
 test('where asking is slow an answer is kept for an hour, unless it would refuse a sync', async () => {

@@ -34,7 +34,7 @@ export function command(program: Command, name: string, summary: string): Comman
   return program.command(name).description(summary).option('--json', 'print one JSON document');
 }
 
-export function exitCodeOf({ code }: Failure): ExitCode {
+function exitCodeOf({ code }: Failure): ExitCode {
   return ['usage', 'bad-source', 'bad-name'].includes(code) ? EXIT.usage : EXIT.failed;
 }
 

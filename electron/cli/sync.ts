@@ -51,7 +51,7 @@ const NOTES: Record<Note['kind'], string> = {
 const SFTP_COSTS =
   'This server was read by SFTP alone: changed files move whole, dates are whole seconds, and hard links and edits that keep size and date go unseen.';
 
-export function describeSync(report: SyncReport): string[] {
+function describeSync(report: SyncReport): string[] {
   const { name, hold, setAside, notes } = report;
   if (hold) return [`${name}: held`, ...describeHeld(name, hold).map((line) => `  ${line}`)];
   const changes = describeChanges(report.changes) || (report.snapshot ? 'no file changed' : 'no changes');

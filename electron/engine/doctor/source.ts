@@ -1,9 +1,8 @@
 import { plural } from '#shared/format.ts';
-import type { Scan, ServerRemote, Want } from '../remote/remote.ts';
+import { firstScan, type Scan, type ServerRemote, type Want } from '../remote/remote.ts';
 import { Selection } from '../setup/selection.ts';
 import type { Subject } from '../setup/subject.ts';
 import { readState } from '../store/state.ts';
-import { EMPTY_ROOT } from '../tree/codec.ts';
 import { isFile, type Located } from '../tree/entry.ts';
 import { display } from '../tree/names.ts';
 import { patternFor, Patterns } from '../tree/patterns.ts';
@@ -12,7 +11,6 @@ import { atRoot, childrenOf } from '../tree/walk.ts';
 import type { Abandoned } from './bounds.ts';
 import type { Outcome } from './sheet.ts';
 
-const MAX_PATH_BYTES = 4096;
 const FILES_TRIED = 16;
 const FOLDERS_A_ROUND = 4;
 
@@ -103,13 +101,7 @@ export class Glance {
   private async list(): Promise<void> {
     const shown = this.opened.flatMap((folder) => [`!${folder}/*`, `${folder}/*/*`]);
     const trees = new Drafts();
-    this.scan = await this.remote.scan({
-      trees,
-      known: EMPTY_ROOT,
-      since: undefined,
-      maxPathBytes: MAX_PATH_BYTES,
-      excludes: new Patterns(['/*/*', ...shown, ...this.excludes]),
-    });
+    this.scan = await this.remote.scan(firstScan(trees, new Patterns(['/*/*', ...shown, ...this.excludes])));
     this.trees = trees;
   }
 }

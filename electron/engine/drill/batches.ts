@@ -43,7 +43,7 @@ export interface Wishes {
 }
 
 /** Its files and links. */
-export function leavesIn(catalog: Catalog, snapshot: Snapshot): Iterable<Located> {
+function leavesIn(catalog: Catalog, snapshot: Snapshot): Iterable<Located> {
   return filtered(walk(catalog, atRoot(rootOf(catalog, snapshot))), ({ entry }) => entry.kind !== 'folder');
 }
 

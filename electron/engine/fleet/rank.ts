@@ -52,7 +52,7 @@ const byName = (a: { machine: string }, b: { machine: string }): number => (a.ma
 const neverRead = ({ unread, wholeAt }: Candidate): number => (wholeAt === undefined ? unread : 0);
 
 /** A copy keeps what it had where it can no longer read, so it is complete as of when it last could. */
-export const standsAt = ({ wholeAt, asOf }: Candidate): number => wholeAt ?? asOf;
+const standsAt = ({ wholeAt, asOf }: Candidate): number => wholeAt ?? asOf;
 
 function assess(candidates: Candidate[], alarm: Alarm | undefined, heldNow: Set<string>): Ranked[] {
   const excludesOf = ownExcludes(candidates);
@@ -90,7 +90,7 @@ function assess(candidates: Candidate[], alarm: Alarm | undefined, heldNow: Set<
 }
 
 /** Each test decides only where those before it tie. Less is better. */
-export const TESTS = {
+const TESTS = {
   dated: ({ mayBeLate }: Ranked) => Number(mayBeLate),
   complete: ({ shortfall }: Ranked) => shortfall,
   atHand: ({ isAway }: Ranked) => Number(isAway),

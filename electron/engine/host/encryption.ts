@@ -7,9 +7,7 @@ import { sha256 } from '../hash.ts';
 import { readJson } from '../store/document.ts';
 import { isoTime, MINUTE_MS } from '../time.ts';
 import { type BytePath, join, parentOf } from '../tree/names.ts';
-import type { Encryption, Finding } from './encryption/finding.ts';
-
-export type { Encryption };
+import type { Finding } from './encryption/finding.ts';
 
 const GOOD_FOR_MS = 60 * MINUTE_MS;
 
@@ -29,11 +27,6 @@ export const answerPath = (home: string, folder: string): BytePath =>
 async function ask(folder: string): Promise<Finding> {
   const { askSystem } = await import('./encryption/ask.ts');
   return askSystem(folder);
-}
-
-/** Asks the system now. Whatever goes wrong with that is `unknown`. */
-export async function encryptionOf(folder: string): Promise<Encryption> {
-  return (await ask(folder)).encryption;
 }
 
 function placeOf(folder: string): string {

@@ -17,7 +17,7 @@ const KINDS: Record<string, string> = {
   record: 'a table',
 };
 
-export function nearMiss(typed: string, known: readonly string[]): string | undefined {
+function nearMiss(typed: string, known: readonly string[]): string | undefined {
   const plain = typed.slice(0, 60).toLowerCase().replace(/[- ]/g, '_');
   const [nearest] = known.toSorted((a, b) => distance(plain, a) - distance(plain, b));
   if (nearest && distance(plain, nearest) <= Math.max(2, plain.length / 3)) return nearest;

@@ -31,6 +31,14 @@ export interface ScanRequest {
   likeness?: Likeness | undefined;
 }
 
+/** Linux's PATH_MAX. */
+export const MAX_PATH_BYTES = 4096;
+
+/** For a look at a tree of which nothing is known, and which is bound for no local disk. */
+export function firstScan(trees: Drafts, excludes: Patterns): ScanRequest {
+  return { trees, known: EMPTY_ROOT, since: undefined, excludes, maxPathBytes: MAX_PATH_BYTES };
+}
+
 export interface Scan {
   root: FolderEntry;
   /** The source folder's absolute path on the server. */

@@ -20,8 +20,8 @@ import type { TreeStore } from '../tree/trees.ts';
 import { atRoot, finder } from '../tree/walk.ts';
 import { cached } from './cached-trees.ts';
 
-export const NO_SOUND_COPY = 'the mirror holds no sound copy of it; run verify --repair';
-export const NOT_KEPT = 'history does not keep this version: it was scratch, freed, or reported lost';
+const NO_SOUND_COPY = 'the mirror holds no sound copy of it; run verify --repair';
+const NOT_KEPT = 'history does not keep this version: it was scratch, freed, or reported lost';
 
 export interface Choice extends Pick<RestoreOptions, 'at' | 'paths'> {
   /** In place of `paths`: by their bytes, which no name that looks the same can be taken for. */

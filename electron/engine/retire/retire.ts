@@ -11,6 +11,7 @@ import { publishReport } from '../fleet/publish.ts';
 import { Meter } from '../meter.ts';
 import { findRegistration, mirrorNames, unregister } from '../mirror/registry.ts';
 import { recordRetirement, type Retirement } from '../mirror/retired.ts';
+import { twinsOf } from '../store/document.ts';
 import { type Layout, layoutOf } from '../store/layout.ts';
 import { isLitter } from '../store/litter.ts';
 import { lockMirror } from '../store/lock.ts';
@@ -32,8 +33,6 @@ export interface RetireReport {
   fleet: 'reported' | 'none' | 'failed';
   fleetFault?: string;
 }
-
-const twinsOf = (path: BytePath): [BytePath, BytePath] => [path, `${path}.copy` as BytePath];
 
 export function refuseHeld(name: string): never {
   const message = `${HELD} Nothing was erased. Recover from ${name} first, or add --even-if-held.`;

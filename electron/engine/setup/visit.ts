@@ -5,11 +5,10 @@ import type { Context } from '../context.ts';
 import { Meter } from '../meter.ts';
 import { connectOptionsFor } from '../reach/own-files.ts';
 import { openRemote, type Transport } from '../remote/open.ts';
-import type { Scan, ServerRemote } from '../remote/remote.ts';
+import { firstScan, type Scan, type ServerRemote } from '../remote/remote.ts';
 import { connect } from '../ssh/connect.ts';
 import type { Connection, SshTarget } from '../ssh/connection.ts';
 import { parseSource } from '../ssh/source.ts';
-import { EMPTY_ROOT } from '../tree/codec.ts';
 import { display } from '../tree/names.ts';
 import { Patterns } from '../tree/patterns.ts';
 import { Drafts } from '../tree/trees.ts';
@@ -19,7 +18,6 @@ import { measure } from './measure.ts';
 import { Selection } from './selection.ts';
 import { subjectOf } from './subject.ts';
 
-const MAX_PATH_BYTES = 4096;
 const MOST_CHILDREN = 1000;
 const BELOW_THE_TOP = ['/*/*'];
 
@@ -170,8 +168,7 @@ export class Visit {
       this.transport = remote.transport;
       meter.begin('scanning');
       const trees = new Drafts();
-      const request = { trees, known: EMPTY_ROOT, since: undefined, maxPathBytes: MAX_PATH_BYTES };
-      return { remote, trees, scan: await remote.scan({ ...request, excludes: new Patterns(excludes) }) };
+      return { remote, trees, scan: await remote.scan(firstScan(trees, new Patterns(excludes))) };
     });
   }
 }

@@ -1,7 +1,6 @@
 import type { ClientChannel } from 'ssh2';
 import type { Channel } from './connection.ts';
-
-const STDERR_KEPT = 4096;
+import { lastOfStderr } from './stderr.ts';
 
 /** Call it in ssh2's own callback: the program's exit can be in the same packet run as its start. */
 export function adoptChannel(stream: ClientChannel): Channel {
@@ -10,7 +9,7 @@ export function adoptChannel(stream: ClientChannel): Channel {
   // Only a write after the end can raise one, and the reader learns of the end anyway.
   stream.on('error', () => undefined);
   stream.on('exit', (status: number | null) => (code = status));
-  stream.stderr.on('data', (data: Buffer) => (stderr = Buffer.concat([stderr, data]).subarray(-STDERR_KEPT)));
+  stream.stderr.on('data', (data: Buffer) => (stderr = lastOfStderr(stderr, data)));
 
   return {
     stream,

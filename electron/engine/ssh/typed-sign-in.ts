@@ -6,14 +6,12 @@ import type { HostSettings } from './config.ts';
 import { accountOf } from './keys/dialling.ts';
 import { allows } from './keys/identities.ts';
 import { answersRefused, nobodyToAsk, noneGiven } from './keys/wording.ts';
+import { MOST_QUESTIONS, shortPrompt } from './question.ts';
 
 type Method = (typeof METHODS)[number];
 
 /** In the order that `ssh` tries them. */
 const METHODS = ['keyboard-interactive', 'password'] as const;
-/** A server may not keep someone answering for ever. */
-const MOST_QUESTIONS = 12;
-const LONGEST_PROMPT = 300;
 
 /** Only a plain request for the password may be answered from memory, so anything doubtful counts as a code. */
 export function kindOfPrompt({ prompt, echo }: Prompt): 'password' | 'code' {
@@ -114,7 +112,7 @@ export class TypedSignIn {
     const { alias, user } = this.settings;
     // A server may ask again within one attempt, and memory must not give the same answer twice.
     const retry = this.refusals > 0 || (kind === 'password' && !!this.underWay?.answered.includes(kind));
-    const quoted = serverWords.replace(/\s+/g, ' ').trim().slice(-LONGEST_PROMPT);
+    const quoted = shortPrompt(serverWords);
     const prompt = printable(kind === 'code' ? `${alias} asks: ${quoted}` : `Password for ${user}@${alias}`);
     if (!retry) this.obstacle = noneGiven(alias, kind);
     if (++this.questions > MOST_QUESTIONS) return undefined;

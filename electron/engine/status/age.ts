@@ -18,10 +18,10 @@ const markSchema = z.object({
   seenAt: z.number(),
 });
 
-export type AgeMark = z.infer<typeof markSchema>;
+type AgeMark = z.infer<typeof markSchema>;
 
 /** The age in milliseconds, and a new mark if one is worth saving. */
-export function reckonAge(
+function reckonAge(
   mirroredAt: string,
   saved: AgeMark | undefined,
   staleAfter: number,

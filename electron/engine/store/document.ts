@@ -12,7 +12,7 @@ const LAST_MS = 1e15;
 
 export const storedTime = z.string().refine((text) => Math.abs(Date.parse(text)) < LAST_MS);
 
-const twinsOf = (path: BytePath): BytePath[] => [path, `${path}.copy` as BytePath];
+export const twinsOf = (path: BytePath): [BytePath, BytePath] => [path, `${path}.copy` as BytePath];
 
 /** Most flipped bits leave valid JSON. A file with no checksum was written by hand, and is taken at its word. */
 const unaltered = z.custom<unknown>((value) => {

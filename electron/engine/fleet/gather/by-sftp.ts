@@ -1,4 +1,5 @@
 import { inParallel } from '../../collections.ts';
+import { isRegularFile } from '../../remote/sftp/attributes.ts';
 import { type Entry, SftpClient, SftpError } from '../../remote/sftp/client.ts';
 import { expandHome } from '../../remote/sftp/home.ts';
 import type { Requests } from '../../remote/sftp/requests.ts';
@@ -14,8 +15,6 @@ import {
 
 /** Enough to fill a slow line, and far below the usual limit of 1,024 open files. */
 const AT_ONCE = 96;
-const TYPE_BITS = 0o170000;
-const REGULAR_FILE = 0o100000;
 
 /** Takes the size and date of what it opened, since a new report may have landed since the listing. */
 async function download(client: SftpClient, path: Buffer, listed: number): Promise<Omit<FolderFile, 'name'>> {
@@ -36,7 +35,7 @@ async function download(client: SftpClient, path: Buffer, listed: number): Promi
 async function lookAt(client: SftpClient, base: Buffer, entry: Entry): Promise<FolderFile> {
   const { mode, size } = entry.attributes;
   const file = { name: entry.name.toString(), modifiedAt: undefined };
-  if ((mode & TYPE_BITS) !== REGULAR_FILE) return { ...file, content: 'not-a-file' };
+  if (!isRegularFile(mode)) return { ...file, content: 'not-a-file' };
   if (!isReportName(file.name)) return { ...file, content: Buffer.alloc(0) };
   if (size > MAX_REPORT_BYTES) return { ...file, content: 'oversized' };
   try {

@@ -2,15 +2,12 @@ import { once } from 'node:events';
 import type { Context } from '../../context.ts';
 import { Meter } from '../../meter.ts';
 import { type Route, withSource } from '../../reach/reach.ts';
-import type { Delivery, Remote, Want } from '../../remote/remote.ts';
-import { EMPTY_ROOT } from '../../tree/codec.ts';
+import { type Delivery, firstScan, type Remote, type Want } from '../../remote/remote.ts';
 import type { Located } from '../../tree/entry.ts';
 import { ancestorsOf, type BytePath, parentOf, ROOT } from '../../tree/names.ts';
 import { Patterns } from '../../tree/patterns.ts';
 import { Drafts } from '../../tree/trees.ts';
 import { finder } from '../../tree/walk.ts';
-
-const MAX_PATH_BYTES = 4096;
 
 /** A `?` stands for one byte, so this needs no escapes. A few folders too many do no harm. */
 const loosely = (folder: BytePath): string => (folder === ROOT ? '' : `/${folder.replace(/[^\w./-]/g, '?')}`);
@@ -77,8 +74,7 @@ export class ServerLink {
 
   private async list(paths: BytePath[], context: Context): Promise<Listed> {
     const [folders, trees] = [new Set(paths.map(parentOf)), new Drafts()];
-    const request = { trees, known: EMPTY_ROOT, since: undefined, maxPathBytes: MAX_PATH_BYTES };
-    const scan = await (await this.open(context)).scan({ ...request, excludes: onlyFilesIn([...folders]) });
+    const scan = await (await this.open(context)).scan(firstScan(trees, onlyFilesIn([...folders])));
     return { folders, find: finder(trees, scan.root), unread: scan.unread.map(({ path }) => path) };
   }
 

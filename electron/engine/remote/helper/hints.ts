@@ -8,9 +8,7 @@ import { byName, type BytePath, join, parentOf, ROOT, toBuffer } from '../../tre
 import type { Drafts } from '../../tree/trees.ts';
 import { type ListingGate, treeOf } from '../listing.ts';
 import { mindMemory } from '../memory.ts';
-import { protocolError } from '../remote.ts';
-
-const MAX_PATH_BYTES = 4096;
+import { MAX_PATH_BYTES, protocolError } from '../remote.ts';
 
 /** What the server says of a folder that it has not listed yet. */
 export interface Summary {

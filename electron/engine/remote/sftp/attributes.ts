@@ -14,6 +14,8 @@ const HAS = { size: 1, owner: 2, mode: 4, times: 8, extensions: 0x8000_0000 } as
 const TYPE_BITS = 0o170000;
 const REGULAR_FILE = 0o100000;
 
+export const isRegularFile = (mode: number): boolean => (mode & TYPE_BITS) === REGULAR_FILE;
+
 export function encodeAttributes({ size, mode, uid, gid, mtime }: Attributes): Field[] {
   return [HAS.size | HAS.owner | HAS.mode | HAS.times, BigInt(size), uid, gid, mode, mtime, mtime];
 }

@@ -67,7 +67,7 @@ export const OPEN_FOR_UPDATING = OPEN_FOR_READING | 0x02;
 export const OPEN_NEW = 0x02 | 0x08 | 0x20;
 
 /** OpenSSH's own limit. */
-export const MAX_PACKET_BYTES = 256 * 1024;
+const MAX_PACKET_BYTES = 256 * 1024;
 
 /** The server refused one request. The session carries on. */
 export class SftpError extends Error {

@@ -5,7 +5,7 @@ import { PACKET, type Packet, protocolError } from './packets.ts';
 import { type Requests, tolerate } from './requests.ts';
 
 /** A listing is held in memory, so an endless one is cut off at whichever limit it meets first. */
-export const MAX_FOLDER_NAMES = 1_000_000;
+const MAX_FOLDER_NAMES = 1_000_000;
 const MAX_LISTING_BYTES = 256 * 1024 * 1024;
 
 /** OpenSSH answers with up to 100 names, so two requests fetch a small folder and its end. */

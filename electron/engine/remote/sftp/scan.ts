@@ -29,7 +29,7 @@ const LINKS_AT_ONCE = 256;
 const MAX_FOLDER_PATH_BYTES = 4095 - 1 - MAX_NAME_BYTES;
 const KINDS: Record<number, Entry['kind']> = { 0o100000: 'file', 0o040000: 'folder', 0o120000: 'link' };
 
-export function kindOf(attributes: Attributes): Entry['kind'] | undefined {
+function kindOf(attributes: Attributes): Entry['kind'] | undefined {
   return KINDS[attributes.mode & 0o170000];
 }
 

@@ -5,8 +5,8 @@ import os from 'node:os';
 import path from 'node:path';
 import { LifeboatError } from '#shared/errors.ts';
 import program from './bridge.cjs?raw';
+import { ON_WINDOWS } from '../../disk/system.ts';
 
-export const IS_WINDOWS = process.platform === 'win32';
 /** A socket's path holds 103 bytes on macOS. The folder's name, the socket's, and a suffix of ssh's take 40. */
 const SOCKET_PARENT = /^\/[\w./-]{0,62}$/;
 const LAUNCHER = '#!/bin/sh\nELECTRON_RUN_AS_NODE=1 exec "$LIFEBOAT_NODE" "$0.cjs" "$@"\n';
@@ -26,7 +26,7 @@ export interface BridgeHandlers {
 /** Passes over places where a socket's path would be too long or need quoting, or where nothing may be run. */
 function makeFolder(isPortable: boolean): string {
   const parents = [os.tmpdir(), process.env.XDG_RUNTIME_DIR ?? '', '/tmp', os.homedir()];
-  for (const parent of IS_WINDOWS ? [os.tmpdir()] : parents.filter((place) => SOCKET_PARENT.test(place))) {
+  for (const parent of ON_WINDOWS ? [os.tmpdir()] : parents.filter((place) => SOCKET_PARENT.test(place))) {
     let folder: string | undefined;
     try {
       folder = fs.mkdtempSync(path.join(parent, 'lifeboat-'));
@@ -59,7 +59,7 @@ export class Bridge {
     private readonly handlers: BridgeHandlers,
   ) {
     this.folder = makeFolder(isPortable);
-    const address = IS_WINDOWS ? `\\\\.\\pipe\\lifeboat-${randomUUID()}` : this.at('bridge');
+    const address = ON_WINDOWS ? `\\\\.\\pipe\\lifeboat-${randomUUID()}` : this.at('bridge');
     const launcher = isPortable ? process.execPath : this.at('ask');
     this.proxyCommand = `"${launcher.replaceAll('%', '%%')}" lifeboat-relay jump`;
     this.environment = {

@@ -1,9 +1,9 @@
 import { LifeboatError } from '#shared/errors.ts';
+import { ON_WINDOWS } from '../../disk/system.ts';
 import type { Connection, ConnectOptions, SshTarget } from '../connection.ts';
 import { cancelled, lost, wentSilent } from '../failures.ts';
 import { masterOf } from '../route/master.ts';
 import { DEFAULT_SILENCE_MS, PINGS_IN_A_SILENCE, watchSilence } from '../silence.ts';
-import { IS_WINDOWS } from './bridge.ts';
 import { ControlSocket } from './control-socket.ts';
 import type { NeedsOpenSsh } from './handover.ts';
 import { describeHost, type Host, NoSsh } from './host.ts';
@@ -97,7 +97,7 @@ export async function connectWithOpenSsh(
       why && onStep
         ? (step, detail) => onStep(step, step === 'connection' ? `${detail}, for ${why.reason}` : detail)
         : onStep,
-    isPortable: IS_WINDOWS || process.env.LIFEBOAT_SSH_MASTER === 'no',
+    isPortable: ON_WINDOWS || process.env.LIFEBOAT_SSH_MASTER === 'no',
     onRun: (run) => tally.addHandshake(run),
   };
   if (options.isPortable) return signInSeparately(host, options, tally);

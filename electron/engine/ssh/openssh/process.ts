@@ -1,7 +1,8 @@
 import { spawn } from 'node:child_process';
 import type { Readable, Writable } from 'node:stream';
 import { installedProgram } from '../../disk/program.ts';
-import { type Bridge, IS_WINDOWS } from './bridge.ts';
+import { ON_WINDOWS } from '../../disk/system.ts';
+import type { Bridge } from './bridge.ts';
 
 /**
  * Descriptor 3 is a lifeline: it closes when Lifeboat stops ssh, or dies in any way, and the whole process group
@@ -23,7 +24,7 @@ export interface SshProcess {
 /** Starts `ssh` with no terminal, so that it can ask only through the bridge, and cannot outlive Lifeboat. */
 export function startSsh(args: string[], { folder, environment: env }: Bridge): SshProcess {
   const ignore = (): void => undefined;
-  if (IS_WINDOWS) {
+  if (ON_WINDOWS) {
     // There Node puts its children in a job that ends with it.
     const child = spawn(installedProgram('ssh'), args, { env, windowsHide: true }).on('error', ignore);
     child.stdin.on('error', ignore);

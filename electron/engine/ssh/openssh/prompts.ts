@@ -4,12 +4,11 @@ import type { AskSecret } from '../../caller.ts';
 import type { HostSettings } from '../config.ts';
 import { accountOf } from '../keys/dialling.ts';
 import { answersRefused, noneGiven, stillLocked } from '../keys/wording.ts';
+import { MOST_QUESTIONS, shortPrompt } from '../question.ts';
 import { kindOfPrompt } from '../typed-sign-in.ts';
 import type { Prompt } from './bridge.ts';
 
 const TRIES = 3;
-const MOST_QUESTIONS = 12;
-const LONGEST_PROMPT = 300;
 
 type Question = Omit<SecretRequest, 'retry'>;
 type Server = Pick<HostSettings, 'alias' | 'user' | 'hostName' | 'port' | 'hostKeyAlias'>;
@@ -20,7 +19,7 @@ type Server = Pick<HostSettings, 'alias' | 'user' | 'hostName' | 'port' | 'hostK
  */
 export function readPrompt({ prompt, style }: Prompt, server: Server, isOwn: boolean): Question | undefined {
   const { alias, user } = server;
-  const tidy = (text: string): string => printable(text.replace(/\s+/g, ' ').trim().slice(-LONGEST_PROMPT));
+  const tidy = (text: string): string => printable(shortPrompt(text));
   const account = accountOf(server);
   if (style === 'none') {
     const words =

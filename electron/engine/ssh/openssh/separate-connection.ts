@@ -4,11 +4,11 @@ import { LifeboatError } from '#shared/errors.ts';
 import type { Channel, Connection } from '../connection.ts';
 import { cancelled } from '../failures.ts';
 import type { Pace } from '../pace/pacer.ts';
+import { STDERR_KEPT } from '../stderr.ts';
 import { ifKnown } from './arguments.ts';
 import { Gate, PacedStream } from './gate.ts';
 import type { Host } from './host.ts';
 import type { Role, Run, RunOptions } from './run.ts';
-import { STDERR_KEPT } from './shared-channel.ts';
 import { signIn } from './sign-in.ts';
 import type { Tally } from './tally.ts';
 

@@ -1,10 +1,10 @@
 import type { Channel } from '../connection.ts';
+import { lastOfStderr } from '../stderr.ts';
 import type { Field } from './control-socket.ts';
 import { type Gate, PacedStream } from './gate.ts';
 
 export const FULL_WINDOW = 2 * 2 ** 20;
 export const LARGEST_PACKET = 32_768;
-export const STDERR_KEPT = 4096;
 
 /** RFC 4254, section 9. */
 export const MESSAGE = {
@@ -99,7 +99,7 @@ export class SharedChannel extends PacedStream {
         this.isWanted = this.push(this.charge(stringAt(body, 0)));
         return this.gate.nudge(this);
       case MESSAGE.stderr:
-        this.stderr = Buffer.concat([this.stderr, this.charge(stringAt(body, 4))]).subarray(-STDERR_KEPT);
+        this.stderr = lastOfStderr(this.stderr, this.charge(stringAt(body, 4)));
         return this.gate.nudge(this);
       case MESSAGE.eof:
         return void this.push(null);

@@ -3,11 +3,11 @@ import type { HostSettings } from '../config.ts';
 import type { Proxy } from '../config/proxy.ts';
 import type { ConnectOptions } from '../connection.ts';
 import { failure } from '../failures.ts';
+import { lastOfStderr } from '../stderr.ts';
 import type { OpenCarrier } from './carrier.ts';
 import { Relay } from './relay.ts';
 import { launch, proxyLaunch } from './shell.ts';
 
-const STDERR_KEPT = 4096;
 const LONGEST_COMPLAINT = 300;
 /** Between the first sign of its end and the last, such as its exit and the end of its complaint. */
 const LAST_WORDS_MS = 1000;
@@ -38,7 +38,7 @@ export function overCommand(
     child.stdout?.once('data', () => onStep?.('connection', 'through its ProxyCommand')).once('end', endSoon);
     child.stderr?.on(
       'data',
-      (data: Buffer) => (stderr = Buffer.concat([stderr, data]).subarray(-STDERR_KEPT)),
+      (data: Buffer) => (stderr = lastOfStderr(stderr, data)),
     );
     child.on('error', (error: NodeJS.ErrnoException) => (ending ??= `could not be started (${error.code})`));
     child.once(

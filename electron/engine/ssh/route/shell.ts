@@ -1,12 +1,12 @@
 // Starts the commands of ssh_config as OpenSSH does, and sees that each one ends.
 import { type ChildProcess, spawn, type SpawnOptions } from 'node:child_process';
 import { installedProgram } from '../../disk/program.ts';
+import { ON_WINDOWS } from '../../disk/system.ts';
 import type { Directive } from '../config-file.ts';
 import { cancelled, failure } from '../failures.ts';
 
 const TEST_SECONDS = 60;
 const GRACE_MS = 500;
-const IS_WINDOWS = process.platform === 'win32';
 /** A quoted name, a full path up to its extension even with spaces in it, or else the first word. */
 const WINDOWS_PROGRAM = /^(?:"([^"]*)"|([a-z]:[\\/][^":]*?\.(?:exe|cmd|bat))(?=\s|$)|(\S+))\s*(.*)$/is;
 
@@ -46,7 +46,7 @@ export function launch(
   stdio: 'pipe' | 'ignore',
   mayPrompt: boolean,
 ): { child: ChildProcess; stop: () => void } {
-  const detached = !mayPrompt && !IS_WINDOWS;
+  const detached = !mayPrompt && !ON_WINDOWS;
   const env = mayPrompt ? process.env : { ...process.env, SSH_ASKPASS_REQUIRE: 'never' };
   const child = spawn(installedProgram(program), args, {
     ...options,
@@ -61,7 +61,7 @@ export function launch(
     try {
       return detached
         ? process.kill(-child.pid, signal)
-        : child.kill(IS_WINDOWS && signal ? 'SIGKILL' : signal);
+        : child.kill(ON_WINDOWS && signal ? 'SIGKILL' : signal);
     } catch {
       return false;
     }
