@@ -4,8 +4,8 @@ import net from 'node:net';
 import os from 'node:os';
 import path from 'node:path';
 import { LifeboatError } from '#shared/errors.ts';
-import program from './bridge.cjs?raw';
 import { ON_WINDOWS } from '../../disk/system.ts';
+import program from './bridge.cjs?raw';
 
 /** A socket's path holds 103 bytes on macOS. The folder's name, the socket's, and a suffix of ssh's take 40. */
 const SOCKET_PARENT = /^\/[\w./-]{0,62}$/;

@@ -36,10 +36,7 @@ export function overCommand(
     const endSoon = (): void => void (timer ??= relay.destroyed ? undefined : setTimeout(end, LAST_WORDS_MS));
     if (child.stdout && child.stdin) relay.attach(child.stdout, child.stdin);
     child.stdout?.once('data', () => onStep?.('connection', 'through its ProxyCommand')).once('end', endSoon);
-    child.stderr?.on(
-      'data',
-      (data: Buffer) => (stderr = lastOfStderr(stderr, data)),
-    );
+    child.stderr?.on('data', (data: Buffer) => (stderr = lastOfStderr(stderr, data)));
     child.on('error', (error: NodeJS.ErrnoException) => (ending ??= `could not be started (${error.code})`));
     child.once(
       'exit',
