@@ -81,10 +81,12 @@ export function helpSuite(site: () => Site) {
     expect(await faultsIn(prose.match(/(?<=`)lifeboat [^`]+(?=`)/g), UNFINISHED)).toEqual([]);
   });
 
-  test('the page of commands names each of them', () => {
+  test('the page of commands names each of them, and each flag', () => {
     const page = fs.readFileSync(path.join(root, 'docs/commands.md'), 'utf8');
     const names = everyCommand().slice(1).map(fullNameOf);
-    // Only a service's entry runs `service run`.
-    expect(names.filter((name) => !page.includes(`\`${name}`))).toEqual(['service run']);
+    expect(names.filter((name) => !page.includes(`\`${name}`))).toEqual([]);
+    const named = new Set(page.match(/--[a-z-]+/g));
+    const flags = everyCommand().flatMap((command) => command.options.map(({ long }) => long));
+    expect(flags.filter((flag) => !named.has(flag))).toEqual([]);
   });
 }
