@@ -198,6 +198,24 @@ describe('in a project that is mostly installed packages', () => {
     expect(packagesBehind((await mirror.sync()).hold)).toBeUndefined();
   });
 
+  test("losing the packages does not hide other harm to the project's own files", async () => {
+    const { mirror, files } = await mirrored('helper', project);
+    for (const file of files.slice(0, 10)) fs.truncateSync(file);
+    await onServer(mirror, 'rm -r app/node_modules');
+    const { hold } = await mirror.sync();
+    expect(hold.findings.map(({ sign }) => sign)).toEqual(['gone', 'mangled']);
+    expect(packagesBehind(hold)).toBeUndefined();
+  });
+
+  test("a tool's cache is not the project's own work", async () => {
+    const { mirror } = await mirrored('helper', (tree) => {
+      for (let index = 0; index < 30; index++) write(tree, `app/.mypy_cache/${index}.json`, `[${index}]`);
+      return project(tree);
+    });
+    await onServer(mirror, 'rm -r app/.mypy_cache');
+    await expectPasses(mirror);
+  });
+
   test('a hold over packages alone offers to make them scratch, which lifts it', async () => {
     const { mirror } = await mirrored('helper', project);
     await onServer(mirror, 'rm -r app/node_modules');

@@ -6,7 +6,10 @@ import type { BytePath } from '../tree/names.ts';
 /** Names that mean nothing else, so that it is safe to suggest not guarding them. */
 const PACKAGES = 'node_modules|bower_components|site-packages|__pycache__';
 /** A project that keeps real work under one of these still has it guarded, as part of the whole. */
-const OTHERS = String.raw`\.git|\.cache|\.gradle|\.next|\.nuxt|\.svelte-kit|build|coverage|dist|target|vendor`;
+const OTHERS = [
+  String.raw`\.(?:git|[\w-]*cache|angular|gradle|next|nuxt|svelte-kit|terraform|tox|turbo|venv|yarn)`,
+  'build|coverage|dist|target|vendor',
+].join('|');
 
 const IN_PACKAGES = new RegExp(`(?:^|/)(${PACKAGES})/`);
 const MADE_BY_TOOLS = new RegExp(`(?:^|/)(?:${PACKAGES}|${OTHERS})/`);

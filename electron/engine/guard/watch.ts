@@ -158,7 +158,10 @@ export class Watch {
   private judge(signs: Omit<Evidence, 'earlier'>, passed = this.ledger.marks): Charge[] {
     const earlier = passed.filter(({ path }) => this.isWatched(path));
     const charges = this.census.charges(judge({ ...signs, earlier }, this.limits, this.now));
-    return charges.length > 0 ? charges : this.judgeOwnWork(signs.marks, earlier);
+    if (signs.sourceEmpty) return charges;
+    // A hold that named only lost packages would be accepted, and the harm beside them with it.
+    const own = this.judgeOwnWork(signs.marks, earlier);
+    return [...charges, ...own.filter(({ sign }) => !charges.some((charge) => charge.sign === sign))];
   }
 
   /** Here losses do not add up, since a month's work can replace half of a small project. */
