@@ -298,6 +298,12 @@ describe.each(TRANSPORTS)('over %s', (transport) => {
     await expect(mirror.apply({ ignoreSpace: true })).rejects.toThrow('is full');
   });
 
+  test('the holes of a sparse file need no room', async () => {
+    const mirror = await mirrorOf({ image: '\0'.repeat(3 << 20) });
+    await mirror.plan({ source: `studio:${smallDisk(mirror.site, 1).root}` });
+    expect(await mirror.apply()).toMatchObject({ lackingBytes: 0, complete: true });
+  });
+
   test('a copy that has rotted in the mirror since the plan is never sent', async () => {
     const mirror = await mirrorOf({ scene: 'mirror' });
     mirror.lose('scene');

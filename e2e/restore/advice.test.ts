@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test } from 'vitest';
 import { openMirror } from '../../electron/engine/index.ts';
+import { RECOVER_TASKS } from '../../electron/service/jobs/tasks/recover.ts';
 import { useSite } from '../rig/mirror.ts';
 import { run } from '../rig/process.ts';
 import { put, read, shell } from '../rig/scene.ts';
@@ -99,7 +100,7 @@ test('a target that is too small is refused before anything is written, and only
   const mirror = await addMirror();
   shell(
     mirror.tree,
-    'yes | head -c 1500000 > plate; ln plate twin; truncate -s 1500000 holes; echo small > note',
+    'yes | head -c 1500000 > plate; ln plate twin; yes n | head -c 1500000 > take; echo small > note',
   );
   await mirror.sync();
   const { root } = smallDisk(site(), 2);
@@ -119,9 +120,27 @@ test('a target that is too small is refused before anything is written, and only
     expect(fs.readdirSync(root)).toEqual([]);
   }
   const { restore } = reach(mirror, 'helper', folder);
-  expect(await restore({ ignoreSpace: true })).toMatchObject({ restored: 4, failed: [] });
-  shell(folder, 'rm twin; echo other >> holes');
+  await expect(restore({ ignoreSpace: true })).rejects.toThrow('is full');
+  // The window has no way to insist on an overwrite or an undo, so there it goes ahead.
+  const replacing = { name: 'film', target: folder, overwrite: true };
+  await expect(RECOVER_TASKS.restore(replacing, { home: mirror.home })).rejects.toThrow('is full');
+  shell(root, 'rm -r not');
+  shell(mirror.tree, 'rm take');
+  await mirror.sync();
+  await restore();
+  shell(folder, 'rm twin; echo other >> note');
   expect(await restore({ overwrite: true })).toMatchObject({ restored: 2, lackingBytes: 0 });
+});
+
+test('the holes of a sparse file need no room', async () => {
+  const mirror = await addMirror();
+  shell(mirror.tree, 'echo boot > image; truncate -s 8M image');
+  await mirror.sync();
+  const { root } = smallDisk(site(), 1);
+  for (const way of WAYS) {
+    const { restore } = reach(mirror, way, path.join(root, way));
+    expect(await restore()).toMatchObject({ restored: 1, failed: [], lackingBytes: 0 });
+  }
 });
 
 test('opening the folder above a mirror, or one inside it, names the right one', async () => {

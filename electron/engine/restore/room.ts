@@ -16,12 +16,14 @@ export class Growth {
     return Math.max(0, this.total);
   }
 
-  writes(entry: Entry | undefined): void {
+  /** `holes` is how many of its bytes take no room. */
+  writes(entry: Entry | undefined, holes: number): void {
     if (entry?.kind !== 'file') return;
+    const size = Math.max(0, entry.size - holes);
     const group = linkGroupOf(entry);
     if (group && this.groups.has(group)) return;
-    if (group) this.groups.set(group, entry.size);
-    this.total += entry.size;
+    if (group) this.groups.set(group, size);
+    this.total += size;
   }
 
   /** The target has this content already, under another of its names. */

@@ -114,13 +114,13 @@ export class Survey {
         this.blocked.push({ path: display(path), detail: pair.blocked ?? NOT_READ });
     } else if (!have) {
       if (entry.kind === 'folder') this.unsettledFolders.push(path);
-      else this.willWrite(this.missing, entry);
+      else this.willWrite(this.missing, want);
     } else if (standing === 'same') this.addSame(pair, have);
     else if (standing === 'clash' || !this.overwrite) {
       this.left.add(path);
       this.differing.push(display(path));
     } else {
-      this.willWrite(this.replacing, entry);
+      this.willWrite(this.replacing, want);
       this.growth.frees(have);
       this.overwriting.push(display(path));
       const found = isFile(have) ? { ...have, entry: { ...have.entry, hash: this.wrong.get(path) } } : have;
@@ -157,9 +157,10 @@ export class Survey {
     if (group && (isAlike || resets) && !this.anchors.has(group)) this.anchors.set(group, path);
   }
 
-  private willWrite(amount: Amount, entry: Entry): void {
+  private willWrite(amount: Amount, want: Located): void {
+    const { entry } = want;
     amount.files++;
-    this.growth.writes(entry);
+    this.growth.writes(entry, this.sides.wanted.sources.holesIn(want));
     if (entry.kind !== 'file') return;
     amount.bytes += entry.size;
     this.sizes.set(entry.size, (this.sizes.get(entry.size) ?? 0) + 1);

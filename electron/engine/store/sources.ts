@@ -1,8 +1,10 @@
+import { unlessFaulty } from '#shared/errors.ts';
 import { append } from '../collections.ts';
+import { disk } from '../disk/disk.ts';
 import { type Content, FileContent, pour, type Supply, tryContent } from '../disk/source.ts';
 import { type Hash, sha256 } from '../hash.ts';
 import type { Meter } from '../meter.ts';
-import { hashOf, type LocatedFile } from '../tree/entry.ts';
+import { hashOf, isFile, type Located, type LocatedFile } from '../tree/entry.ts';
 import { ancestorsOf, type BytePath, join } from '../tree/names.ts';
 import { atRoot, walkFiles } from '../tree/walk.ts';
 import { copyChecked, fileOpener, localOpeners, type Opener } from './contents.ts';
@@ -16,6 +18,9 @@ import { rootOf } from './snapshot.ts';
 const TWINS = 4;
 /** Up to this size, reading the wrong version costs less than looking in history first. */
 const SMALL_BYTES = 32 << 10;
+/** The holes of a smaller file are not worth a look at the disk. */
+const MAY_BE_SPARSE_BYTES = 1 << 20;
+const STAT_BLOCK_BYTES = 512;
 const NOTHING: Content = { size: 0, read: () => Promise.resolve(Buffer.alloc(0)), close: () => undefined };
 
 /** Every place where a file's content may be, likeliest first, in a mirror that a sync may be changing. */
@@ -56,6 +61,13 @@ export class Sources {
       if (content) return content;
     }
     return undefined;
+  }
+
+  /** How many of a file's bytes are holes, going by the version that the copy holds now. */
+  holesIn(file: Located | undefined): number {
+    if (!isFile(file) || file.entry.size < MAY_BE_SPARSE_BYTES) return 0;
+    const stats = unlessFaulty(() => disk.lstat(join(this.layout.current, file.place)));
+    return stats ? Math.max(0, stats.size - stats.blocks * STAT_BLOCK_BYTES) : 0;
   }
 
   /** Into memory, checked, for a file that is known to be small. */

@@ -24,7 +24,7 @@ import { forecast, Ledger, type Tally } from './ledger.ts';
 import type { Task } from './tasks.ts';
 import { survivingLinks, writesOf } from './writes.ts';
 
-/** The draft of a smaller file is not worth looking for. */
+/** The draft and the holes of a smaller file are not worth looking for. */
 const LARGE_BYTES = 1 << 20;
 
 export interface Job {
@@ -54,16 +54,6 @@ export interface Result {
   room: Room;
 }
 
-function growthOf({ steps }: Arrangement, doomed: Doomed[], onServer: Scene['onServer']): Growth {
-  const growth = new Growth();
-  for (const { found } of doomed) growth.frees(found);
-  for (const { path, wanted } of steps.map(({ task }) => task)) {
-    growth.writes(wanted);
-    if (wanted?.kind === 'file' && wanted.size >= LARGE_BYTES) growth.frees(onServer(draftOf(path)));
-  }
-  return growth;
-}
-
 export class Run {
   readonly ledger = new Ledger();
   private readonly root: FolderEntry;
@@ -91,7 +81,7 @@ export class Run {
     const doomed = this.doomedBy(arrangement);
     const demand = {
       label: source,
-      growth: growthOf(arrangement, doomed, onServer),
+      growth: this.growthOf(arrangement, doomed, onServer),
       doomed,
       dryRun,
       ignoreSpace,
@@ -120,6 +110,17 @@ export class Run {
       room,
       proof: { ...proof, method: computer ? 'hashed' : 'downloaded' },
     };
+  }
+
+  private growthOf({ steps }: Arrangement, doomed: Doomed[], onServer: Scene['onServer']): Growth {
+    const growth = new Growth();
+    for (const { found } of doomed) growth.frees(found);
+    for (const { path, wanted } of steps.map(({ task }) => task)) {
+      const isLarge = wanted?.kind === 'file' && wanted.size >= LARGE_BYTES;
+      growth.writes(wanted, isLarge ? this.job.sources.holesIn(this.inMirror(path)) : 0);
+      if (isLarge) growth.frees(onServer(draftOf(path)));
+    }
+    return growth;
   }
 
   private async look({ remote }: Target): Promise<Sight> {

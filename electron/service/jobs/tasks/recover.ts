@@ -36,7 +36,9 @@ const shortened = (proof: Proof | null): ProofOutcome | null =>
 
 export const RECOVER_TASKS = {
   async restore({ name, ...options }: Named<RestoreOptions>, context: Context): Promise<RestoreOutcome> {
-    const report = await restoreMirror(name, options, context);
+    // No plan comes before an overwrite or an undo, so a wrong guess at the room would leave no way on.
+    const ignoreSpace = options.overwrite || options.ignoreSpace;
+    const report = await restoreMirror(name, { ...options, ignoreSpace }, context);
     const { differing, failed, unread, proof } = report;
     return {
       ...report,
