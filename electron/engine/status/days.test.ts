@@ -30,9 +30,12 @@ test('damage lasts until a clean verify, and damage repaired at once still marks
   );
 });
 
-test('a drill that finds problems marks its day', () => {
-  const drill = { ...verify(29, 1), job: 'drill' } as const;
-  expect(lastDays(3, [sync(28), drill, sync(30, 'synced', 6)])).toBe('good damaged good');
+test('a failed drill lasts until one passes or a verify is clean, and no drill clears what a verify found', () => {
+  const daily = [26, 27, 28, 29, 30].map((day) => sync(day));
+  const drill = (day: number, problems: number) => ({ ...verify(day, problems), job: 'drill' }) as const;
+  for (const clean of [drill(29, 0), verify(29, 0)])
+    expect(lastDays(5, [...daily, drill(27, 1), clean])).toBe('good damaged damaged damaged good');
+  expect(lastDays(2, [...daily, verify(27, 1), drill(28, 0)])).toBe('damaged damaged');
 });
 
 test('a failed run is counted but leaves a young copy good, and a cancel is no failure', () => {

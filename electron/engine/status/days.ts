@@ -16,10 +16,14 @@ class Standing {
   private mirroredAt: number | undefined;
   private outcome: string | undefined;
   private damaged = false;
+  private drillFailed = false;
 
   constructor(private readonly staleAfterSeconds: number) {}
 
   take(run: Run): void {
+    // A drill reads only a sample, so its passing clears no more than an earlier drill.
+    if (run.job === 'drill' || (run.job === 'verify' && !run.problems))
+      this.drillFailed = Boolean(run.problems);
     if (run.job === 'verify') this.damaged = Boolean(run.problems);
     else if (run.outcome && run.outcome !== 'failed') this.outcome = run.outcome;
     if (run.outcome === 'synced') this.mirroredAt = Date.parse(run.at);
@@ -27,7 +31,7 @@ class Standing {
 
   at(time: number): DayState {
     if (this.outcome === 'held') return 'held';
-    if (this.damaged) return 'damaged';
+    if (this.damaged || this.drillFailed) return 'damaged';
     if (this.outcome === 'incomplete') return 'incomplete';
     if (this.mirroredAt === undefined) return 'unrecorded';
     return time - this.mirroredAt > this.staleAfterSeconds * 1000 ? 'stale' : 'good';
@@ -54,7 +58,7 @@ export function judgeDays(runs: Run[], staleAfterSeconds: number, now: Date): Da
     const day: Day = { start: new Date(start).toISOString(), state: 'unrecorded', syncs: 0, failures: 0 };
     for (const run of endedBy(end)) {
       day.state = worse(day.state, standing.at(endOf(run)));
-      if (run.repaired || (run.job === 'drill' && run.problems)) day.state = worse(day.state, 'damaged');
+      if (run.repaired) day.state = worse(day.state, 'damaged');
       standing.take(run);
       if (run.outcome === 'synced') day.syncs++;
       if (run.error && !['cancelled', 'paused'].includes(run.error.code)) day.failures++;
@@ -65,6 +69,6 @@ export function judgeDays(runs: Run[], staleAfterSeconds: number, now: Date): Da
 
 export function recentDays(home: string, name: string): Day[] {
   const { layout, settings } = loadMirror(home, name);
-  const drills = loggedRuns(layout, 'drills').filter(({ problems }) => problems);
+  const drills = loggedRuns(layout, 'drills').filter(({ error }) => !error);
   return judgeDays([...loggedRuns(layout), ...drills], settings.staleAfterSeconds, new Date());
 }
