@@ -205,3 +205,11 @@ test('many wildcards, or a very long pattern, neither hang nor fail', async () =
   const config = save('config', [...lines, `Host ${'*?'.repeat(30)}`, 'Port 3'].join('\n'));
   expect(await resolveHost({ host }, config)).toMatchObject({ port: 3 });
 });
+
+test('asks ssh for its release once, however many lines hang on it', async () => {
+  fs.chmodSync(save('bin/ssh', '#!/bin/sh\necho asked >> "$0.log"; echo OpenSSH_9.9p1 >&2'), 0o755);
+  vi.stubEnv('PATH', path.join(folder, 'bin')).resetModules();
+  const fresh = await import('./config.ts');
+  await fresh.resolveHost({ host: 'studio' }, save('config', `Include ${folder}/none-%h\n`.repeat(3)));
+  expect(fs.readFileSync(path.join(folder, 'bin/ssh.log'), 'utf8')).toBe('asked\n');
+});
