@@ -1,9 +1,7 @@
 // `npm test`, `test:quick` and `test:long`: sets up, builds, and runs Vitest and then Playwright.
 // Other arguments go to Vitest alone, or to Playwright if they name a spec. `--no-build` skips the build.
-import { build, installModules, IS_ROOT_USER, must } from './steps.mjs';
-import { CHROMIUM, installTools, locate, SEARCH_PATH, SSHD } from './tools.mjs';
-
-const PERMISSION_POWERS = '-dac_override,-dac_read_search';
+import { build, installModules, must } from './steps.mjs';
+import { CHROMIUM, HEEDING_PERMISSIONS, installTools, locate, SEARCH_PATH, SSHD } from './tools.mjs';
 
 const VITEST = ['node_modules/vitest/vitest.mjs', 'run'];
 const PLAYWRIGHT = ['node_modules/@playwright/test/cli.js', 'test'];
@@ -21,11 +19,7 @@ const SUITES = {
   ],
 };
 
-/**
- * Root can read anything, which would hide every fault with permissions. Nothing started beneath
- * setpriv, sshd and its sessions included, can win back a power taken out of the bounding set.
- * @param {string[]} args
- */
+/** @param {string[]} args */
 function runTests(...args) {
   const env = {
     ...process.env,
@@ -36,9 +30,8 @@ function runTests(...args) {
     NODE_EXTRA_CA_CERTS: undefined,
     LIFEBOAT_TEST_CA_CERTS: process.env.NODE_EXTRA_CA_CERTS,
   };
-  if (!IS_ROOT_USER) return must(process.execPath, args, { env });
-  const drop = [`--bounding-set=${PERMISSION_POWERS}`, `--inh-caps=${PERMISSION_POWERS}`];
-  return must('setpriv', [...drop, process.execPath, ...args], { env });
+  const [program = '', ...rest] = [...HEEDING_PERMISSIONS, process.execPath, ...args];
+  return must(program, rest, { env });
 }
 
 const args = process.argv.slice(2);

@@ -57,6 +57,16 @@ const TOOLS = [
   ...(process.platform === 'linux' ? LINUX_TOOLS : []),
 ];
 
+const PERMISSION_POWERS = '-dac_override,-dac_read_search';
+
+/**
+ * What to put before a command. Root can read anything, which would hide every fault with permissions. Nothing
+ * started beneath setpriv, sshd and its sessions included, can win back a power taken out of the bounding set.
+ */
+export const HEEDING_PERMISSIONS = IS_ROOT_USER
+  ? ['setpriv', `--bounding-set=${PERMISSION_POWERS}`, `--inh-caps=${PERMISSION_POWERS}`]
+  : [];
+
 /** Servers and disk tools live in folders that only root's PATH names. */
 export const SEARCH_PATH = [process.env.PATH, '/usr/local/sbin', '/usr/sbin', '/sbin'].join(path.delimiter);
 

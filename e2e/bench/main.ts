@@ -102,7 +102,7 @@ function report(options: Options) {
 }
 
 /** Returns the exit code. */
-export async function main(args: string[]) {
+async function main(args: string[]) {
   let options: Options | undefined;
   try {
     options = readOptions(args);
@@ -119,3 +119,5 @@ export async function main(args: string[]) {
     return options ? 1 : 2;
   }
 }
+
+process.exitCode = await main(process.argv.slice(2));

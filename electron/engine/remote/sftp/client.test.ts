@@ -5,6 +5,7 @@ import { tmpdir, userInfo } from 'node:os';
 import { join } from 'node:path';
 import { Duplex } from 'node:stream';
 import { beforeEach, describe, expect, it, onTestFinished } from 'vitest';
+import { HEEDING_PERMISSIONS } from '../../../../build/tools.mjs';
 import { SftpClient } from './client.ts';
 import { Requests } from './requests.ts';
 
@@ -13,11 +14,6 @@ const SERVERS = [
   '/usr/libexec/openssh/sftp-server',
   '/usr/libexec/sftp-server',
   '/usr/lib/ssh/sftp-server',
-];
-const WITHOUT_ROOT_POWERS = [
-  'setpriv',
-  '--bounding-set=-dac_override,-dac_read_search',
-  '--inh-caps=-dac_override,-dac_read_search',
 ];
 const closed = new Error('closed');
 
@@ -32,7 +28,7 @@ beforeEach(() => {
 async function connect(greeting = '') {
   const program = SERVERS.find((path) => fs.existsSync(path));
   if (!program) throw new Error("OpenSSH's sftp-server is missing: apt-get install openssh-server");
-  const command = [...(process.getuid?.() === 0 ? WITHOUT_ROOT_POWERS : []), program];
+  const command = [...HEEDING_PERMISSIONS, program];
   const server = spawn('sh', ['-c', 'printf %s "$0"; exec "$@"', greeting, ...command], { cwd: folder });
   onTestFinished(() => void server.kill());
 

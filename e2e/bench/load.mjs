@@ -1,6 +1,0 @@
-// Node 20 runs no TypeScript, so Vite loads it, as it does for the tests.
-import { fileURLToPath } from 'node:url';
-import { runnerImport } from 'vite';
-
-const { module } = await runnerImport(fileURLToPath(new URL('main.ts', import.meta.url)));
-process.exitCode = await module.main(process.argv.slice(2));
