@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import { defineConfig } from '@playwright/test';
 import { CHROMIUM, locate } from './build/tools.mjs';
 
@@ -7,7 +8,9 @@ export default defineConfig({
   // Generous: these only catch a hang, on a machine that may be busy.
   timeout: 180_000,
   expect: { timeout: 60_000 },
-  workers: 1,
+  // Each test has a server and a service of its own, and spends part of its time waiting for them.
+  fullyParallel: true,
+  workers: Math.min(availableParallelism() + 1, 6),
   reporter: 'list',
   use: {
     viewport: { width: 1080, height: 780 },
