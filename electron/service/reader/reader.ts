@@ -5,6 +5,8 @@ import { builtFile } from '../built-files.ts';
 import type { QueryInput, QueryName, QueryOutput } from './queries.ts';
 
 const IDLE_MS = 20_000;
+/** Under steady browsing V8 would let the nursery alone grow to 32 MB, and keep it. */
+const LIMITS = { maxYoungGenerationSizeMb: 6 };
 
 export interface Question {
   id: number;
@@ -49,7 +51,8 @@ export class Reader {
   }
 
   private start(): Thread {
-    const thread: Thread = { worker: new Worker(this.script, { workerData: this.home }), waiting: new Map() };
+    const worker = new Worker(this.script, { workerData: this.home, resourceLimits: LIMITS });
+    const thread: Thread = { worker, waiting: new Map() };
     const fail = (cause: unknown): void => {
       this.stop(thread);
       for (const resolve of thread.waiting.values()) resolve({ ok: false, failure: toFailure(cause) });
