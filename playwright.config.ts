@@ -2,9 +2,16 @@ import { availableParallelism } from 'node:os';
 import { defineConfig } from '@playwright/test';
 import { CHROMIUM, locate } from './build/tools.mjs';
 
+/** What `npm run test:long` takes: the stories of many steps, and the less used screens. */
+const LONG =
+  '{practice,recover,reconcile,review-*,fleet,managed,doctor,settings,seed,retry,security-key,line,alerts}.spec.ts';
+
 export default defineConfig({
   testDir: 'e2e/app',
-  testMatch: '*.spec.ts',
+  projects: [
+    { name: 'window', testMatch: '*.spec.ts', testIgnore: LONG },
+    { name: 'long', testMatch: LONG },
+  ],
   // Generous: these only catch a hang, on a machine that may be busy.
   timeout: 180_000,
   expect: { timeout: 60_000 },

@@ -10,12 +10,12 @@ const PLAYWRIGHT = ['node_modules/@playwright/test/cli.js', 'test'];
 const SUITES = {
   '': [
     [...VITEST, '--project=!long'],
-    [...PLAYWRIGHT, '--grep-invert=@long'],
+    [...PLAYWRIGHT, '--project=window'],
   ],
   '--quick': [[...VITEST, '--project=unit']],
   '--long': [
     [...VITEST, '--project=long'],
-    [...PLAYWRIGHT, '--grep=@long'],
+    [...PLAYWRIGHT, '--project=long'],
   ],
 };
 
