@@ -17,7 +17,7 @@ import { isLitter } from '../store/litter.ts';
 import { lockMirror } from '../store/lock.ts';
 import { readState } from '../store/state.ts';
 import { isoTime } from '../time.ts';
-import { type BytePath, display, join } from '../tree/names.ts';
+import { display, join } from '../tree/names.ts';
 import { eraseTree } from './erase.ts';
 import { checkReachable, HELD, isMarked, markOf, subjectOf } from './plan.ts';
 import { eraseDrills, eraseTraces } from './traces.ts';
