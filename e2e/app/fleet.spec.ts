@@ -114,6 +114,12 @@ test('the best copy comes first, now or before a disaster, and no bad report hid
   await expectSound(page);
   await button(page, 'Rank as of now').click();
   await expect(row(page, 'here')).toContainText('Best');
+  await page.setViewportSize({ width: 400, height: 780 });
+  expect((await answer(page).getByRole('heading', { level: 2 }).boundingBox())?.width).toBeGreaterThan(250);
+  const cells = row(page, 'bo-laptop').getByRole('cell');
+  expect(await cells.evaluateAll((all) => all.some((cell) => cell.scrollWidth > cell.clientWidth))).toBe(
+    false,
+  );
   const { mirrors } = (await lifeboat.json('fleet')).body;
   expect(mirrors).toMatchObject([
     { name: 'archive' },

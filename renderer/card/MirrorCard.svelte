@@ -12,6 +12,7 @@
   import { useClient } from '../service/client.svelte.ts';
   import Button from '../ui/Button.svelte';
   import Name from '../ui/Name.svelte';
+  import SignalCard from '../ui/SignalCard.svelte';
   import WatchNotes from '../watch/WatchNotes.svelte';
   import DayStrip from './DayStrip.svelte';
   import DrillFacts from './DrillFacts.svelte';
@@ -33,7 +34,7 @@
   const available = $derived(status.verdict !== 'unavailable');
 </script>
 
-<article class="panel" aria-labelledby={id}>
+<SignalCard labelledBy={id}>
   <Signal {status} />
   <div class="body">
     <div class="top">
@@ -63,21 +64,15 @@
     {#if available}<DayStrip {status} />{/if}
     <TabLinks {status} />
   </div>
-  <div class="warnings">
+  {#snippet warnings()}
     <Refusal {controls} />
     <WatchNotes name={status.name} />
     <Warnings {status} {jobs} {controls} {step} />
     <DeliveryNotes name={status.name} />
-  </div>
-</article>
+  {/snippet}
+</SignalCard>
 
 <style>
-  article {
-    display: grid;
-    grid-template-columns: 256px minmax(0, 1fr);
-    overflow: hidden;
-  }
-
   .body {
     padding: 16px 20px 16px 24px;
   }
@@ -107,23 +102,7 @@
     border-top: 1px solid var(--line);
   }
 
-  .warnings {
-    display: none;
-    grid-column: 1 / -1;
-    gap: 10px;
-    padding: 16px;
-    border-top: 1px solid var(--line);
-  }
-
-  .warnings:has(> :global(*)) {
-    display: grid;
-  }
-
   @media (width < 700px) {
-    article {
-      grid-template-columns: minmax(0, 1fr);
-    }
-
     .body {
       padding-inline: 16px;
     }

@@ -5,6 +5,7 @@
   import Callout from '../ui/Callout.svelte';
   import Name from '../ui/Name.svelte';
   import Signal from '../ui/Signal.svelte';
+  import SignalCard from '../ui/SignalCard.svelte';
   import { ago } from '../ui/time.ts';
   import { verdictAfter } from './ageing.ts';
   import NextSteps from './NextSteps.svelte';
@@ -33,7 +34,7 @@
   );
 </script>
 
-<article class="panel" aria-labelledby={id}>
+<SignalCard labelledBy={id}>
   <Signal
     look={{ ...look, tone, label: best ? look.label : 'No copy' }}
     seconds={best && (reading.now - Date.parse(best.asOf)) / 1000}
@@ -67,24 +68,18 @@
       <p>No machine reports a copy that can be recovered from. The list below says why.</p>
     {/if}
   </div>
-  {#if freshCopies < requiredCopies}
-    <div class="warnings">
+  {#snippet warnings()}
+    {#if freshCopies < requiredCopies}
       <Callout
         tone={freshCopies === 0 ? 'danger' : 'warning'}
         title="Too few fresh copies: {formatCount(freshCopies)} of the {formatCount(requiredCopies)} required"
         message="The list below shows the state of each copy."
       />
-    </div>
-  {/if}
-</article>
+    {/if}
+  {/snippet}
+</SignalCard>
 
 <style>
-  article {
-    display: grid;
-    grid-template-columns: 256px minmax(0, 1fr);
-    overflow: hidden;
-  }
-
   .body {
     display: grid;
     grid-template-columns: minmax(0, 1fr);
@@ -108,11 +103,5 @@
 
   .facts {
     font-size: 13px;
-  }
-
-  .warnings {
-    grid-column: 1 / -1;
-    padding: 16px;
-    border-top: 1px solid var(--line);
   }
 </style>

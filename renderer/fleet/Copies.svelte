@@ -139,4 +139,19 @@
     width: 8%;
     padding-right: 0;
   }
+
+  @media (width < 700px) {
+    .tools {
+      flex-wrap: wrap;
+    }
+
+    table {
+      display: block;
+      overflow-x: auto;
+    }
+
+    th {
+      min-width: 110px;
+    }
+  }
 </style>
